@@ -1,47 +1,70 @@
 #include "image_pool.h"
 
+#include <algorithm>
+#include <atomic>
+#include <list>
 #include <mutex>
-#include <vector>
+#include <optional>
+
+#include "runtime/fence.h"
 
 namespace shadecast {
 
 // A borrower such as PyTorch drops a block when the host is done with it, while kernels that read
-// it may still be queued, on streams that we do not know. So the whole GPU is drained before a
-// block is written again or freed.
+// it may still be queued, on streams that we do not know. Waiting for those would stall a training
+// loop. So such a block rests behind a fence, and meanwhile requests get other blocks.
 struct ImagePool::Store {
-  explicit Store(int device) : stream(device) { spares.reserve(most_spares); }
+  struct Spare {
+    void* memory;
+    std::size_t bytes;
+    std::optional<Fence> fence;
+  };
+
+  explicit Store(int gpu) : device(gpu), stream(gpu) {}
 
   void* take(std::size_t bytes) {
-    if (bytes != spare_bytes) release_spares();
-    spare_bytes = bytes;
-    if (spares.empty()) return stream.allocate(bytes);
-    stream.drain_device();
-    void* memory = spares.back();
-    spares.pop_back();
+    const auto spare = std::ranges::find_if(spares, [&](const Spare& each) {
+      return each.bytes == bytes && (!each.fence || each.fence->passed());
+    });
+    if (spare == spares.end()) return stream.allocate(bytes);
+    void* memory = spare->memory;
+    spare_bytes -= bytes;
+    spares.erase(spare);
     stream.discard(memory);
     return memory;
   }
 
-  void give_back(void* memory, std::size_t bytes) noexcept {
-    if (bytes == spare_bytes && spares.size() < most_spares) return spares.push_back(memory);
-    release(memory);
+  void give_back(void* memory, std::size_t bytes, bool was_lent) {
+    Spare& spare = spares.emplace_back();
+    spare.memory = memory;
+    spare.bytes = bytes;
+    if (was_lent) spare.fence.emplace(device);
+    spare_bytes += bytes;
+    // Freeing waits for the whole GPU, so it is done seldom, and then for all.
+    if (abandoned || spares.size() > most_spares ||
+        spare_bytes > std::max(least_room, blocks_of_room * bytes)) {
+      release_spares();
+    }
   }
 
   void release_spares() noexcept {
-    for (void* memory : spares) release(memory);
+    for (Spare& spare : spares) {
+      spare.fence.reset();
+      stream.release(spare.memory);
+    }
     spares.clear();
+    spare_bytes = 0;
   }
 
-  void release(void* memory) noexcept {
-    stream.drain_device();
-    stream.release(memory);
-  }
+  static constexpr std::size_t most_spares = 1024, least_room = std::size_t{256} << 20;
+  static constexpr std::size_t blocks_of_room = 10;  ///< Two calls' worth, with five passes.
 
   std::mutex mutex;  ///< Over all of this.
+  int device;
   Stream stream;
-  std::vector<void*> spares;
-  std::size_t spare_bytes = 0;  ///< Of each: all passes of a job have one size.
-  std::size_t most_spares = std::size(all_passes);
+  std::list<Spare> spares;
+  std::size_t spare_bytes = 0;
+  bool abandoned = false;  ///< By its pool, so no request will come.
 };
 
 class ImagePool::Block final : public ImageMemory {
@@ -55,15 +78,19 @@ class ImagePool::Block final : public ImageMemory {
 
   ~Block() override {
     const std::scoped_lock lock(store_->mutex);
-    store_->give_back(memory_, bytes_);
+    store_->give_back(memory_, bytes_, lent_);
   }
 
-  void* data() const override { return memory_; }
+  std::byte* bytes() const { return static_cast<std::byte*>(memory_); }
+
+  void* data() const override {
+    lent_ = true;
+    return memory_;
+  }
 
   void copy_to_host(std::size_t offset, std::span<std::byte> host) const override {
     const std::scoped_lock lock(store_->mutex);
-    store_->stream.copy_to_host(host.data(), static_cast<std::byte*>(memory_) + offset,
-                                host.size());
+    store_->stream.copy_to_host(host.data(), bytes() + offset, host.size());
     store_->stream.synchronize();
   }
 
@@ -78,12 +105,13 @@ class ImagePool::Block final : public ImageMemory {
   std::shared_ptr<Store> store_;
   std::size_t bytes_;
   void* memory_;
+  mutable std::atomic<bool> lent_ = false;
 };
 
 ImagePool::~ImagePool() {
   if (!store_) return;
   const std::scoped_lock lock(store_->mutex);
-  store_->most_spares = 0;
+  store_->abandoned = true;
   store_->release_spares();
 }
 
@@ -96,7 +124,7 @@ void ImagePool::fill(ImageMemory& block, std::size_t offset, Stream& owner,
                      View<std::uint32_t> images) {
   owner.synchronize();  // Outside the lock, so that older images stay readable meanwhile.
   const std::scoped_lock lock(store_->mutex);
-  store_->stream.copy_from(owner, static_cast<std::byte*>(block.data()) + offset, images.data(),
+  store_->stream.copy_from(owner, static_cast<Block&>(block).bytes() + offset, images.data(),
                            images.size() * sizeof(std::uint32_t));
 }
 

@@ -38,6 +38,7 @@ class ImageMemory {
  public:
   virtual ~ImageMemory() = default;
 
+  /// Lends the memory out: whoever gets it may have work queued on it when it is dropped.
   virtual void* data() const = 0;
   virtual void copy_to_host(std::size_t offset, std::span<std::byte> host) const = 0;
   /// A copy on the same processor.
@@ -93,23 +94,7 @@ class Renderer {
   virtual void release_images() {}
 };
 
-struct Gpu {
-  std::string name;
-  int compute_capability = 0;  ///< 90 for sm_90.
-  std::size_t memory_bytes = 0;
-};
-
-struct GpuSurvey {
-  std::vector<Gpu> gpus;
-  std::string problem;  ///< Why there are none, and what to do about it.
-};
-
-GpuSurvey survey_gpus();
-
-/// Makes all of the process's threads sleep, instead of spinning, while they wait for this GPU.
-void sleep_while_waiting(int device);
-
-/// `device` indexes the survey's list.
+/// `device` indexes the list of `survey_gpus`.
 std::unique_ptr<Renderer> make_cuda_renderer(int device);
 
 }  // namespace shadecast

@@ -1,5 +1,7 @@
 find_package(GTest REQUIRED)
 
+add_custom_target(cpp-tests)
+
 # One test program for each folder, run by CTest under the folder's name.
 function(shadecast_test name)
   cmake_parse_arguments(TEST "" "" "SOURCES;LIBRARIES" ${ARGN})
@@ -8,6 +10,7 @@ function(shadecast_test name)
   target_link_libraries(${name}-tests PRIVATE ${TEST_LIBRARIES} GTest::gtest_main)
   # Optimising the tests' own code costs more time than it saves.
   target_compile_options(${name}-tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+  add_dependencies(cpp-tests ${name}-tests)
   add_test(NAME ${name} COMMAND ${name}-tests --gtest_brief=1)
 endfunction()
 
@@ -18,6 +21,9 @@ add_subdirectory(api)
 add_subdirectory(scene)
 add_subdirectory(render)
 add_subdirectory(batch)
+if(CMAKE_CUDA_COMPILER_LOADED)
+  add_subdirectory(ptx)
+endif()
 add_subdirectory(bench)
 if(SHADECAST_FUZZ)
   add_subdirectory(fuzz)

@@ -1,21 +1,14 @@
 // The runtime API can load a module only from CUDA 12.8 on, so this goes to the driver.
 
 #include <cuda.h>
-#include <dlfcn.h>
 
+#include "runtime/driver.h"
 #include "runtime/gpu_error.h"
 #include "runtime/launch.h"
 #include "runtime/shader_kernel.h"
 
 namespace shadecast {
 namespace {
-
-/// Null if it is missing. Linking the driver would keep the program from starting without one.
-template <class Function>
-Function* from_driver(const char* name) {
-  static void* const driver = dlopen("libcuda.so.1", RTLD_NOW);
-  return reinterpret_cast<Function*>(driver != nullptr ? dlsym(driver, name) : nullptr);
-}
 
 template <class Function, class... Arguments>
 void call_driver(const char* name, Arguments... arguments) {

@@ -6,7 +6,6 @@
 
 #include <vector>
 
-#include "renderer.h"
 #include "runtime/gpu_error.h"
 #include "runtime/launch.h"
 
@@ -63,8 +62,18 @@ void call_thrust(const char* name, Call call) {
   }
 }
 
-std::string version_text(int version) {
-  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+/// What a user can do about an error, if anything is known.
+const char* cure_for(cudaError_t error) {
+  switch (error) {
+    case cudaErrorDevicesUnavailable:
+      return "; another program has the GPU to itself, so stop the one that nvidia-smi lists, or "
+             "choose another GPU";
+    case cudaErrorNoKernelImageForDevice:
+      return "; build with this GPU in CMAKE_CUDA_ARCHITECTURES";
+    case cudaErrorUnsupportedPtxVersion:
+      return "; update the driver, or build with this GPU in CMAKE_CUDA_ARCHITECTURES";
+    default: return "";
+  }
 }
 
 }  // namespace
@@ -77,16 +86,11 @@ struct Stream::State {
 
 void check_cuda(cudaError_t result, const char* doing) {
   if (result == cudaSuccess) return;
+  cudaGetLastError();  // Or the next launch would report it again, even on another GPU.
   // A kernel's first launch allocates too, for its code and its stack.
-  if (result == cudaErrorMemoryAllocation) {
-    cudaGetLastError();  // Or the next launch would report it again.
-    throw GpuOutOfMemory();
-  }
-  std::string message = std::string("GPU failure in ") + doing + ": " + cudaGetErrorString(result);
-  if (result == cudaErrorNoKernelImageForDevice) {
-    message += "; build with this GPU in CMAKE_CUDA_ARCHITECTURES, or use --backend cpu";
-  }
-  throw GpuFault(message);
+  if (result == cudaErrorMemoryAllocation) throw GpuOutOfMemory();
+  throw GpuFault(std::string("GPU failure in ") + doing + ": " + cudaGetErrorString(result) +
+                 cure_for(result));
 }
 
 cudaStream_t native(Stream& stream) {
@@ -117,11 +121,6 @@ void Stream::synchronize() { check_cuda(cudaStreamSynchronize(native(*this)), "a
 void Stream::drain() noexcept {
   cudaSetDevice(state_->device);
   cudaStreamSynchronize(state_->handle);
-}
-
-void Stream::drain_device() noexcept {
-  cudaSetDevice(state_->device);
-  cudaDeviceSynchronize();
 }
 
 void* Stream::allocate(std::size_t bytes) {
@@ -187,34 +186,5 @@ void release_pinned(void* memory) noexcept { cudaFreeHost(memory); }
 
 NvtxRange::NvtxRange(const char* name) { nvtxRangePushA(name); }
 NvtxRange::~NvtxRange() { nvtxRangePop(); }
-
-void sleep_while_waiting(int device) {
-  check_cuda(cudaSetDevice(device), "start-up");
-  check_cuda(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync), "start-up");
-}
-
-GpuSurvey survey_gpus() {
-  // A missing driver and an old one give the same error, but only an old one has a version.
-  int driver = 0;
-  cudaDriverGetVersion(&driver);
-  if (driver == 0) return {{}, "no NVIDIA driver is installed"};
-  int count = 0;
-  const cudaError_t result = cudaGetDeviceCount(&count);
-  if (result == cudaErrorInsufficientDriver) {
-    return {{},
-            "the NVIDIA driver runs CUDA " + version_text(driver) + ", and this build needs " +
-                version_text(CUDART_VERSION / 1000 * 1000) +
-                "; update the driver, or build with a toolkit that it runs"};
-  }
-  if (result != cudaSuccess) return {{}, cudaGetErrorString(result)};
-  GpuSurvey survey;
-  for (int device = 0; device < count; ++device) {
-    cudaDeviceProp properties{};
-    check_cuda(cudaGetDeviceProperties(&properties, device), "start-up");
-    survey.gpus.push_back(
-        {properties.name, properties.major * 10 + properties.minor, properties.totalGlobalMem});
-  }
-  return survey;
-}
 
 }  // namespace shadecast

@@ -18,7 +18,8 @@
 #include <utility>
 #include <vector>
 
-#include "renderer.h"
+#include "gpus.h"
+#include "runtime/fence.h"
 #include "runtime/gpu_error.h"
 #include "runtime/launch.h"
 
@@ -77,9 +78,6 @@ void Stream::synchronize() {
 }
 
 void Stream::drain() noexcept { state_->run_queue(); }
-
-// No other library has streams here, and ours never share memory that has work queued on it.
-void Stream::drain_device() noexcept { drain(); }
 
 void* Stream::allocate(std::size_t bytes) {
   void* memory = MAP_FAILED;
@@ -163,6 +161,11 @@ void release_pinned(void* memory) noexcept { ::operator delete(memory); }
 
 NvtxRange::NvtxRange(const char*) {}
 NvtxRange::~NvtxRange() = default;
+
+// No other library has streams here, and ours never share memory that has work queued on it.
+Fence::Fence(int) noexcept {}
+Fence::~Fence() = default;
+bool Fence::passed() const noexcept { return true; }
 
 void sleep_while_waiting(int) {}
 

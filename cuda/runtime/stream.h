@@ -21,12 +21,10 @@ class Stream {
   void synchronize();
   /// Waits, but leaves a failure for the next `synchronize` to report.
   void drain() noexcept;
-  /// The same for every stream that this process has on the GPU, other libraries' included.
-  void drain_device() noexcept;
 
   /// Throws GpuOutOfMemory. The contents are undefined.
   void* allocate(std::size_t bytes);
-  /// Waits for queued work first.
+  /// Waits for queued work first. A real GPU's driver waits for every other stream too.
   void release(void* memory) noexcept;
   /// Says that no later work reads what `memory` holds now.
   void discard(void* memory);

@@ -1,11 +1,11 @@
 #include "api/guest.h"
 
-#include <dlfcn.h>
 #include <unistd.h>
 
 #include <atomic>
 
 #include "io/error.h"
+#include "runtime/driver.h"
 
 namespace shadecast {
 namespace {
@@ -14,17 +14,9 @@ std::atomic<pid_t> first_user = 0;
 
 /// The driver's calls, as the runtime's cudaSetDevice would create a context where there was none.
 struct Driver {
-  int (*start)(unsigned) = nullptr;
-  int (*get_context)(void**) = nullptr;
-  int (*set_context)(void*) = nullptr;
-
-  Driver() {
-    void* library = ::dlopen("libcuda.so.1", RTLD_LAZY);
-    if (library == nullptr) return;
-    start = reinterpret_cast<decltype(start)>(::dlsym(library, "cuInit"));
-    get_context = reinterpret_cast<decltype(get_context)>(::dlsym(library, "cuCtxGetCurrent"));
-    set_context = reinterpret_cast<decltype(set_context)>(::dlsym(library, "cuCtxSetCurrent"));
-  }
+  int (*start)(unsigned) = from_driver<int(unsigned)>("cuInit");
+  int (*get_context)(void**) = from_driver<int(void**)>("cuCtxGetCurrent");
+  int (*set_context)(void*) = from_driver<int(void*)>("cuCtxSetCurrent");
 };
 
 const Driver& driver() {

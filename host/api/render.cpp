@@ -100,7 +100,7 @@ std::vector<Images> Scene::render(std::span<const Camera> cameras, const RenderO
   Images::State layout{.views = static_cast<int>(views.size()),
                        .height = scene.image.height,
                        .width = scene.image.width,
-                       .device = state_->device};
+                       .device = state_->processor.gpu.value_or(-1)};
   const std::size_t bytes = layout.view_bytes() * views.size();
   if (!renderer.on_gpu()) require_host_memory(static_cast<double>(bytes) * options.passes.size());
   std::vector<Images> results;

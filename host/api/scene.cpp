@@ -69,8 +69,9 @@ Scene::State::State(const Options& options, const LoadOptions& reading, SceneDoc
   if (z_up) document.set_text("objects.0.up", "z");
   const Backend backend = backend_of(options);
   if (backend != Backend::cpu) refuse_if_cuda_was_forked();
-  renderer = make_renderer(backend, options.device);
-  device = renderer->on_gpu() ? options.device : -1;
+  processor = choose_processor(backend,
+                               options.device == -1 ? std::nullopt : std::optional(options.device));
+  renderer = make_renderer(processor);
   adopt(with(document, options.settings));
 }
 
@@ -145,6 +146,8 @@ void Scene::set(const Settings& settings) {
   state_->refuse_while_rendering();
   state_->adopt(with(state_->document, settings));
 }
+
+std::string Scene::backend_warning() const { return state_->processor.warning; }
 
 Info Scene::info() const {
   const Visit visit;

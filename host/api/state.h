@@ -2,7 +2,7 @@
 
 #include "api/scene_files.h"
 #include "batch/placement.h"
-#include "renderer.h"
+#include "render/backend.h"
 #include "scene/document.h"
 #include "shadecast/scene.h"
 
@@ -46,8 +46,8 @@ struct Scene::State {
   SceneLoader loader;
   SceneDocument document;
   PlacedScene placed;
+  Processor processor;
   std::unique_ptr<Renderer> renderer;
-  int device;  ///< -1 for the CPU.
   bool rendering = false;
 };
 

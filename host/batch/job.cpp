@@ -108,7 +108,7 @@ void read_shard(Job& job) {
 
 std::vector<int> read_devices(const std::string& text) {
   std::vector<int> devices;
-  for (std::size_t start = 0; text != "all" && start <= text.size();) {
+  for (std::size_t start = 0; start <= text.size();) {
     const std::size_t end = std::min(text.find(',', start), text.size());
     devices.push_back(parse_whole("--device", text.substr(start, end - start), 0, 1023));
     start = end + 1;
@@ -149,7 +149,8 @@ Job::Job(BatchOptions batch_options, RenderSettings render_settings)
   packed = !options.pack.empty() && choose("--pack", packings, options.pack);
   sweep = parse_sweeps(options.sweeps);
   read_shard(*this);
-  devices = read_devices(options.devices);
+  all_devices = options.devices == "all";
+  if (options.devices && !all_devices) devices = read_devices(*options.devices);
   read_dialects(preset, *this);
   read_views(preset, *this);
   require_visible_sweeps(*this);

@@ -49,7 +49,8 @@ struct Job {
 
   int shard = 0;
   int shard_count = 1;
-  std::vector<int> devices;  ///< Empty means all.
+  bool all_devices = false;
+  std::vector<int> devices;  ///< Without `all_devices`, empty means the first GPU that works.
 };
 
 }  // namespace shadecast

@@ -31,7 +31,7 @@ struct BatchOptions {
   int frames_per_second = 20;
   std::string pack;
 
-  std::string devices = "0";
+  std::optional<std::string> devices;
   int jobs = 0;  ///< Assets in flight in one worker; 0 chooses from the cores.
   double timeout_seconds = 600.0;
 };

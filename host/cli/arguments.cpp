@@ -143,11 +143,24 @@ void add_output_options(CLI::App& app, OutputOptions& files, SceneArguments& sce
 }
 
 void add_backend_option(CLI::App& app, Backend& backend) {
-  add_choice(app, "--backend", backends, backend, "auto takes the GPU if there is one (auto)");
+  add_choice(app, "--backend", backends, backend, "auto takes a GPU if one works (auto)");
 }
 
-void add_device_option(CLI::App& app, int& device) {
-  app.add_option("--device", device, "Which GPU, from 0 (0)");
+void add_device_option(CLI::App& app, std::optional<int>& device) {
+  app.add_option("--device", device, "Which GPU, from 0 (the first that works)");
+}
+
+/// The hidden options with which a batch starts its workers.
+void add_worker_options(CLI::App& app, std::optional<WorkerPlace>& worker) {
+  const auto add = [&](const char* option, auto store) {
+    app.add_option_function<int>(
+           option,
+           [&worker, store](int value) { store(worker ? *worker : worker.emplace(), value); })
+        ->group("");
+  };
+  add("--worker-backend", [](WorkerPlace& at, int n) { at.backend = static_cast<Backend>(n); });
+  add("--worker-device", [](WorkerPlace& at, int n) { at.device = n; });
+  add("--worker-count", [](WorkerPlace& at, int n) { at.workers = n; });
 }
 
 void add_render(CLI::App& app, RenderArguments& arguments, Command& command) {
@@ -219,7 +232,8 @@ void add_batch(CLI::App& app, BatchArguments& arguments, Command& command) {
   batch.add_option("--pack", options.pack, "One archive for each asset")->type_name("tar");
   add_output_options(batch, arguments.files, arguments.scene);
   add_backend_option(batch, arguments.backend);
-  batch.add_option("--device", options.devices, "Which GPUs (0)")->type_name("N[,N...]|all");
+  batch.add_option("--device", options.devices, "Which GPUs (the first that works)")
+      ->type_name("N[,N...]|all");
   batch.add_option("--shard", options.shard, "Do part I of N, from 0")->type_name("I/N");
   batch.add_option("--jobs", options.jobs, "Assets in flight for each GPU (about one a core)")
       ->check(CLI::Range(1, 1024).description(""));
@@ -227,8 +241,7 @@ void add_batch(CLI::App& app, BatchArguments& arguments, Command& command) {
       ->check(CLI::Range(0.1, 1e9).description(""));
   batch.add_flag("-q,--quiet", arguments.quiet, "Print only warnings and errors");
   batch.add_flag("--json", arguments.json, "Print the summary as JSON");
-  batch.add_option("--worker-device", arguments.worker_device)->group("");
-  batch.add_option("--worker-count", arguments.worker_count)->group("");
+  add_worker_options(batch, arguments.worker);
   add_view_options(batch, options);
   add_scene_options(batch, arguments.scene);
   batch.callback([&] { command = arguments; });
@@ -274,6 +287,13 @@ void add_info(CLI::App& app, InfoArguments& arguments, Command& command) {
   info.callback([&] { command = arguments; });
 }
 
+void add_doctor(CLI::App& app, DoctorArguments& arguments, Command& command) {
+  CLI::App& doctor =
+      *app.add_subcommand("doctor", "Check this machine, and each GPU against the CPU");
+  doctor.add_flag("--json", arguments.json, "Print JSON");
+  doctor.callback([&] { command = arguments; });
+}
+
 void add_bench(CLI::App& app, BenchArguments& arguments, Command& command) {
   CLI::App& bench = *app.add_subcommand("bench", "Time each stage on an orbit of views");
   add_inputs(bench, arguments.inputs, "Assets (generated models)");
@@ -306,6 +326,8 @@ Command parse_command_line(int count, const char* const* words) {
   add_compare(app, compare, command);
   InfoArguments info;
   add_info(app, info, command);
+  DoctorArguments doctor;
+  add_doctor(app, doctor, command);
   BenchArguments bench;
   add_bench(app, bench, command);
   try {

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "batch/options.h"
+#include "batch/run/worker_place.h"
 #include "render/backend.h"
 #include "render/loader.h"
 #include "render/output.h"
@@ -39,7 +40,7 @@ struct RenderArguments {
   SceneArguments scene;
   OutputOptions files;
   Backend backend = Backend::automatic;
-  int device = 0;
+  std::optional<int> device;
   bool quiet = false;
 };
 
@@ -50,9 +51,8 @@ struct BatchArguments {
   Backend backend = Backend::automatic;
   bool quiet = false;
   bool json = false;
-  std::vector<std::string> words;  ///< All arguments, which each worker gets again.
-  int worker_device = 0;
-  int worker_count = 0;  ///< Above 0 in a worker.
+  std::vector<std::string> words;     ///< All arguments, which each worker gets again.
+  std::optional<WorkerPlace> worker;  ///< Present in a worker.
 };
 
 struct ReportArguments {
@@ -64,7 +64,7 @@ struct CompareArguments {
   std::vector<Path> inputs;  ///< Two images, or one scene or asset.
   std::optional<Path> difference;
   SceneArguments scene;
-  int device = 0;
+  std::optional<int> device;
   int tolerance = 1;
   double allowed_percent = 0.1;
   bool json = false;
@@ -76,11 +76,15 @@ struct InfoArguments {
   bool json = false;
 };
 
+struct DoctorArguments {
+  bool json = false;
+};
+
 struct BenchArguments {
   std::vector<Path> inputs;
   SceneArguments scene;
   Backend backend = Backend::automatic;
-  int device = 0;
+  std::optional<int> device;
   int views = 64;
   int runs = 5;
   int subdivisions = 0;
@@ -93,7 +97,7 @@ struct EarlyExit {
 };
 
 using Command = std::variant<EarlyExit, RenderArguments, BatchArguments, ReportArguments,
-                             CompareArguments, InfoArguments, BenchArguments>;
+                             CompareArguments, InfoArguments, DoctorArguments, BenchArguments>;
 
 Command parse_command_line(int count, const char* const* words);
 
@@ -104,6 +108,7 @@ int run(const BatchArguments& arguments);
 int run(const ReportArguments& arguments);
 int run(const CompareArguments& arguments);
 int run(const InfoArguments& arguments);
+int run(const DoctorArguments& arguments);
 int run(const BenchArguments& arguments);
 
 }  // namespace shadecast

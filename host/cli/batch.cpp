@@ -18,15 +18,19 @@ int run(const BatchArguments& arguments) {
        .load = scene.load,
        .files = arguments.files,
        .backend = arguments.backend});
-  if (arguments.worker_count > 0) {
-    run_worker(job, arguments.worker_device, arguments.worker_count);
+  if (arguments.worker) {
+    run_worker(job, *arguments.worker);
     return success;
   }
 
-  const auto worker_arguments = [&](int device, int count) {
+  const auto worker_arguments = [&](const WorkerPlace& place) {
     std::vector<std::string> words = arguments.words;
-    words.insert(std::ranges::find(words, "batch") + 1, {fmt::format("--worker-device={}", device),
-                                                         fmt::format("--worker-count={}", count)});
+    const auto add = [&](const char* option, int value) {
+      words.insert(std::ranges::find(words, "batch") + 1, fmt::format("{}={}", option, value));
+    };
+    add("--worker-backend", static_cast<int>(place.backend));
+    add("--worker-count", place.workers);
+    if (place.device) add("--worker-device", *place.device);
     return words;
   };
   const Totals totals = run_batch(job, worker_arguments, arguments.quiet);

@@ -108,7 +108,7 @@ void print_text(const Json& result) {
 }  // namespace
 
 int run(const BenchArguments& arguments) {
-  const std::unique_ptr<Renderer> renderer = make_renderer(arguments.backend, arguments.device);
+  const std::unique_ptr<Renderer> renderer = start_renderer(arguments.backend, arguments.device);
   if (!arguments.json) fmt::print("{}, {} runs\n", describe(*renderer), arguments.runs);
   Json report{{"backend", renderer->on_gpu() ? "cuda" : "cpu"},
               {"hardware", renderer->hardware()},

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "cli/scene_input.h"
+#include "gpus.h"
 #include "image/decode.h"
 #include "image/encode.h"
 #include "render/draw_views.h"
@@ -39,8 +40,7 @@ std::pair<Image, Image> images_to_compare(const CompareArguments& arguments) {
     throw Error("comparing the back ends needs a GPU, but {}. To compare images, name two",
                 survey.problem);
   }
-  const auto gpu = make_renderer(Backend::cuda, arguments.device),
-             cpu = make_renderer(Backend::cpu);
+  const auto gpu = start_renderer(Backend::cuda, arguments.device), cpu = make_renderer({});
   const Scene scene =
       SceneLoader(arguments.scene.load).load(describe_input(inputs[0], arguments.scene));
   warn_of_repairs(scene);

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/scene_input.h"
+#include "gpus.h"
 #include "shaderlab/shader_file.h"
 
 namespace shadecast {
@@ -14,7 +15,7 @@ void print_json(const Json& json) {
 
 void print_machine(bool as_json) {
   const GpuSurvey survey = survey_gpus();
-  const std::string cpu = make_renderer(Backend::cpu)->hardware();
+  const std::string cpu = make_renderer({})->hardware();
   if (as_json) {
     Json json{{"version", SHADECAST_VERSION}, {"cpu", cpu}, {"gpus", Json::array()}};
     for (const Gpu& gpu : survey.gpus) {

@@ -32,7 +32,7 @@ int run(const RenderArguments& arguments) {
   std::vector<Path> inputs = named_files(description);
   // Starting a GPU takes longer than reading most assets, so the two overlap.
   auto starting =
-      std::async(std::launch::async, make_renderer, arguments.backend, arguments.device);
+      std::async(std::launch::async, start_renderer, arguments.backend, arguments.device);
   const Scene scene = SceneLoader(arguments.scene.load).load(std::move(description));
   warn_of_repairs(scene);
   inputs.insert(inputs.end(), scene.dependencies.begin(), scene.dependencies.end());

@@ -1,7 +1,7 @@
 find_package(FastFloat REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(meshoptimizer REQUIRED)
-pkg_check_modules(draco REQUIRED IMPORTED_TARGET GLOBAL draco)
+find_package(draco CONFIG REQUIRED) # Debian 13's draco.pc has a relative path, which stops CMake.
 pkg_check_modules(assimp REQUIRED IMPORTED_TARGET GLOBAL assimp)
 # gemmi is headers alone, and its CIF grammar includes PEGTL.
 find_path(GEMMI_INCLUDE_DIR gemmi/cif.hpp REQUIRED)
@@ -35,7 +35,7 @@ add_library(shadecast_import STATIC
 target_link_libraries(shadecast_import
   PUBLIC shadecast_source
   PRIVATE shadecast_image FastFloat::fast_float ZLIB::ZLIB nlohmann_json::nlohmann_json
-          meshoptimizer::meshoptimizer PkgConfig::draco)
+          meshoptimizer::meshoptimizer draco::draco)
 add_dependencies(shadecast_import shadecast-assimp)
 target_include_directories(shadecast_import SYSTEM PRIVATE ${GEMMI_INCLUDE_DIR} ${PEGTL_INCLUDE_DIR})
 # Clang rejects gemmi 0.5 as C++20.

@@ -1,7 +1,7 @@
 #!/bin/bash
 # usage: build_wheel.sh [PYTHON_VERSION...]      such as 3.10 3.12; by default that of python3
-# Leaves a self-contained manylinux_2_28 wheel for each in dist/. Needs micromamba, the CUDA Toolkit
-# and the Debian packages of an ordinary build. CMAKE_ARGS and CMAKE_BUILD_PARALLEL_LEVEL apply.
+# Leaves a self-contained manylinux_2_28 wheel for each in dist/. `./dev wheel` runs it with CUDA 12
+# on PATH and Debian's packages in place. CMAKE_ARGS and CMAKE_BUILD_PARALLEL_LEVEL apply.
 set -euo pipefail
 here=$(dirname "$(realpath "$0")")
 root=$(realpath "$here/../..")

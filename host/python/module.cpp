@@ -167,6 +167,7 @@ void define_scene(nb::module_& module) {
       .def_static("from_shapes", &from_shapes)
       .def("set", &Scene::set, ReleasesGil())
       .def("info", &info)
+      .def("backend_warning", &Scene::backend_warning)
       .def("cameras", &cameras, nb::arg("views"), nb::arg("elevation").none(),
            nb::arg("distance").none(), nb::arg("seed"))
       .def("render", &render);

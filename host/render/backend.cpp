@@ -1,23 +1,37 @@
 #include "render/backend.h"
 
-#include "io/error.h"
+#include "gpus.h"
 #include "reference/cpu_renderer.h"
 
 namespace shadecast {
 
-std::unique_ptr<Renderer> make_renderer(Backend backend, int device) {
-  if (backend == Backend::cpu) return make_cpu_renderer();
+Processor choose_processor(Backend backend, std::optional<int> device) {
+  if (backend == Backend::cpu) return {};
   const GpuSurvey survey = survey_gpus();
-  if (survey.gpus.empty()) {
-    if (backend == Backend::automatic) return make_cpu_renderer();
-    throw Error("there is no GPU for the cuda back end: {}. --backend cpu needs none",
-                survey.problem);
+  const int count = static_cast<int>(survey.gpus.size());
+  if (count > 0 && device && (*device < 0 || *device >= count)) {
+    throw Error("there is no GPU {}; this machine's are numbered 0 to {}", *device, count - 1);
   }
-  if (device < 0 || device >= std::ssize(survey.gpus)) {
-    throw Error("there is no GPU {}; this machine's are numbered 0 to {}", device,
-                survey.gpus.size() - 1);
+  std::string reason = count == 0 ? survey.problem : "";
+  for (int i = 0; i < count; ++i) {
+    if (device && i != *device) continue;
+    const Gpu& gpu = survey.gpus[i];
+    const std::string problem = gpu.problem.empty() ? try_gpu(i).problem : gpu.problem;
+    if (problem.empty()) return {i};
+    reason += fmt::format("{}GPU {} ({}) cannot be used: {}", reason.empty() ? "" : ". ", i,
+                          gpu.name, problem);
   }
-  return make_cuda_renderer(device);
+  if (backend == Backend::cuda) throw NoUsableGpu(reason);
+  return {.warning = count > 0 || survey.out_of_reach ? cpu_warning(reason) : ""};
+}
+
+std::string cpu_warning(std::string_view reason) {
+  return fmt::format("rendering on the CPU, since {}. Choose the cpu back end to hide this warning",
+                     reason);
+}
+
+std::unique_ptr<Renderer> make_renderer(const Processor& processor) {
+  return processor.gpu ? make_cuda_renderer(*processor.gpu) : make_cpu_renderer();
 }
 
 std::string describe(const Renderer& renderer) {

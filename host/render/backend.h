@@ -1,15 +1,40 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
+#include "io/error.h"
 #include "renderer.h"
 
 namespace shadecast {
 
 enum class Backend : std::uint8_t { automatic, cuda, cpu };
 
-/// `automatic` takes the GPU if there is one. `device` indexes the list of `survey_gpus`.
-std::unique_ptr<Renderer> make_renderer(Backend backend, int device = 0);
+/// Where to draw.
+struct Processor {
+  std::optional<int> gpu;  ///< Its number in `survey_gpus`. Absent means the CPU.
+  /// Why it is the CPU although the machine has a GPU, and the cure. Front ends show it once.
+  std::string warning;
+};
+
+/// The cuda back end was asked for, and no GPU that it may take works.
+class NoUsableGpu : public Error {
+ public:
+  explicit NoUsableGpu(std::string why)
+      : Error("there is no GPU for the cuda back end: {}. --backend cpu needs none", why),
+        reason(std::move(why)) {}
+
+  std::string reason;
+};
+
+/// Takes `device`, or without it the first GPU, on which a kernel runs and gives the right answer.
+/// Where there is none, `automatic` takes the CPU.
+Processor choose_processor(Backend backend, std::optional<int> device = {});
+
+/// The text of `Processor::warning`.
+std::string cpu_warning(std::string_view reason);
+
+std::unique_ptr<Renderer> make_renderer(const Processor& processor);
 
 /// Such as "cuda (NVIDIA H100)".
 std::string describe(const Renderer& renderer);

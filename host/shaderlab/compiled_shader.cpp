@@ -21,7 +21,7 @@ std::string compile_for_cpu(const std::string& source) {
   const WorkFolder folder;
   write_file(folder / "shader.c", source);
   const ToolResult result =
-      run_tool({"SHADECAST_CC", {"cc", "gcc", "clang"}, "gcc"},
+      run_tool(c_compiler,
                {"-std=c11", "-O2", "-w", "-fPIC", "-shared", "-fno-math-errno", "-ffp-contract=off",
 #ifdef __x86_64__
                 "-msse4.1",

@@ -55,8 +55,7 @@ std::string run_glslang(const WorkFolder& folder, std::string_view hlsl, StageKi
                                         folder / "out.spv",
                                         folder / "in.hlsl"};
   if (keep_uncalled) arguments.emplace_back("--keep-uncalled");
-  const ToolResult result =
-      run_tool({"SHADECAST_GLSLANG", {"glslangValidator", "glslang"}, "glslang-tools"}, arguments);
+  const ToolResult result = run_tool(glslang, arguments);
   if (!result.succeeded || result.messages.find("Entry point not found") != std::string::npos) {
     throw_first_error(result.messages, entry);
   }
@@ -72,12 +71,11 @@ SpirvModule compile_stage(std::string_view hlsl, StageKind kind, const std::stri
   write_file(folder / "mended.spv", spirv);
   // Variables must become plain values, for ScalarCode::evaluate to follow them. Even a dead access
   // chain keeps one in memory.
-  const ToolResult result =
-      run_tool({"SHADECAST_SPIRV_OPT", {"spirv-opt"}, "spirv-tools"},
-               {"--before-hlsl-legalization", "--skip-block-layout", "--legalize-hlsl",
-                "--convert-local-access-chains", "--eliminate-dead-code-aggressive",
-                "--ssa-rewrite", "--simplify-instructions", "--eliminate-dead-code-aggressive",
-                "-o", folder / "plain.spv", folder / "mended.spv"});
+  const ToolResult result = run_tool(
+      spirv_opt, {"--before-hlsl-legalization", "--skip-block-layout", "--legalize-hlsl",
+                  "--convert-local-access-chains", "--eliminate-dead-code-aggressive",
+                  "--ssa-rewrite", "--simplify-instructions", "--eliminate-dead-code-aggressive",
+                  "-o", folder / "plain.spv", folder / "mended.spv"});
   if (!result.succeeded) {
     throw HlslError(0, 0,
                     fmt::format("spirv-opt refused the function {}: {}", entry,

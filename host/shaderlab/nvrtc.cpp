@@ -80,6 +80,12 @@ int best_architecture(int compute_capability) {
 
 }  // namespace
 
+std::string nvrtc_version() {
+  int major = 0, minor = 0;
+  call("nvrtcVersion", &major, &minor);
+  return fmt::format("{}.{}", major, minor);
+}
+
 std::string compile_with_nvrtc(const std::string& source, int compute_capability) {
   const int architecture = best_architecture(compute_capability);
   const bool exact = architecture == compute_capability;

@@ -8,4 +8,7 @@ namespace shadecast::shaderlab {
 /// call, which throws if it is not installed.
 std::string compile_with_nvrtc(const std::string& source, int compute_capability);
 
+/// Such as "12.9". Throws if NVRTC is not installed.
+std::string nvrtc_version();
+
 }  // namespace shadecast::shaderlab

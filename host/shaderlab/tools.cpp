@@ -13,6 +13,8 @@ namespace {
 
 constexpr Seconds time_limit{120};
 
+}  // namespace
+
 std::string locate(const Tool& tool) {
   const char* chosen = std::getenv(tool.variable);
   if (chosen != nullptr && *chosen != '\0') return chosen;
@@ -29,8 +31,6 @@ std::string locate(const Tool& tool) {
       "install {}\", or name it in {}",
       tool.names[0], tool.package, tool.variable);
 }
-
-}  // namespace
 
 ToolResult run_tool(const Tool& tool, const std::vector<std::string>& arguments) {
   const std::string program = locate(tool);

@@ -16,6 +16,13 @@ struct Tool {
   const char* package;  ///< Debian's.
 };
 
+inline const Tool glslang{"SHADECAST_GLSLANG", {"glslangValidator", "glslang"}, "glslang-tools"};
+inline const Tool spirv_opt{"SHADECAST_SPIRV_OPT", {"spirv-opt"}, "spirv-tools"};
+inline const Tool c_compiler{"SHADECAST_CC", {"cc", "gcc", "clang"}, "gcc"};
+
+/// The program to run. Throws if the tool is not installed.
+std::string locate(const Tool& tool);
+
 struct ToolResult {
   bool succeeded;
   std::string messages;

@@ -1,4 +1,4 @@
-"""render, compare, info and bench, as a user runs them."""
+"""render, compare, info, doctor and bench, as a user runs them."""
 
 import json
 import os
@@ -186,3 +186,16 @@ def test_bench_names_the_hardware_and_each_stage():
     assert result["triangles"] == 4 * 3840
     assert set(result["milliseconds"]) >= {"upload", "build", "draw", "copy_back", "encode"}
     assert result["rays_per_second"] == pytest.approx(32 * 32 * result["views_per_second"])
+
+
+def test_doctor_names_a_missing_program_without_failing():
+    variables = {"SHADECAST_SPIRV_OPT": "/nowhere/spirv-opt"}
+    report = json.loads(run("doctor", "--json", variables=variables).stdout)
+    assert report["ok"] and (report["gpus"] or report["no_gpu_because"])
+    problems = {each["name"]: each["problem"] for each in report["programs"]}
+    assert "/nowhere/spirv-opt" in problems["spirv-opt"] and problems["shadecast-assimp"] is None
+
+
+def test_doctor_draws_on_every_gpu_and_fails_with_one_that_faults():
+    assert simulate("doctor", variables={"SHADECAST_SIM_GPUS": "2"}).stdout.count("agrees") == 2
+    assert "FAULTY" in simulate("doctor", variables={"SHADECAST_SIM_FAULT": "1"}, status=1).stdout

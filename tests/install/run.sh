@@ -34,7 +34,7 @@ try_cmake() {
 try_wheel() {
   local tag wheel
   tag=$(python3 -c 'import sys; print("cp%d%d" % sys.version_info[:2])')
-  compgen -G "$root/dist/*-$tag-*.whl" >/dev/null || "$root/host/python/build_wheel.sh"
+  compgen -G "$root/dist/*-$tag-*.whl" >/dev/null || "$root/dev" wheel
   wheel=$(ls -t "$root"/dist/*-"$tag"-*.whl | head -1)
   enter_venv
   pip install --quiet "$wheel"

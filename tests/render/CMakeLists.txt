@@ -3,7 +3,8 @@ find_package(ZLIB REQUIRED)
 
 # The same tests run on the CPU reference and the simulator, and as gpu-tests on a real GPU.
 add_library(render-cases OBJECT
-  bvh_test.cpp formulas_test.cpp layers_test.cpp picture_test.cpp png_test.cpp render_fixture.cpp)
+  bvh_test.cpp formulas_test.cpp layers_test.cpp picture_test.cpp png_test.cpp render_fixture.cpp
+  shader_test.cpp)
 target_include_directories(render-cases PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(render-cases PUBLIC shadecast_bench GTest::gtest PNG::PNG ZLIB::ZLIB)
 target_compile_options(render-cases PRIVATE -O0)
@@ -12,8 +13,9 @@ set_source_files_properties(bvh_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 if(TARGET shadecast_sim)
   shadecast_test(render SOURCES simulator_test.cpp LIBRARIES render-cases shadecast_sim)
-  add_executable(gpu-tests)
+  add_executable(gpu-tests image_pool_test.cpp)
   target_link_libraries(gpu-tests PRIVATE render-cases shadecast_cuda GTest::gtest_main)
+  add_dependencies(cpp-tests gpu-tests)
   add_test(NAME gpu COMMAND gpu-tests --gtest_brief=1 --gtest_filter=*/cuda)
   set_tests_properties(gpu PROPERTIES SKIP_REGULAR_EXPRESSION "PASSED  \\] 0 tests")
 else()

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "gpus.h"
 #include "image/encode.h"
 #include "render/draw_views.h"
 #include "render/loader.h"
@@ -13,7 +14,7 @@ void RenderTest::SetUp() {
   if (GetParam() == Backend::cuda && survey_gpus().gpus.empty()) {
     GTEST_SKIP() << survey_gpus().problem;
   }
-  renderer = make_renderer(GetParam());
+  renderer = make_renderer(choose_processor(GetParam()));
 }
 
 Scene RenderTest::load(std::string json, const std::vector<std::string>& overrides) const {

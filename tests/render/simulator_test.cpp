@@ -22,7 +22,7 @@ class Simulator : public RenderTest {
         "'image': {'width': 64, 'height': 64}, 'objects': [{'sphere': {'center': [0.3, 0, 0]}}]");
     std::map<std::size_t, std::string> files;
     std::mutex mutex;
-    render_files(*make_renderer(Backend::cuda), scene, orbit_views(40, scene.image), {},
+    render_files(*make_renderer({0}), scene, orbit_views(40, scene.image), {},
                  [&](std::size_t view, Pass, std::string_view bytes) {
                    const std::lock_guard lock(mutex);
                    files[view] = bytes;

@@ -22,6 +22,8 @@ SQUARE = (
 @functools.cache
 def cuda_programs() -> list[Path]:
     """The simulator, which also compiles each shader with NVRTC, and a GPU where there is one."""
+    if compiled := os.environ.get("SHADECAST_PTX"):  # Set by `./dev test-ptx`.
+        return [Path(compiled) / "shadecast"]
     machine = json.loads(subprocess.check_output([BUILD / "shadecast", "info", "--json"]))
     programs = [BUILD / "shadecast-sim"] + [BUILD / "shadecast"] * bool(machine["gpus"])
     return [program for program in programs if program.exists()]

@@ -32,13 +32,13 @@ std::string last_words(std::string errors) {
 
 }  // namespace
 
-Lane::Lane(const Job& job, Ledger& ledger, Path program, std::vector<std::string> arguments,
-           std::optional<int> device)
+Lane::Lane(const Job& job, Ledger& ledger, Path program, WorkerArguments arguments,
+           WorkerPlace place)
     : job_(job),
       ledger_(ledger),
       program_(std::move(program)),
       arguments_(std::move(arguments)),
-      device_(device) {}
+      place_(place) {}
 
 void Lane::run() {
   while (!run_one_worker()) {
@@ -48,7 +48,7 @@ void Lane::run() {
 }
 
 bool Lane::run_one_worker() {
-  ChildProcess worker(program_, arguments_);
+  ChildProcess worker(program_, arguments_(place_));
   window_ = 0;
   age_ = last_heard_ = Seconds(0.0);
   gpu_fault_.clear();
@@ -118,13 +118,24 @@ void Lane::handle(const Message& message) {
   last_heard_ = age_;
   const auto& [first, second] = message.texts;
   if (message.verb == Verb::fatal) return ledger_.stop(first);
+  if (message.verb == Verb::warning) return ledger_.warn(first);
+  if (message.verb == Verb::no_gpu) {
+    if (!announced_) throw NoUsableGpu(first);
+    return ledger_.stop(first);
+  }
   if (message.verb == Verb::fault) {
     if (gpu_fault_.empty()) gpu_fault_ = first;
     return;
   }
   if (message.verb == Verb::ready) {
     window_ = message.number + queued_ahead;
-    if (!std::exchange(announced_, true)) ledger_.worker_ready(first, device_);
+    // A replacement takes the same processor, so that a failing GPU never turns into the CPU.
+    place_.backend = second.empty() ? Backend::cpu : Backend::cuda;
+    if (!second.empty()) place_.device = std::stoi(second);
+    const bool worth_naming = !second.empty() && (place_.workers > 1 || place_.device != 0);
+    if (!std::exchange(announced_, true)) {
+      ledger_.worker_ready(first, worth_naming ? place_.device : std::nullopt);
+    }
     return;
   }
   const auto found = in_flight_.find(message.number);

@@ -5,6 +5,7 @@
 
 #include "batch/run/ledger.h"
 #include "batch/run/message.h"
+#include "batch/run/worker_place.h"
 #include "io/child_process.h"
 
 namespace shadecast {
@@ -13,11 +14,10 @@ namespace shadecast {
 /// working on are then tried one at a time, so that only the guilty one fails.
 class Lane {
  public:
-  /// `device` is shown to the user, if given.
-  Lane(const Job& job, Ledger& ledger, Path program, std::vector<std::string> arguments,
-       std::optional<int> device);
+  Lane(const Job& job, Ledger& ledger, Path program, WorkerArguments arguments, WorkerPlace place);
 
-  /// Returns when the inputs are used up or the ledger is stopped. Throws if no worker will run.
+  /// Returns when the inputs are used up or the ledger is stopped. Throws if no worker will run:
+  /// NoUsableGpu, if that is why and the lane has taken no input.
   void run();
 
  private:
@@ -41,8 +41,8 @@ class Lane {
   const Job& job_;
   Ledger& ledger_;
   Path program_;
-  std::vector<std::string> arguments_;
-  std::optional<int> device_;
+  WorkerArguments arguments_;
+  WorkerPlace place_;
 
   std::deque<Input> suspects_;  ///< To be tried alone.
   std::deque<Input> returned_;  ///< Sent to a lost worker, but not under suspicion.

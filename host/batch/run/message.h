@@ -12,7 +12,9 @@ namespace shadecast {
 struct Message {
   enum class Verb : char {
     render = 'r',   ///< To the worker: the source, and its output's name.
-    ready = 'y',    ///< The hardware. The number is how many assets it takes at once.
+    ready = 'y',    ///< The hardware, and its GPU if any. The number is how many assets it takes.
+    warning = 'w',  ///< For the user.
+    no_gpu = 'n',   ///< It was to use a GPU, none works, and it ends: the reason.
     busy = 'b',     ///< It has begun the asset, or has got further with it.
     done = 'd',     ///< How many views, and a warning if any.
     skipped = 's',  ///< The asset was finished already.

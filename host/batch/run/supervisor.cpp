@@ -9,6 +9,7 @@
 
 #include "batch/recipe.h"
 #include "batch/run/lane.h"
+#include "gpus.h"
 #include "io/programs.h"
 
 namespace shadecast {
@@ -42,16 +43,52 @@ class StopSignals {
   struct sigaction earlier_[std::size(signals)] = {};
 };
 
-std::vector<int> devices_of(const Job& job) {
-  if (job.render.backend == Backend::cpu) return {0};
-  if (job.devices.size() == 1) return job.devices;
+/// One for each worker. Only workers start a GPU, since a context takes much of its memory.
+std::vector<WorkerPlace> places_of(const Job& job) {
+  WorkerPlace only{job.render.backend};
+  if (job.devices.size() == 1) only.device = job.devices[0];
+  const bool several = job.all_devices || job.devices.size() > 1;
+  if (!several || only.backend == Backend::cpu) return {only};
   const std::size_t gpus = survey_gpus().gpus.size();
-  if (gpus == 0) return {0};
-  if (!job.devices.empty()) return job.devices;
-  std::vector<int> all(gpus);
-  std::iota(all.begin(), all.end(), 0);
-  return all;
+  if (gpus == 0) return {only};
+  std::vector<int> devices = job.devices;
+  if (job.all_devices) {
+    devices.resize(gpus);
+    std::iota(devices.begin(), devices.end(), 0);
+  }
+  std::vector<WorkerPlace> places;
+  for (const int device : devices) {
+    places.push_back({Backend::cuda, device, static_cast<int>(devices.size())});
+  }
+  return places;
 }
+
+/// Runs a lane in each place. A GPU that does not work is left out, and if that is all of them, the
+/// CPU stands in where the job allows it.
+class Lanes {
+ public:
+  Lanes(const Job& job, Ledger& ledger, const WorkerArguments& arguments, std::size_t count)
+      : job_(job), ledger_(ledger), arguments_(arguments), hopeful_(count) {}
+
+  void run(const WorkerPlace& place) {
+    try {
+      Lane(job_, ledger_, own_binary(), arguments_, place).run();
+    } catch (const NoUsableGpu& error) {
+      if (--hopeful_ > 0) return ledger_.warn(error.reason);
+      if (job_.render.backend == Backend::cuda) return ledger_.stop(error.what());
+      ledger_.warn(cpu_warning(error.reason));
+      run({Backend::cpu});
+    } catch (const std::exception& error) {
+      ledger_.stop(error.what());
+    }
+  }
+
+ private:
+  const Job& job_;
+  Ledger& ledger_;
+  const WorkerArguments& arguments_;
+  std::atomic<std::size_t> hopeful_;
+};
 
 /// A second pass over the inputs, which only the time left needs.
 void count_inputs(const std::stop_token& stop, const Job& job, Ledger& ledger) {
@@ -77,24 +114,16 @@ void prepare_output(const Path& folder) {
 Totals run_batch(const Job& job, const WorkerArguments& worker_arguments, bool quiet) {
   require_inputs(job);
   if (!job.has_only_scenes()) Recipe::for_assets(job);  // Throws for a mistake in the template.
-  const std::vector<int> devices = devices_of(job);
+  const std::vector<WorkerPlace> places = places_of(job);
   prepare_output(job.options.output);
 
   const StopSignals stop_signals;
   Ledger ledger(job, quiet);
-  const auto run_lane = [&](int device) {
-    try {
-      Lane(job, ledger, own_binary(), worker_arguments(device, static_cast<int>(devices.size())),
-           devices.size() > 1 ? std::optional(device) : std::nullopt)
-          .run();
-    } catch (const std::exception& error) {
-      ledger.stop(error.what());
-    }
-  };
+  Lanes runner(job, ledger, worker_arguments, places.size());
   std::vector<std::future<void>> lanes;
-  lanes.reserve(devices.size());
-  for (const int device : devices)
-    lanes.push_back(std::async(std::launch::async, run_lane, device));
+  for (const WorkerPlace& place : places) {
+    lanes.push_back(std::async(std::launch::async, &Lanes::run, &runner, place));
+  }
   {
     std::jthread counter;
     if (!quiet && can_be_read_twice(job))

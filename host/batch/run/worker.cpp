@@ -11,6 +11,7 @@
 #include "batch/render_asset.h"
 #include "batch/run/message.h"
 #include "batch/store/failure_log.h"
+#include "gpus.h"
 #include "io/child_process.h"
 #include "runtime/gpu_error.h"
 #include "scene/normals.h"
@@ -149,25 +150,28 @@ class AssetThread {
 
 }  // namespace
 
-void run_worker(const Job& job, int device, int worker_count) {
+void run_worker(const Job& job, const WorkerPlace& place) {
   end_with_parent();
   Channel channel;
   try {
-    const int cores = (tbb::info::default_concurrency() + worker_count - 1) / worker_count;
+    const int cores = (tbb::info::default_concurrency() + place.workers - 1) / place.workers;
     const tbb::global_control share(tbb::global_control::max_allowed_parallelism, cores);
     std::optional<Recipe> recipe;
     if (!job.has_only_scenes()) recipe = Recipe::for_assets(job);
 
-    std::unique_ptr<Renderer> first = make_renderer(job.render.backend, device);
+    const Processor processor = choose_processor(place.backend, place.device);
+    if (!processor.warning.empty()) channel.send({Verb::warning, 0, {processor.warning}});
+    std::unique_ptr<Renderer> first = make_renderer(processor);
     const bool on_gpu = first->on_gpu();
     // A thread that waits for the GPU leaves its core to another, which loads the next asset.
-    if (on_gpu) sleep_while_waiting(device);
+    if (on_gpu) sleep_while_waiting(*processor.gpu);
     const int jobs = job.options.jobs > 0 ? job.options.jobs
                      : on_gpu             ? cores + std::min(cores, 4)
                                           : cores;
-    channel.send({Verb::ready, static_cast<std::uint64_t>(jobs), {describe(*first)}});
-    const Backend backend = on_gpu ? Backend::cuda : Backend::cpu;
-    RendererPool renderers([=] { return make_renderer(backend, device); }, std::move(first),
+    channel.send({Verb::ready,
+                  static_cast<std::uint64_t>(jobs),
+                  {describe(*first), on_gpu ? std::to_string(*processor.gpu) : ""}});
+    RendererPool renderers([=] { return make_renderer(processor); }, std::move(first),
                            on_gpu ? std::min(jobs, most_gpu_renderers) : jobs);
 
     std::vector<std::jthread> threads;
@@ -179,6 +183,8 @@ void run_worker(const Job& job, int device, int worker_count) {
       channel.send_last(Verb::fatal, fmt::format("cannot start {} threads: {}; use fewer --jobs",
                                                  jobs, error.what()));
     }
+  } catch (const NoUsableGpu& error) {
+    channel.send_last(Verb::no_gpu, error.reason);
   } catch (const std::exception& error) {
     channel.send_last(Verb::fatal, error.what());
   }

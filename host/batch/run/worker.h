@@ -1,11 +1,11 @@
 #pragma once
 
 #include "batch/job.h"
+#include "batch/run/worker_place.h"
 
 namespace shadecast {
 
-/// Renders the assets that a supervisor sends to standard input, until that ends. `worker_count`
-/// workers share this machine's cores.
-void run_worker(const Job& job, int device, int worker_count);
+/// Renders the assets that a supervisor sends to standard input, until that ends.
+void run_worker(const Job& job, const WorkerPlace& place);
 
 }  // namespace shadecast

@@ -55,6 +55,7 @@ class Scene:
     def info(
         self,
     ) -> tuple[str, str, int, int, list[float], list[float], list[tuple[str, str]]]: ...
+    def backend_warning(self) -> str: ...
     def cameras(
         self,
         views: str | PathLike[str],

@@ -69,6 +69,16 @@ def _open(source: Source, options: _core.Options) -> _core.Scene:
     return _core.Scene.from_shapes(arrays, options)
 
 
+_cpu_warnings: set[str] = set()
+
+
+def _warn_of_cpu(text: str) -> None:
+    """Once in a process, from whichever line the scenes are made."""
+    if text and text not in _cpu_warnings:
+        _cpu_warnings.add(text)
+        warnings.warn(text, RuntimeWarning, stacklevel=3)
+
+
 def _pass_names(passes: str | Sequence[str]) -> list[str]:
     if not isinstance(passes, Iterable):
         raise TypeError(f'passes: expected names such as ["color", "depth"], got {passes!r}')
@@ -91,8 +101,8 @@ class Scene:
         template: A scene file with lights, materials and settings for an asset or shapes.
         up: The up axis of an asset or shapes.
         normalize: Centres an asset or shapes and scales the longest side to 1, as `batch` does.
-        backend: "auto" takes the GPU if there is one.
-        device: Which GPU.
+        backend: "auto" takes a GPU if one works, and warns once if it has to pass one over.
+        device: Which GPU. By default, the first that works.
         strict: Makes every repair an error. Otherwise those that show are warnings.
         allow_read: Folders that an asset may read from, besides its own.
         limits: Changes to the limits on input, such as {"triangles": 200_000_000}.
@@ -112,7 +122,7 @@ class Scene:
         up: Literal["y", "z"] = "y",
         normalize: bool = False,
         backend: Literal["auto", "cuda", "cpu"] = "auto",
-        device: int = 0,
+        device: int | None = None,
         strict: bool = False,
         allow_read: FilePath | Sequence[FilePath] = (),
         limits: Mapping[str, int] | None = None,
@@ -127,7 +137,7 @@ class Scene:
             allow_read = [allow_read]
         options = _core.Options(
             one_of("backend", backend, ("auto", "cuda", "cpu")),
-            whole_number("device", device, 0, 2**31 - 1),
+            -1 if device is None else whole_number("device", device, 0, 2**31 - 1),
             "" if template is None else path_of("template", template),
             settings_of(first) + settings_of({} if settings is None else settings),
             one_of("up", up, ("y", "z")) == "z",
@@ -137,6 +147,7 @@ class Scene:
             ["=".join(pair) for pair in settings_of({} if limits is None else limits, "limits")],
         )
         self._scene = _open(source, options)
+        _warn_of_cpu(self._scene.backend_warning())
         # Reentrant, or a signal handler that uses the scene would wait for its own thread.
         self._lock = threading.RLock()
         self._name = os.fspath(source) if isinstance(source, str | os.PathLike) else "scene"

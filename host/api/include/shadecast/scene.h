@@ -17,7 +17,7 @@ using Settings = std::vector<std::pair<std::string, std::string>>;
 
 struct Options {
   std::string backend = "auto";  ///< Or "cuda" or "cpu".
-  int device = 0;
+  int device = -1;               ///< Which GPU; -1 takes the first that works.
   /// Lights, materials and image settings for an asset or for shapes.
   std::filesystem::path scene_template;
   Settings settings;
@@ -93,6 +93,9 @@ class __attribute__((visibility("default"))) Scene {
   void set(const Settings& settings);
 
   Info info() const;
+
+  /// Why "auto" took the CPU on a machine that has a GPU, and the cure. Otherwise empty.
+  std::string backend_warning() const;
 
   /// `views` is "camera" for the scene's own, or "sphere:24", a camera file or any other value of
   /// `shadecast batch --views`.

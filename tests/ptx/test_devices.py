@@ -1,0 +1,126 @@
+"""Choosing a device, on machines that the stand-in acts out."""
+
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+KNOT = Path(__file__).parents[2] / "scenes/assets/knot.obj"
+RENDER = ["render", KNOT, "--size", 16]
+BATCH = ["batch", KNOT, "--size", 16, "--views", "ring:1", "-o", "out"]
+COMMANDS = pytest.mark.parametrize(
+    "command", [RENDER, BATCH, [*BATCH, "--device", "all"]], ids=["render", "batch", "all"]
+)
+# Each machine, with words from its cause and from its cure.
+BAD = {
+    "old driver": ({"driver": 11080}, "runs CUDA 11.8", "update the driver"),
+    "old card": ({"capability": 70}, "it is sm_70", "sm_75 or later"),
+    "no code": ({"no_image": 1}, "no kernel image", "CMAKE_CUDA_ARCHITECTURES"),
+    "busy card": ({"busy": 1}, "busy", "nvidia-smi"),
+    "full card": ({"memory": 1}, "memory is full", "nvidia-smi"),
+    "wrong answers": ({"skip": "ShadeOneHit", "strict": 0}, "wrong answer", "shadecast doctor"),
+}
+BAD_MACHINES = pytest.mark.parametrize(("machine", "cause", "cure"), BAD.values(), ids=BAD)
+
+
+def warnings_of(done):
+    return [line for line in done.stderr.splitlines() if line.startswith("shadecast: warning")]
+
+
+@COMMANDS
+@pytest.mark.parametrize("machine", [{"gpus": 0}, {"driver": 0}])
+def test_without_a_gpu_the_cpu_needs_no_excuse(run, command, machine):
+    done = run(*command, **machine)
+    assert "on cpu" in done.stderr and not warnings_of(done)
+    assert "there is no GPU" in run(*command, "--backend", "cuda", status=1, **machine).stderr
+
+
+@COMMANDS
+@BAD_MACHINES
+def test_an_unusable_gpu_is_explained_once(run, command, machine, cause, cure):
+    refusal = run(*command, "--backend", "cuda", status=1, **machine).stderr
+    assert cause in refusal and cure in refusal
+    done = run(*command, **machine)
+    (warning,) = warnings_of(done)
+    assert cause in warning and cure in warning and "on cpu" in done.stderr
+    assert not warnings_of(run(*command, "--backend", "cpu", **machine))
+
+
+@COMMANDS
+@pytest.mark.parametrize("first", [{"busy": "1,0"}, {"capability": "70,90"}, {"no_image": "1,0"}])
+def test_a_good_card_behind_a_bad_one_is_taken(run, command, first):
+    done = run(*command, gpus=2, **first)
+    assert "on cuda" in done.stderr and "on cpu" not in done.stderr
+    assert len(warnings_of(done)) == ("all" in command)
+
+
+@pytest.mark.parametrize("command", [RENDER, BATCH], ids=["render", "batch"])
+def test_a_named_card_is_never_swapped_for_another(run, command):
+    done = run(*command, "--device", 0, gpus=2, busy="1,0")
+    assert "on cpu" in done.stderr and "GPU 0" in warnings_of(done)[0]
+    assert "no GPU 2" in run(*command, "--device", 2, gpus=2, status=1).stderr
+
+
+def test_several_bad_cards_leave_one_worker_on_the_cpu(run):
+    done = run(*BATCH, "--device", "all", "--json", gpus=2, busy=1)
+    assert done.stderr.count("Rendering on cpu") == 1
+    assert json.loads(done.stdout)["rendered"] == 1
+
+
+@pytest.fixture
+def python(run, programs):
+    if not (programs / "python").exists():
+        pytest.skip("this build has no Python package")
+    return lambda source, **machine: run("-c", source, program=sys.executable, **machine)
+
+
+TWO_SCENES = """
+import shadecast
+ball = shadecast.Spheres([[0, 0, 0]], 1)
+print(shadecast.Scene(ball, size=4).render().color.device)
+print(shadecast.Scene(ball, size=4).render().color.device)
+"""
+
+
+@BAD_MACHINES
+def test_python_warns_once(python, machine, cause, cure):
+    done = python(TWO_SCENES, **machine)
+    assert done.stdout.split() == ["cpu", "cpu"]
+    assert done.stderr.count("RuntimeWarning") == done.stderr.count(cure) == 1
+    assert cause in done.stderr
+
+
+def test_python_takes_the_good_card(python):
+    done = python(TWO_SCENES, gpus=2, busy="1,0")
+    assert (done.stdout.split(), done.stderr) == (["cuda:1", "cuda:1"], "")
+
+
+def test_a_training_loop_neither_waits_for_the_device_nor_keeps_allocating(python, tmp_path):
+    source = """
+import shadecast
+scene = shadecast.Scene(shadecast.Spheres([[0, 0, 0]], 1), size=8)
+for step in range({}):
+    scene.render(passes=["color", "depth"]).color.__dlpack__()
+"""
+    calls = []
+    for steps in (3, 12):
+        python(source.format(steps), counts=tmp_path / "counts.json")
+        calls.append(json.loads((tmp_path / "counts.json").read_text())["calls"])
+    assert calls[1]["cuCtxRecordEvent"] == 12
+    for name in ("cudaMalloc", "cudaFree"):
+        assert calls[0][name] == calls[1][name]
+
+
+def test_doctor_tells_the_cards_apart(run):
+    machine = {"gpus": 3, "busy": "1,0,0", "capability": "90,70,90"}
+    report = json.loads(run("doctor", "--json", **machine).stdout)
+    assert report["ok"] and report["driver_cuda"] and report["architectures"]
+    assert [gpu["usable"] for gpu in report["gpus"]] == [False, False, True]
+    assert report["gpus"][2]["differing_share"] < 0.002
+    assert all(program["found"] for program in report["programs"])
+
+
+@pytest.mark.parametrize("kernel", ["ShadeOneHit", "ShrinkTexel", "for_each_pixel"])
+def test_doctor_fails_on_a_gpu_that_draws_wrongly(run, kernel):
+    assert "FAULTY" in run("doctor", skip=kernel, strict=0, status=1).stdout
