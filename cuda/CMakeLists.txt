@@ -1,31 +1,58 @@
-# geometry/ and shading/: headers for both processors. No target here has host/ on its include path.
-add_library(shadecast_shading INTERFACE)
-target_include_directories(shadecast_shading INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+# A folder of headers for both processors, and the folders that it may include.
+function(shadecast_headers folder)
+  add_library(shadecast_${folder} INTERFACE)
+  shadecast_exports(shadecast_${folder} INTERFACE ${folder})
+  list(TRANSFORM ARGN PREPEND shadecast_)
+  target_link_libraries(shadecast_${folder} INTERFACE ${ARGN})
+endfunction()
+
+shadecast_headers(geometry)
+shadecast_headers(material geometry)
+shadecast_headers(light material)
+shadecast_headers(film material)
+shadecast_headers(integrator scene_data)
+shadecast_headers(device)
+
 if(TARGET glm::glm-header-only)
   set(glm_target glm::glm-header-only)
 else()
   set(glm_target glm::glm)
 endif()
-target_link_libraries(shadecast_shading INTERFACE ${glm_target})
+target_link_libraries(shadecast_geometry INTERFACE ${glm_target})
 # Fused multiply-add would break the symmetry of edge functions.
-target_compile_options(shadecast_shading INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
+target_compile_options(shadecast_geometry INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
+target_link_libraries(shadecast_device INTERFACE ${CMAKE_DL_LIBS})
 
-add_library(shadecast_scene_data STATIC scene_data.cpp shader_pass/unity_space.cpp)
-target_link_libraries(shadecast_scene_data PUBLIC shadecast_shading)
+add_library(shadecast_scene_data STATIC scene/scene_data.cpp)
+shadecast_exports(shadecast_scene_data PUBLIC scene)
+target_link_libraries(shadecast_scene_data PUBLIC shadecast_film shadecast_light)
 
-# A program links one back end: shadecast_cuda or shadecast_sim.
+add_library(shadecast_shader STATIC shader/unity_space.cpp)
+shadecast_exports(shadecast_shader PUBLIC shader)
+target_link_libraries(shadecast_shader PUBLIC shadecast_integrator)
+
+# A program links one back end: shadecast_cuda or shadecast_sim. Each defines what device/ declares.
 if(NOT CMAKE_CUDA_COMPILER_LOADED)
-  add_library(shadecast_cuda OBJECT no_cuda.cpp)
-  target_link_libraries(shadecast_cuda PUBLIC shadecast_scene_data ${CMAKE_DL_LIBS})
+  add_library(shadecast_cuda OBJECT backend/no_cuda.cpp)
+  target_link_libraries(shadecast_cuda PUBLIC shadecast_device shadecast_scene_data)
+endif()
+
+# The GPU's own folders. Only the back ends, and tests of their insides, see them.
+shadecast_headers(runtime device shader)
+shadecast_headers(bvh runtime)
+shadecast_headers(encode runtime)
+shadecast_headers(backend bvh encode)
+if(NOT CMAKE_CUDA_COMPILER_LOADED)
   return()
 endif()
 
-set(kernels bvh/builder.cu draw.cu encode/png_encoder.cu shader_pass/shader_pass.cu trial.cu)
+set(kernels backend/draw.cu backend/shader_pass.cu backend/trial.cu bvh/builder.cu
+  encode/png_encoder.cu)
+set(host_side backend/gpu_renderer.cpp backend/image_pool.cpp)
 
-add_library(shadecast_cuda OBJECT
-  image_pool.cpp renderer.cpp ${kernels}
+add_library(shadecast_cuda OBJECT ${host_side} ${kernels}
   runtime/gpu_fence.cu runtime/gpu_shader.cu runtime/gpu_stream.cu runtime/gpu_survey.cu)
-target_link_libraries(shadecast_cuda PUBLIC shadecast_scene_data PRIVATE CUDA::cudart_static)
+target_link_libraries(shadecast_cuda PRIVATE shadecast_backend CUDA::cudart_static)
 add_library(shadecast_nvcc_options INTERFACE)
 # nvcc drops a call to a host function from device code, and in a system header it does so without a
 # word. So it gets glm through a link, as our own header, and such a call is an error.
@@ -47,8 +74,7 @@ target_link_libraries(shadecast_cuda PRIVATE shadecast_nvcc_options)
 
 if(SHADECAST_TESTS)
   # The same kernels through the C++ compiler, with assertions on and only the runtime swapped.
-  add_library(shadecast_sim OBJECT
-    image_pool.cpp renderer.cpp runtime/sim_shader.cpp runtime/sim_stream.cpp)
+  add_library(shadecast_sim OBJECT ${host_side} runtime/sim_shader.cpp runtime/sim_stream.cpp)
   foreach(kernel ${kernels})
     file(CONFIGURE OUTPUT sim/${kernel}.cpp CONTENT "#include \"${kernel}\"\n")
     target_sources(shadecast_sim PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/sim/${kernel}.cpp)
@@ -57,5 +83,5 @@ if(SHADECAST_TESTS)
   target_include_directories(shadecast_sim SYSTEM PRIVATE ${THRUST_INCLUDE_DIR})
   target_compile_definitions(shadecast_sim PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_TBB)
   target_compile_options(shadecast_sim PRIVATE -UNDEBUG)
-  target_link_libraries(shadecast_sim PUBLIC shadecast_scene_data PRIVATE TBB::tbb)
+  target_link_libraries(shadecast_sim PRIVATE shadecast_backend TBB::tbb)
 endif()

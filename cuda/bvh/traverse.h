@@ -28,7 +28,7 @@ struct NoCounter {
   HOST_DEVICE void leaf() const {}
 };
 
-/// Answers the queries of shading/layers.h from our own tree.
+/// Answers the queries of integrator/layers.h from our own tree.
 template <class Counter = NoCounter>
 struct BvhTracer {
   Bvh bvh;

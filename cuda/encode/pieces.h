@@ -1,6 +1,6 @@
 #pragma once
 
-#include "encode/png_source.h"
+#include "film/png_source.h"
 #include "geometry/view.h"
 
 // Deflate (RFC 1951) without a search. Rows get the Paeth filter, and the only match is a run of

@@ -1,7 +1,7 @@
 #include <cuda.h>
 #include <cuda_runtime.h>
 
-#include "runtime/driver.h"
+#include "device/driver.h"
 #include "runtime/fence.h"
 
 namespace shadecast {

@@ -2,8 +2,8 @@
 
 #include <cuda.h>
 
-#include "runtime/driver.h"
-#include "runtime/gpu_error.h"
+#include "device/driver.h"
+#include "device/gpu_error.h"
 #include "runtime/launch.h"
 #include "runtime/shader_kernel.h"
 

@@ -6,7 +6,7 @@
 
 #include <vector>
 
-#include "runtime/gpu_error.h"
+#include "device/gpu_error.h"
 #include "runtime/launch.h"
 
 namespace shadecast {

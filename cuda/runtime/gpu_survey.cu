@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "gpus.h"
+#include "device/gpus.h"
 #include "runtime/launch.h"
 
 namespace shadecast {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/stream.h"
-#include "shader_pass/shader_look.h"
+#include "shader/shader_look.h"
 
 namespace shadecast {
 

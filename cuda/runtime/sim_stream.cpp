@@ -18,9 +18,9 @@
 #include <utility>
 #include <vector>
 
-#include "gpus.h"
+#include "device/gpu_error.h"
+#include "device/gpus.h"
 #include "runtime/fence.h"
-#include "runtime/gpu_error.h"
 #include "runtime/launch.h"
 
 namespace shadecast {

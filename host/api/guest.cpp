@@ -4,8 +4,8 @@
 
 #include <atomic>
 
+#include "device/driver.h"
 #include "io/error.h"
-#include "runtime/driver.h"
 
 namespace shadecast {
 namespace {

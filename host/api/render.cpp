@@ -7,9 +7,9 @@
 #include "api/guest.h"
 #include "api/state.h"
 #include "api/wrong_argument.h"
+#include "device/gpu_error.h"
 #include "io/error.h"
 #include "render/draw_views.h"
-#include "runtime/gpu_error.h"
 
 namespace shadecast::v1 {
 namespace {

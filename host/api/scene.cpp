@@ -7,8 +7,8 @@
 #include "api/wrong_argument.h"
 #include "io/error.h"
 #include "render/backend.h"
-#include "scene/normals.h"
-#include "scene/repair.h"
+#include "scene/repair/normals.h"
+#include "scene/repair/repair.h"
 
 namespace shadecast::v1 {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "scene/repair.h"
-#include "scene/shader_materials.h"
+#include "scene/look/shader_materials.h"
+#include "scene/repair/repair.h"
 
 namespace shadecast {
 namespace {

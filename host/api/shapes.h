@@ -1,7 +1,7 @@
 #pragma once
 
+#include "asset/asset.h"
 #include "io/limits.h"
-#include "scene/asset.h"
 #include "shadecast/scene.h"
 
 namespace shadecast {

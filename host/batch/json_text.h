@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "scene/json_field.h"
+#include "scene/read/json_field.h"
 
 // JSON for the rest of the batch code, which so never compiles the JSON library's header.
 

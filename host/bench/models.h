@@ -1,7 +1,7 @@
 #pragma once
 
+#include "asset/asset.h"
 #include "io/limits.h"
-#include "scene/asset.h"
 
 // Models for benchmarks. Each is the same on every machine, and ready to draw.
 

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "cli/scene_input.h"
-#include "gpus.h"
+#include "device/gpus.h"
 #include "image/decode.h"
 #include "image/encode.h"
 #include "render/draw_views.h"

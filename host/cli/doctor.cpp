@@ -4,11 +4,11 @@
 
 #include "bench/self_check.h"
 #include "cli/arguments.h"
-#include "gpus.h"
+#include "device/gpu_error.h"
+#include "device/gpus.h"
 #include "io/programs.h"
-#include "runtime/gpu_error.h"
-#include "shaderlab/nvrtc.h"
-#include "shaderlab/tools.h"
+#include "shaderlab/compile/nvrtc.h"
+#include "shaderlab/compile/tools.h"
 
 namespace shadecast {
 namespace {

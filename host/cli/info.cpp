@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/scene_input.h"
-#include "gpus.h"
-#include "shaderlab/shader_file.h"
+#include "device/gpus.h"
+#include "shaderlab/parse/shader_file.h"
 
 namespace shadecast {
 namespace {

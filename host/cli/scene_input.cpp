@@ -1,6 +1,6 @@
 #include "cli/scene_input.h"
 
-#include "scene/normals.h"
+#include "scene/repair/normals.h"
 
 namespace shadecast {
 

@@ -5,6 +5,7 @@ pkg_check_modules(codecs REQUIRED IMPORTED_TARGET GLOBAL spng libdeflate libwebp
 add_library(shadecast_image STATIC
   compare.cpp encode.cpp
   decode.cpp decode_hdr.cpp decode_jpeg.cpp decode_png.cpp decode_stb.cpp decode_webp.cpp)
+shadecast_exports(shadecast_image PUBLIC .)
 target_link_libraries(shadecast_image
-  PUBLIC shadecast_io shadecast_shading
+  PUBLIC shadecast_io shadecast_material
   PRIVATE JPEG::JPEG tinyexr::tinyexr PkgConfig::codecs)

@@ -4,7 +4,7 @@
 #include <glm/vec3.hpp>
 #include <vector>
 
-#include "shading/rgba8.h"
+#include "material/rgba8.h"
 
 namespace shadecast {
 

@@ -9,9 +9,10 @@ find_path(PEGTL_INCLUDE_DIR tao/pegtl.hpp REQUIRED)
 
 # What the readers share with shadecast-assimp.
 add_library(shadecast_source STATIC
-  file_finder.cpp source.cpp text_reader.cpp words.cpp
-  color_range.cpp ear_clipping.cpp triangulator.cpp
+  common/file_finder.cpp common/source.cpp common/text_reader.cpp common/words.cpp
+  common/color_range.cpp common/ear_clipping.cpp common/triangulator.cpp
   assimp/off_check.cpp assimp/transfer.cpp)
+shadecast_exports(shadecast_source PUBLIC .)
 target_link_libraries(shadecast_source PUBLIC shadecast_asset PRIVATE FastFloat::fast_float)
 
 add_executable(shadecast-assimp
@@ -24,11 +25,11 @@ install(TARGETS shadecast-assimp DESTINATION libexec/shadecast COMPONENT Runtime
 
 add_library(shadecast_import STATIC
   asset_fault.cpp gzip.cpp import.cpp signature.cpp assimp/assimp.cpp
-  mtl.cpp obj.cpp obj_materials.cpp obj_statements.cpp
-  ply.cpp ply_elements.cpp ply_header.cpp ply_records.cpp
-  cif_syntax.cpp mmcif.cpp molecule.cpp pdb.cpp
-  color_columns.cpp point_table.cpp xyz.cpp
-  stl.cpp
+  obj/mtl.cpp obj/obj.cpp obj/obj_materials.cpp obj/obj_statements.cpp
+  ply/ply.cpp ply/ply_elements.cpp ply/ply_header.cpp ply/ply_records.cpp
+  molecule/cif_syntax.cpp molecule/mmcif.cpp molecule/molecule.cpp molecule/pdb.cpp
+  points/color_columns.cpp points/point_table.cpp molecule/xyz.cpp
+  stl/stl.cpp
   gltf/accessor.cpp gltf/buffers.cpp gltf/container.cpp gltf/document.cpp gltf/draco.cpp
   gltf/extensions.cpp gltf/gltf.cpp gltf/materials.cpp gltf/meshopt.cpp gltf/meshopt_v1.cpp
   gltf/nodes.cpp gltf/pose.cpp gltf/primitive.cpp gltf/uri.cpp)
@@ -39,4 +40,4 @@ target_link_libraries(shadecast_import
 add_dependencies(shadecast_import shadecast-assimp)
 target_include_directories(shadecast_import SYSTEM PRIVATE ${GEMMI_INCLUDE_DIR} ${PEGTL_INCLUDE_DIR})
 # Clang rejects gemmi 0.5 as C++20.
-set_source_files_properties(cif_syntax.cpp PROPERTIES COMPILE_OPTIONS -std=c++17)
+set_source_files_properties(molecule/cif_syntax.cpp PROPERTIES COMPILE_OPTIONS -std=c++17)

@@ -2,11 +2,11 @@
 
 #include <string_view>
 
-#include "scene/asset.h"
+#include "asset/asset.h"
 
 namespace shadecast {
 
-/// Which of the promises in scene/asset.h is broken. Empty if none is.
+/// Which of the promises in asset/asset.h is broken. Empty if none is.
 std::string_view asset_fault(const Asset& asset);
 
 }  // namespace shadecast

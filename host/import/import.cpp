@@ -3,17 +3,17 @@
 #include <new>
 
 #include "import/assimp/assimp.h"
+#include "import/common/source.h"
+#include "import/common/words.h"
 #include "import/gltf/gltf.h"
 #include "import/gzip.h"
-#include "import/mmcif.h"
-#include "import/obj.h"
-#include "import/pdb.h"
-#include "import/ply.h"
+#include "import/molecule/mmcif.h"
+#include "import/molecule/pdb.h"
+#include "import/molecule/xyz.h"
+#include "import/obj/obj.h"
+#include "import/ply/ply.h"
 #include "import/signature.h"
-#include "import/source.h"
-#include "import/stl.h"
-#include "import/words.h"
-#include "import/xyz.h"
+#include "import/stl/stl.h"
 
 namespace shadecast {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "asset/asset.h"
 #include "io/files.h"
 #include "io/limits.h"
-#include "scene/asset.h"
 
 namespace shadecast {
 

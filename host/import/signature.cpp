@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "import/stl.h"
-#include "import/words.h"
+#include "import/common/words.h"
+#include "import/stl/stl.h"
 #include "io/error.h"
 
 namespace shadecast {

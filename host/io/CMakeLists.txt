@@ -1,3 +1,3 @@
 add_library(shadecast_io STATIC child_process.cpp files.cpp limits.cpp programs.cpp)
-target_include_directories(shadecast_io PUBLIC ${PROJECT_SOURCE_DIR}/host)
+shadecast_exports(shadecast_io PUBLIC .)
 target_link_libraries(shadecast_io PUBLIC fmt::fmt PRIVATE ${CMAKE_DL_LIBS})

@@ -5,8 +5,9 @@ target_compile_definitions(shadecast_embree INTERFACE
   SHADECAST_EMBREE_HEADER=<embree${embree_VERSION_MAJOR}/rtcore.h>)
 
 add_library(shadecast_reference STATIC cpu_renderer.cpp cpu_shaders.cpp embree_scene.cpp)
+shadecast_exports(shadecast_reference PUBLIC .)
 target_link_libraries(shadecast_reference
   PUBLIC shadecast_io shadecast_scene_data
-  PRIVATE shadecast_embree TBB::tbb)
+  PRIVATE shadecast_embree shadecast_shader TBB::tbb)
 # The shading is the inner loop of the CPU back end.
 set_source_files_properties(cpu_renderer.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

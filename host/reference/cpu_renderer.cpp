@@ -8,12 +8,12 @@
 #include <fstream>
 #include <optional>
 
+#include "integrator/pixel.h"
 #include "io/error.h"
 #include "reference/cpu_shaders.h"
 #include "reference/embree_scene.h"
 #include "reference/host_images.h"
 #include "reference/host_memory.h"
-#include "shading/pixel.h"
 
 namespace shadecast {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "reference/embree_scene.h"
-#include "shader_pass/walk.h"
+#include "shader/fragments.h"
 
 namespace shadecast {
 

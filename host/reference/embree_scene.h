@@ -3,7 +3,7 @@
 #include <array>
 #include <memory>
 
-#include "scene_data.h"
+#include "scene/scene_data.h"
 
 struct RTCSceneTy;
 
@@ -38,7 +38,7 @@ class EmbreeScene {
   std::unique_ptr<RTCSceneTy, Release> scene_;
 };
 
-/// Answers the queries of shading/layers.h for one pixel.
+/// Answers the queries of integrator/layers.h for one pixel.
 struct EmbreeTracer {
   const EmbreeScene& scene;
   const Hit* primaries;  ///< One for each sample, traced beforehand in packets.

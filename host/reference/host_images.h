@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <new>
 
-#include "renderer.h"
+#include "scene/renderer.h"
 
 namespace shadecast {
 

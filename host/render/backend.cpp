@@ -1,6 +1,6 @@
 #include "render/backend.h"
 
-#include "gpus.h"
+#include "device/gpus.h"
 #include "reference/cpu_renderer.h"
 
 namespace shadecast {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "io/error.h"
-#include "renderer.h"
+#include "scene/renderer.h"
 
 namespace shadecast {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/gpu_error.h"
+#include "device/gpu_error.h"
 
 namespace shadecast {
 namespace {

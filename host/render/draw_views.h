@@ -3,7 +3,7 @@
 #include <functional>
 #include <span>
 
-#include "renderer.h"
+#include "scene/renderer.h"
 #include "scene/viewpoint.h"
 
 namespace shadecast {

@@ -6,9 +6,9 @@
 #include <set>
 
 #include "io/error.h"
-#include "scene/look.h"
-#include "scene/repair.h"
-#include "scene/shader_materials.h"
+#include "scene/look/look.h"
+#include "scene/look/shader_materials.h"
+#include "scene/repair/repair.h"
 #include "scene/shapes.h"
 
 namespace shadecast {

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "import/import.h"
+#include "scene/look/texture_cache.h"
 #include "scene/scene.h"
-#include "scene/texture_cache.h"
 
 namespace shadecast {
 

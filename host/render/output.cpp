@@ -3,7 +3,7 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
-#include "encode/png_source.h"
+#include "film/png_source.h"
 #include "image/encode.h"
 #include "render/draw_views.h"
 

@@ -4,8 +4,8 @@
 #include <span>
 #include <string_view>
 
-#include "renderer.h"
-#include "scene/json_field.h"
+#include "scene/read/json_field.h"
+#include "scene/renderer.h"
 #include "scene/viewpoint.h"
 
 namespace shadecast {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "scene/asset.h"
-#include "shading/scene_view.h"
+#include "asset/asset.h"
+#include "scene/scene_view.h"
 
 // A scene as its author gives it: checked, but in scene units, with colours as typed (sRGB).
 

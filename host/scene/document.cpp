@@ -4,8 +4,8 @@
 #include <charconv>
 #include <nlohmann/json.hpp>
 
-#include "scene/json_field.h"
-#include "scene/read_scene.h"
+#include "scene/read/json_field.h"
+#include "scene/read/read_scene.h"
 
 namespace shadecast {
 namespace {

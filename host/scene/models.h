@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "shading/material.h"
+#include "material/material.h"
 
 namespace shadecast {
 
@@ -12,7 +12,7 @@ struct ModelEntry {
   float default_shininess;
 };
 
-/// In the order of the enumeration. The formulas are in shading/lighting.h.
+/// In the order of the enumeration. The formulas are in material/lighting.h.
 inline constexpr ModelEntry models[] = {
     {"unlit", Model::unlit, 1.0f},
     {"lambert", Model::lambert, 1.0f},

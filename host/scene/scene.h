@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "scene/bounds.h"
+#include "asset/bounds.h"
 #include "scene/description.h"
-#include "scene_data.h"
+#include "scene/scene_data.h"
 
 namespace shadecast {
 

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "scene/asset.h"
-#include "shaderlab/compiled_shader.h"
+#include "asset/asset.h"
+#include "shaderlab/compile/compiled_shader.h"
 
 namespace shadecast {
 

@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "import/asset_fault.h"
-#include "import/source.h"
+#include "import/common/source.h"
 #include "support/scratch_folder.h"
 
 namespace shadecast {

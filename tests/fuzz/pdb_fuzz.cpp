@@ -1,5 +1,5 @@
 #include "fuzz/fuzz_import.h"
-#include "import/pdb.h"
+#include "import/molecule/pdb.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

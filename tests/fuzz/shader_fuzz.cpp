@@ -1,6 +1,6 @@
 #include "fuzz/fuzz_import.h"
-#include "shaderlab/dialect.h"
-#include "shaderlab/plan.h"
+#include "shaderlab/hlsl/dialect.h"
+#include "shaderlab/parse/plan.h"
 
 // All that reads a shader's text before the HLSL compiler does.
 // NOLINTNEXTLINE(readability-identifier-naming)

@@ -1,6 +1,6 @@
 // What all formats share: file access, telling formats apart, text conventions, limits and damage.
 
-#include "import/source.h"
+#include "import/common/source.h"
 
 #include <sys/stat.h>
 #include <zlib.h>

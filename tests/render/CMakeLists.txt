@@ -6,7 +6,7 @@ add_library(render-cases OBJECT
   bvh_test.cpp formulas_test.cpp layers_test.cpp picture_test.cpp png_test.cpp render_fixture.cpp
   shader_test.cpp)
 target_include_directories(render-cases PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(render-cases PUBLIC shadecast_bench GTest::gtest PNG::PNG ZLIB::ZLIB)
+target_link_libraries(render-cases PUBLIC shadecast_backend shadecast_bench GTest::gtest PNG::PNG ZLIB::ZLIB)
 target_compile_options(render-cases PRIVATE -O0)
 # Brute force needs the optimiser.
 set_source_files_properties(bvh_test.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -6,7 +6,7 @@
 #include "bench/models.h"
 #include "bvh/builder.h"
 #include "bvh/traverse.h"
-#include "gpus.h"
+#include "device/gpus.h"
 #include "render/render_fixture.h"
 
 namespace shadecast {

@@ -1,6 +1,6 @@
 // The pool beside another library's stream, which the simulator cannot have.
 
-#include "gpus.h"
+#include "device/gpus.h"
 #include "render/draw_views.h"
 #include "render/render_fixture.h"
 #include "runtime/stream.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gpus.h"
+#include "device/gpus.h"
 #include "image/encode.h"
 #include "render/draw_views.h"
 #include "render/loader.h"

@@ -1,8 +1,8 @@
 // Users' shaders, from HLSL to pixels. tests/shaderlab has the language's details.
 
 #include "render/render_fixture.h"
-#include "shaderlab/nvrtc.h"
-#include "shaderlab/tools.h"
+#include "shaderlab/compile/nvrtc.h"
+#include "shaderlab/compile/tools.h"
 
 namespace shadecast {
 namespace {

@@ -3,8 +3,8 @@
 
 #include "render/loader.h"
 #include "scene/document.h"
-#include "scene/normals.h"
-#include "scene/repair.h"
+#include "scene/repair/normals.h"
+#include "scene/repair/repair.h"
 #include "scene/viewpoint.h"
 #include "support/fails_with.h"
 #include "support/scratch_folder.h"

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "scene/json_field.h"
+#include "scene/read/json_field.h"
 #include "scene/viewpoint.h"
 
 namespace shadecast {

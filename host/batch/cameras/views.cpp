@@ -1,7 +1,7 @@
 #include "batch/cameras/views.h"
 
 #include "batch/hash.h"
-#include "scene/json_field.h"
+#include "scene/read/json_field.h"
 
 namespace shadecast {
 namespace {

@@ -1,6 +1,6 @@
 #include "batch/run/renderer_pool.h"
 
-#include "runtime/gpu_error.h"
+#include "device/gpu_error.h"
 
 namespace shadecast {
 

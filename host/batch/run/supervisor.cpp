@@ -9,7 +9,7 @@
 
 #include "batch/recipe.h"
 #include "batch/run/lane.h"
-#include "gpus.h"
+#include "device/gpus.h"
 #include "io/programs.h"
 
 namespace shadecast {

@@ -11,10 +11,10 @@
 #include "batch/render_asset.h"
 #include "batch/run/message.h"
 #include "batch/store/failure_log.h"
-#include "gpus.h"
+#include "device/gpu_error.h"
+#include "device/gpus.h"
 #include "io/child_process.h"
-#include "runtime/gpu_error.h"
-#include "scene/normals.h"
+#include "scene/repair/normals.h"
 
 namespace shadecast {
 namespace {

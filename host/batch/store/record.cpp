@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "import/file_finder.h"
+#include "import/common/file_finder.h"
 
 namespace shadecast {
 namespace {

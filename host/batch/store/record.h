@@ -1,7 +1,7 @@
 #pragma once
 
+#include "asset/asset.h"
 #include "batch/store/stamp.h"
-#include "scene/asset.h"
 
 namespace shadecast {
 

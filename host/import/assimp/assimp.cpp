@@ -7,7 +7,7 @@
 #include "image/decode.h"
 #include "import/asset_fault.h"
 #include "import/assimp/transfer.h"
-#include "import/words.h"
+#include "import/common/words.h"
 #include "io/child_process.h"
 #include "io/programs.h"
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "import/words.h"
+#include "import/common/words.h"
 
 namespace shadecast {
 namespace {

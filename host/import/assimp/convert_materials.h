@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "import/source.h"
+#include "import/common/source.h"
 
 struct aiScene;
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "import/triangulator.h"
+#include "import/common/triangulator.h"
 
 namespace shadecast {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "import/source.h"
+#include "import/common/source.h"
 
 struct aiMesh;
 

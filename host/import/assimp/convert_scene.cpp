@@ -6,7 +6,7 @@
 
 #include "import/assimp/convert_materials.h"
 #include "import/assimp/convert_mesh.h"
-#include "import/color_range.h"
+#include "import/common/color_range.h"
 
 namespace shadecast {
 namespace {

@@ -13,7 +13,7 @@
 #include "import/assimp/convert_scene.h"
 #include "import/assimp/off_check.h"
 #include "import/assimp/transfer.h"
-#include "import/words.h"
+#include "import/common/words.h"
 #include "io/child_process.h"
 
 namespace shadecast {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "import/color_range.h"
-#include "import/text_reader.h"
+#include "import/common/color_range.h"
+#include "import/common/text_reader.h"
 
 namespace shadecast {
 namespace {

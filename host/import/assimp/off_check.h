@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "import/source.h"
+#include "import/common/source.h"
 
 namespace shadecast {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "scene/asset.h"
+#include "asset/asset.h"
 
 // How an asset gets from shadecast-assimp to the program that spawned it. Both come from one build,
 // so values are copied as they lie in memory.

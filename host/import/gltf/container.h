@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "import/source.h"
+#include "import/common/source.h"
 
 namespace shadecast::gltf {
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "import/source.h"
+#include "import/common/source.h"
 
 namespace shadecast::gltf {
 

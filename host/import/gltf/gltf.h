@@ -1,6 +1,6 @@
 #pragma once
 
-#include "import/source.h"
+#include "import/common/source.h"
 
 namespace shadecast {
 

@@ -1,4 +1,4 @@
-// Standard lighting is the `pbr` model: this follows cuda/shading/pbr.h, and tests compare the two.
+// Standard lighting is the `pbr` model: this follows cuda/material/pbr.h, and tests compare the two.
 #ifndef UNITY_STANDARD_BRDF_INCLUDED
 #define UNITY_STANDARD_BRDF_INCLUDED
 

@@ -5,9 +5,9 @@
 
 #include <cstring>
 
+#include "integrator/sampling.h"
 #include "peer.h"
 #include "reference/cpu_renderer.h"
-#include "shading/sampling.h"
 
 namespace shadecast {
 namespace {

@@ -1,0 +1,161 @@
+#include "scene/renderer.h"
+
+#include <algorithm>
+#include <array>
+
+#include "backend/draw.h"
+#include "backend/image_pool.h"
+#include "backend/shader_pass.h"
+#include "bvh/builder.h"
+#include "encode/png_encoder.h"
+
+namespace shadecast {
+namespace {
+
+class CudaRenderer final : public Renderer {
+ public:
+  explicit CudaRenderer(int device) : stream_(device), kept_(device) {}
+  // Makes this GPU current too, or freeing pinned memory might start up another.
+  ~CudaRenderer() override { stream_.drain(); }
+
+  bool on_gpu() const override { return true; }
+  std::string hardware() const override { return stream_.device_name(); }
+
+  void set_geometry(std::shared_ptr<const Geometry> geometry) override {
+    if (geometry == geometry_) return;
+    const NvtxRange range("upload geometry");
+    geometry_.reset();
+    built_ = false;
+    const Uploads uploads{stream_};
+    for_each_array(
+        [&](auto& host, auto& device, auto& view) { view = device.upload(stream_, host); },
+        *geometry, geometry_buffers_, job_.scene.geometry);
+    geometry_ = std::move(geometry);
+  }
+
+  void set_look(std::shared_ptr<const Look> look) override {
+    if (look == look_) return;
+    const NvtxRange range("upload materials");
+    const std::shared_ptr<const Look> old = std::move(look_);
+    SceneView& scene = job_.scene;
+    if (!old || old->textures != look->textures) upload_textures(look->textures);
+    const Uploads uploads{stream_};
+    scene.part_materials = part_materials_.upload(stream_, look->part_materials);
+    scene.materials = materials_.upload(stream_, look->materials);
+    scene.lights = lights_.upload(stream_, look->lights);
+    if (!old || old->panorama != look->panorama) {
+      scene.panorama = {panorama_levels_.upload(stream_, look->panorama->levels),
+                        panorama_texels_.upload(stream_, look->panorama->texels)};
+    }
+    scene.surroundings = look->surroundings;
+    features_ = look->features();
+    look_ = std::move(look);
+  }
+
+  void build() override {
+    job_.bvh = builder_.build(stream_, job_.scene.geometry, geometry_->bounds);
+    built_ = true;
+  }
+
+  void draw(std::span<const Camera> cameras, const ImageSettings& image, PassSet passes) override {
+    const NvtxRange range("draw");
+    {
+      const Uploads uploads{stream_};
+      job_.cameras = cameras_.upload(stream_, cameras);
+    }
+    if (!built_) build();
+    job_.scene.image = image;
+    const std::size_t pixels = cameras.size() * image.width * image.height;
+    const auto target = [&](Pass pass) {
+      return images_of(pass).resize(stream_, passes.has(pass) ? pixels : 0);
+    };
+    const DrawTargets targets{target(Pass::color), target(Pass::albedo), target(Pass::normal),
+                              target(Pass::depth), target(Pass::id)};
+    if (look_->shaders) return shader_pass_.draw(stream_, geometry_, look_, cameras, job_, targets);
+    draw_passes(stream_, features_, job_, targets);
+  }
+
+  void finish() override { stream_.synchronize(); }
+
+  std::span<const std::byte> pixels(Pass pass) override {
+    const NvtxRange range("copy back");
+    return std::as_bytes(pinned_.download(stream_, images_of(pass).view()));
+  }
+
+  std::span<const std::string_view> png_files(Pass pass, const PngSource& source,
+                                              std::string_view head) override {
+    const ImageSettings& image = job_.scene.image;
+    return encoder_.encode(stream_, {images_of(pass).view(), source, image.width, image.height},
+                           head);
+  }
+
+  std::shared_ptr<ImageMemory> allocate_images(std::size_t bytes) override {
+    return kept_.allocate(bytes);
+  }
+
+  void keep(Pass pass, ImageMemory& memory, std::size_t offset) override {
+    const NvtxRange range("keep");
+    kept_.fill(memory, offset, stream_, images_of(pass).view());
+  }
+
+  void release_images() override {
+    stream_.synchronize();
+    kept_.release_spares();
+    images_ = {};
+    shader_pass_ = {};
+    encoder_ = {};
+  }
+
+ private:
+  DeviceBuffer<std::uint32_t>& images_of(Pass pass) { return images_[static_cast<int>(pass)]; }
+
+  void upload_textures(const Vector<TextureImage>& images) {
+    const TextureLayout layout(images);
+    const Uploads uploads{stream_};
+    const View<Rgba8> texels = texels_.resize(stream_, layout.texel_count);
+    job_.scene.textures = {textures_.upload(stream_, layout.textures),
+                           levels_.upload(stream_, layout.levels), texels,
+                           srgb_table_.upload(stream_, layout.srgb_table)};
+    for (std::size_t i = 0; i < images.size(); ++i) {
+      const TextureLevel& base = layout.levels[layout.textures[i].first_level];
+      stream_.copy_to_device(texels.data() + base.first_texel, images[i].texels->data(),
+                             images[i].texels->size() * sizeof(Rgba8));
+    }
+    make_mipmaps(stream_, layout, job_.scene.textures, texels);
+  }
+
+  Stream stream_;  // First, so that it outlives the buffers.
+
+  std::shared_ptr<const Geometry> geometry_;
+  GeometryArrays<DeviceBuffer> geometry_buffers_;
+  BvhBuilder builder_;
+  bool built_ = false;
+
+  std::shared_ptr<const Look> look_;
+  Features features_ = Features::all;
+  DeviceBuffer<std::uint32_t> part_materials_;
+  DeviceBuffer<Material> materials_;
+  DeviceBuffer<Light> lights_;
+  DeviceBuffer<Texture> textures_;
+  DeviceBuffer<TextureLevel> levels_;
+  DeviceBuffer<Rgba8> texels_;
+  DeviceBuffer<float> srgb_table_;
+  DeviceBuffer<TextureLevel> panorama_levels_;
+  DeviceBuffer<glm::vec3> panorama_texels_;
+
+  DrawJob job_;
+  DeviceBuffer<Camera> cameras_;
+  std::array<DeviceBuffer<std::uint32_t>, std::size(all_passes)> images_;
+  ShaderPass shader_pass_;
+  PngEncoder encoder_;
+  PinnedBuffer pinned_;
+  ImagePool kept_;
+};
+
+}  // namespace
+
+std::unique_ptr<Renderer> make_cuda_renderer(int device) {
+  return std::make_unique<CudaRenderer>(device);
+}
+
+}  // namespace shadecast

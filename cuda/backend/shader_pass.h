@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+
+#include "backend/draw.h"
+#include "runtime/buffers.h"
+#include "runtime/shader_kernel.h"
+#include "shader/unity_space.h"
+
+namespace shadecast {
+
+struct Walk;
+
+/// Draws looks that have users' shaders on the GPU. For each run of pixels, one kernel walks every
+/// sample to its next fragment and each shader's kernel shades its own, until all walks have ended.
+class ShaderPass {
+ public:
+  /// Does what `draw_passes` does for other looks. `job` holds all of these on the GPU.
+  void draw(Stream& stream, const std::shared_ptr<const Geometry>& geometry,
+            const std::shared_ptr<const Look>& look, std::span<const Camera> cameras,
+            const DrawJob& job, const DrawTargets& targets);
+
+ private:
+  void prepare(Stream& stream, const Geometry& geometry, const ShaderLook& shaders);
+  void draw_quantity(Stream& stream, const ShaderLook& shaders, const DrawJob& job,
+                     const ShaderJob& inputs, const DrawTargets& targets);
+
+  std::weak_ptr<const Geometry> geometry_;
+  std::weak_ptr<const Look> look_;
+  std::map<std::shared_ptr<const ShaderCode>, std::unique_ptr<ShaderKernel>> kernels_;
+  bool sees_through_ = false;
+  bool has_loops_ = false;
+
+  ShaderArrays arrays_;
+  DeviceBuffer<ShaderMaterial> materials_;
+  DeviceBuffer<float> values_;
+  DeviceBuffer<ShaderSampler> samplers_;
+  DeviceBuffer<ShaderPart> parts_;
+  DeviceBuffer<ShaderView> views_;
+  DeviceBuffer<int> light_sources_;
+  DeviceBuffer<ShaderLight> lights_;
+
+  DeviceBuffer<Walk> walks_;
+  DeviceBuffer<ShaderFragment> fragments_;
+  DeviceBuffer<ShaderReach> reaches_;
+  DeviceBuffer<int> waiting_;
+  DeviceBuffer<int> runaway_;
+  PinnedBuffer flag_;
+};
+
+}  // namespace shadecast

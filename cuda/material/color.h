@@ -1,0 +1,85 @@
+#pragma once
+
+#include "geometry/vectors.h"
+#include "material/rgba8.h"
+
+namespace shadecast {
+
+/// x^y for x > 0. The GPU's version is good to about y * 2^-22, far below one level in 255.
+HOST_DEVICE inline float power(float x, float y) {
+#ifdef __CUDA_ARCH__
+  return __powf(x, y);
+#else
+  return powf(x, y);
+#endif
+}
+
+// The sRGB transfer functions (IEC 61966-2-1).
+HOST_DEVICE inline float srgb_to_linear(float c) {
+  return c <= 0.04045f ? c / 12.92f : power((c + 0.055f) / 1.055f, 2.4f);
+}
+
+HOST_DEVICE inline float linear_to_srgb(float c) {
+  return c <= 0.0031308f ? c * 12.92f : 1.055f * power(c, 1.0f / 2.4f) - 0.055f;
+}
+
+HOST_DEVICE inline glm::vec3 srgb_to_linear(glm::vec3 c) {
+  return {srgb_to_linear(c.r), srgb_to_linear(c.g), srgb_to_linear(c.b)};
+}
+
+HOST_DEVICE inline std::uint8_t nearest_byte(float c) {
+  return static_cast<std::uint8_t>(saturated(c) * 255.0f + 0.5f);  // NOLINT: never negative.
+}
+
+/// nearest_byte(linear_to_srgb(c)) by table, since powf is slow on a CPU.
+class SrgbEncoder {
+ public:
+  SrgbEncoder() {
+    for (int byte = 0; byte < 256; ++byte)
+      next_from_[byte] = srgb_to_linear((byte + 0.5f) / 255.0f);
+    for (int cell = 0, byte = 0; cell <= cells; ++cell) {
+      if (cell >= next_from_[byte] * cells) ++byte;
+      lowest_[cell] = byte;
+    }
+  }
+
+  std::uint8_t operator()(float c) const {
+    c = saturated(c);
+    const std::uint8_t byte = lowest_[static_cast<int>(c * cells)];
+    return byte + (c >= next_from_[byte] ? 1 : 0);
+  }
+
+ private:
+  /// More than the curve's steepest slope of 12.92 * 255, so a cell spans at most two bytes.
+  static constexpr int cells = 4096;
+  std::uint8_t lowest_[cells + 1];
+  float next_from_[256];
+};
+
+HOST_DEVICE inline std::uint8_t nearest_srgb_byte(float c) {
+#ifdef __CUDA_ARCH__
+  return nearest_byte(linear_to_srgb(c));
+#else
+  static const SrgbEncoder encoder;
+  return encoder(c);
+#endif
+}
+
+/// Alpha is never gamma-encoded.
+HOST_DEVICE inline Rgba8 to_bytes(glm::vec4 c, bool encode_srgb) {
+  const auto byte = [&](float x) { return encode_srgb ? nearest_srgb_byte(x) : nearest_byte(x); };
+  return {byte(c.r), byte(c.g), byte(c.b), nearest_byte(c.a)};
+}
+
+/// Puts a layer of straight colour behind what `premultiplied` already holds.
+HOST_DEVICE inline void add_behind(glm::vec4& premultiplied, glm::vec3 color, float alpha) {
+  premultiplied += (1.0f - premultiplied.a) * alpha * glm::vec4(color, 1.0f);
+}
+
+/// The pixel for a premultiplied colour. One that rounds to no alpha has no colour either.
+HOST_DEVICE inline Rgba8 resolve(glm::vec4 premultiplied, bool encode_srgb) {
+  if (nearest_byte(premultiplied.a) == 0) return {0, 0, 0, 0};
+  return to_bytes({glm::vec3(premultiplied) / premultiplied.a, premultiplied.a}, encode_srgb);
+}
+
+}  // namespace shadecast

@@ -1,0 +1,137 @@
+#pragma once
+
+#include "geometry/surface.h"
+
+namespace shadecast {
+
+/// Reads a material's maps and the vertex colour at one hit.
+class MapSampler {
+ public:
+  /// Reads the finest mipmap level.
+  HOST_DEVICE MapSampler(const SceneView& scene, const Ray& ray, const Hit& hit)
+      : scene_(scene), ray_(ray), hit_(hit) {}
+
+  /// Filters over the sample's share of its pixel, carried along the ray to the tangent plane
+  /// (Igehy 1999). With one sample a pixel there is no filtering.
+  HOST_DEVICE void filter_for(const Camera& camera, glm::vec3 face_normal) {
+    if (scene_.image.samples == 1 || scene_.textures.textures.empty()) return;
+    const float depth =
+        camera.orthographic ? 1.0f : hit_.distance * glm::dot(ray_.direction, camera.forward);
+    const glm::vec2 size = camera.pixel_size * depth / sqrtf(scene_.image.samples);
+    // The bound keeps the footprint finite on a silhouette.
+    const float slope = lesser(glm::dot(ray_.direction, face_normal), -1e-3f);
+    const glm::vec3 slide = ray_.direction / slope;
+    across_ = size.x * (camera.right - slide * glm::dot(camera.right, face_normal));
+    down_ = size.y * (camera.up - slide * glm::dot(camera.up, face_normal));
+  }
+
+  /// White where there is no map.
+  HOST_DEVICE glm::vec4 color(const TextureMap& map) const {
+    return map ? sample(*this, map) : glm::vec4(1.0f);
+  }
+
+  HOST_DEVICE float number(const TextureMap& map) const {
+    const glm::vec4 c = color(map);
+    return map.channel == 0 ? c.r : map.channel == 1 ? c.g : map.channel == 2 ? c.b : c.a;
+  }
+
+  HOST_DEVICE glm::vec4 vertex_color() const {
+    const GeometryView& geometry = scene_.geometry;
+    if (geometry.is_sphere(hit_.primitive)) {
+      if (geometry.sphere_colors.empty()) return glm::vec4(1.0f);
+      return geometry.sphere_colors[geometry.sphere_index(hit_.primitive)];
+    }
+    if (geometry.colors.empty()) return glm::vec4(1.0f);
+    return interpolate(geometry.colors, geometry.triangles[hit_.primitive].corners, hit_);
+  }
+
+  /// The shading normal, bent by a normal map.
+  HOST_DEVICE glm::vec3 mapped_normal(const TextureMap& map, float scale, glm::vec3 normal) const {
+    if (!map) return normal;
+    const float side = hit_.back ? -1.0f : 1.0f;
+    const glm::vec3 front = side * normal;
+    const glm::vec4 along_u = tangent(map, front);
+    const glm::vec3 x = unit(glm::vec3(along_u) - front * glm::dot(front, glm::vec3(along_u)));
+    const glm::vec3 y = glm::cross(front, x) * (along_u.w < 0.0f ? -1.0f : 1.0f);
+    const glm::vec3 bent = 2.0f * glm::vec3(sample(*this, map)) - 1.0f;
+    return side * unit_or(scale * (bent.x * x + bent.y * y) + bent.z * front, front);
+  }
+
+ private:
+  /// Texture coordinates, and their gradients in render space.
+  struct Chart {
+    glm::vec2 uv{0.0f};
+    glm::vec3 u_gradient{0.0f};
+    glm::vec3 v_gradient{0.0f};
+  };
+
+  HOST_DEVICE Chart sphere_chart() const {
+    const GeometryView& geometry = scene_.geometry;
+    const Sphere sphere = geometry.spheres[geometry.sphere_index(hit_.primitive)];
+    const glm::mat3 to_object(geometry.parts[geometry.part_of(hit_.primitive)].to_object);
+    const glm::vec3 outward = sphere_normal(sphere, ray_, hit_);
+    const glm::vec3 east = glm::cross(unit(glm::vec3(0.0f, 1.0f, 0.0f) * to_object), outward);
+    // The parallel's radius is bounded below, so that the poles have a gradient too.
+    const float parallel_squared = greater(glm::dot(east, east), 1e-8f);
+    return {sphere_uv(unit(to_object * outward)),
+            east / (2.0f * pi * sphere.radius * parallel_squared),
+            glm::cross(outward, unit(east)) / (pi * sphere.radius)};
+  }
+
+  HOST_DEVICE Chart triangle_chart(int uv_set) const {
+    const GeometryView& geometry = scene_.geometry;
+    const View<const glm::vec2> uvs = uv_set == 0 ? geometry.first_uvs : geometry.second_uvs;
+    if (uvs.empty()) return {};
+    const glm::uvec3 corners = geometry.triangles[hit_.primitive].corners;
+    const glm::vec3 first = geometry.positions[corners.y] - geometry.positions[corners.x];
+    const glm::vec3 second = geometry.positions[corners.z] - geometry.positions[corners.x];
+    const glm::vec2 first_uv = uvs[corners.y] - uvs[corners.x];
+    const glm::vec2 second_uv = uvs[corners.z] - uvs[corners.x];
+    const glm::vec3 area = glm::cross(first, second);
+    const glm::vec3 scaled = area / greater(glm::dot(area, area), 1e-36f);
+    const glm::vec3 to_first = glm::cross(second, scaled), to_second = glm::cross(scaled, first);
+    return {uvs[corners.x] + hit_.u * first_uv + hit_.v * second_uv,
+            first_uv.x * to_first + second_uv.x * to_second,
+            first_uv.y * to_first + second_uv.y * to_second};
+  }
+
+  HOST_DEVICE Chart chart(const TextureMap& map) const {
+    const Chart c =
+        scene_.geometry.is_sphere(hit_.primitive) ? sphere_chart() : triangle_chart(map.uv_set);
+    const glm::mat3x2& m = map.transform;
+    return {m * glm::vec3(c.uv, 1.0f), m[0].x * c.u_gradient + m[1].x * c.v_gradient,
+            m[0].y * c.u_gradient + m[1].y * c.v_gradient};
+  }
+
+  /// Inlined for each of a material's maps, this would be most of a kernel's code. Taking a copy
+  /// lets the caller's state stay in registers.
+  __attribute__((noinline)) HOST_DEVICE static glm::vec4 sample(MapSampler at,
+                                                                const TextureMap& map) {
+    const Chart c = at.chart(map);
+    return at.scene_.textures.sample(
+        map, c.uv, {glm::dot(c.u_gradient, at.across_), glm::dot(c.v_gradient, at.across_)},
+        {glm::dot(c.u_gradient, at.down_), glm::dot(c.v_gradient, at.down_)});
+  }
+
+  /// The file's tangent, or else the direction in which u grows while v stays.
+  HOST_DEVICE glm::vec4 tangent(const TextureMap& map, glm::vec3 normal) const {
+    const GeometryView& geometry = scene_.geometry;
+    if (!geometry.tangents.empty() && !geometry.is_sphere(hit_.primitive)) {
+      const glm::vec4 given =
+          interpolate(geometry.tangents, geometry.triangles[hit_.primitive].corners, hit_);
+      if (given.w != 0.0f) return given;
+    }
+    const Chart c = chart(map);
+    const glm::vec3 along = unit(glm::cross(c.v_gradient, normal));
+    const float handedness = glm::dot(along, c.u_gradient) < 0.0f ? -1.0f : 1.0f;
+    return {handedness * along, handedness};
+  }
+
+  const SceneView& scene_;
+  Ray ray_;
+  Hit hit_;
+  glm::vec3 across_{0.0f};
+  glm::vec3 down_{0.0f};
+};
+
+}  // namespace shadecast

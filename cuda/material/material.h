@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstdint>
+#include <glm/glm.hpp>
+#include <initializer_list>
+
+#include "geometry/host_device.h"
+
+namespace shadecast {
+
+enum class Model : std::uint8_t {
+  unlit,
+  lambert,
+  half_lambert,
+  phong,
+  phong_classic,
+  blinn_phong,
+  toon_ramp,
+  view_blinn_phong,
+  pbr,
+};
+
+/// Where the lighting model is evaluated.
+enum class Shading : std::uint8_t { pixel, vertex, flat };
+
+/// As in glTF: alpha is ignored, compared with a cutoff, or blended.
+enum class AlphaMode : std::uint8_t { opaque, mask, blend };
+
+enum class Wrap : std::uint8_t { repeat, clamp, mirror };
+
+/// A material's use of a texture.
+struct TextureMap {
+  static constexpr int none = -1;
+
+  int texture = none;
+  Wrap wrap_u = Wrap::repeat;
+  Wrap wrap_v = Wrap::repeat;
+  std::uint8_t uv_set = 0;   ///< 0 or 1.
+  std::uint8_t channel = 0;  ///< Which of RGBA a map of one number reads.
+  bool nearest = false;      ///< Magnifies without filtering.
+  /// Applied to (u, v, 1). The origin is at the bottom left both before and after.
+  glm::mat3x2 transform{1.0f, 0.0f, 0.0f, 1.0f, 0.0f, 0.0f};
+
+  HOST_DEVICE explicit operator bool() const { return texture != none; }
+};
+
+/// Each map multiplies the factor of the same name.
+struct Material {
+  Model model = Model::blinn_phong;
+  Shading shading = Shading::pixel;
+  AlphaMode alpha_mode = AlphaMode::opaque;
+  bool albedo_from_ramp = false;
+  /// KHR_materials_pbrSpecularGlossiness: `specular` is the reflectance at normal incidence,
+  /// 1 - `roughness` is the glossiness, and the alpha of `specular_map` multiplies that.
+  bool specular_glossiness = false;
+  /// A glTF material without `doubleSided`.
+  bool single_sided = false;
+
+  glm::vec4 color{1.0f};
+  glm::vec3 specular{1.0f};
+  glm::vec3 emission{0.0f};
+  float shininess = 0.0f;
+  float alpha_cutoff = 0.5f;
+  float metallic = 0.0f;
+  float roughness = 0.5f;
+  float transmission = 0.0f;
+  float normal_scale = 1.0f;
+  float occlusion_strength = 1.0f;
+  glm::vec3 sheen{0.0f};
+  float sheen_roughness = 0.0f;
+  float coat = 0.0f;
+  float coat_roughness = 0.0f;
+  float coat_normal_scale = 1.0f;
+
+  TextureMap color_map;
+  TextureMap ramp;
+  TextureMap specular_map;
+  TextureMap emission_map;
+  TextureMap opacity_map;       ///< One number.
+  TextureMap transmission_map;  ///< One number.
+  TextureMap metallic_map;      ///< One number.
+  TextureMap roughness_map;     ///< One number.
+  TextureMap occlusion_map;     ///< One number.
+  TextureMap normal_map;        ///< Tangent space, green towards +v.
+  TextureMap sheen_map;
+  TextureMap sheen_roughness_map;  ///< One number.
+  TextureMap coat_map;             ///< One number.
+  TextureMap coat_roughness_map;   ///< One number.
+  TextureMap coat_normal_map;
+};
+
+HOST_DEVICE inline bool is_opaque(const Material& material) {
+  return material.alpha_mode == AlphaMode::opaque && material.transmission == 0.0f;
+}
+
+/// Calls `visit(map, holds_colour)` for each map of a material.
+template <class AnyMaterial, class Visit>
+void for_each_map(AnyMaterial& m, Visit visit) {
+  for (auto* map : {&m.color_map, &m.ramp, &m.specular_map, &m.emission_map, &m.sheen_map}) {
+    visit(*map, true);
+  }
+  for (auto* map : {&m.opacity_map, &m.transmission_map, &m.metallic_map, &m.roughness_map,
+                    &m.occlusion_map, &m.normal_map, &m.sheen_roughness_map, &m.coat_map,
+                    &m.coat_roughness_map, &m.coat_normal_map}) {
+    visit(*map, false);
+  }
+}
+
+}  // namespace shadecast

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "film/png_source.h"
+#include "scene/scene_data.h"
+
+namespace shadecast {
+
+/// Every pass has four bytes a pixel: RGBA, but a float for depth and an integer for id.
+enum class Pass : std::uint8_t { color, albedo, normal, depth, id };
+
+inline constexpr Pass all_passes[] = {Pass::color, Pass::albedo, Pass::normal, Pass::depth,
+                                      Pass::id};
+
+class PassSet {
+ public:
+  PassSet(std::initializer_list<Pass> passes = {}) {
+    for (const Pass pass : passes) add(pass);
+  }
+  void add(Pass pass) { bits_ |= 1U << static_cast<unsigned>(pass); }
+  bool has(Pass pass) const { return (bits_ >> static_cast<unsigned>(pass) & 1U) != 0; }
+  /// Whether any comes from the ray through the pixel's centre.
+  bool has_geometry() const { return has(Pass::normal) || has(Pass::depth) || has(Pass::id); }
+
+ private:
+  unsigned bits_ = 0;
+};
+
+/// Memory for drawn images that does not depend on a renderer. No work is queued on it between
+/// calls, so any stream may read it. Several threads may read it at once.
+class ImageMemory {
+ public:
+  virtual ~ImageMemory() = default;
+
+  /// Lends the memory out: whoever gets it may have work queued on it when it is dropped.
+  virtual void* data() const = 0;
+  virtual void copy_to_host(std::size_t offset, std::span<std::byte> host) const = 0;
+  /// A copy on the same processor.
+  virtual std::shared_ptr<ImageMemory> clone() const = 0;
+};
+
+/// Draws one scene from many cameras. Calls may return before their work is done.
+///
+/// One thread at a time may use a renderer. Each has its own stream and keeps its buffers from
+/// scene to scene, so several on one GPU overlap their work and soon stop allocating.
+class Renderer {
+ public:
+  virtual ~Renderer() = default;
+
+  virtual bool on_gpu() const = 0;
+  /// The processor's name, for messages and benchmarks.
+  virtual std::string hardware() const = 0;
+
+  // Each of these two does nothing if it is given what it already has.
+  virtual void set_geometry(std::shared_ptr<const Geometry> geometry) = 0;
+  virtual void set_look(std::shared_ptr<const Look> look) = 0;
+
+  /// Builds the BVH afresh. `draw` does so itself after new geometry.
+  virtual void build() = 0;
+
+  /// Replaces the renderer's images by one for each camera and pass.
+  virtual void draw(std::span<const Camera> cameras, const ImageSettings& image,
+                    PassSet passes) = 0;
+
+  /// Waits until all work is done.
+  virtual void finish() = 0;
+
+  /// A drawn pass in host memory: views, rows, columns. Valid until the next call on this renderer.
+  virtual std::span<const std::byte> pixels(Pass pass) = 0;
+
+  /// A drawn pass as one PNG file for each view, each starting with `head`. Valid until the next
+  /// call on this renderer. Empty if it has no encoder of its own.
+  virtual std::span<const std::string_view> png_files(Pass, const PngSource&, std::string_view) {
+    return {};
+  }
+
+  /// Memory on this renderer's processor, which may outlive it.
+  virtual std::shared_ptr<ImageMemory> allocate_images(std::size_t bytes) = 0;
+
+  /// Copies a drawn pass into memory from `allocate_images`, and waits for the copy.
+  virtual void keep(Pass pass, ImageMemory& memory, std::size_t offset) = 0;
+
+  /// A renderer whose `draw` blocks calls `check` often, on any of its threads. What that throws
+  /// ends the draw, and leaves the renderer usable.
+  virtual void set_interruption(const std::function<void()>& /*check*/) {}
+
+  /// Frees the images and the encoder's memory, to make room for a smaller job.
+  virtual void release_images() {}
+};
+
+/// `device` indexes the list of `survey_gpus`.
+std::unique_ptr<Renderer> make_cuda_renderer(int device);
+
+}  // namespace shadecast

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <glm/glm.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/files.h"
+#include "material/material.h"
+
+namespace shadecast {
+
+/// Triangles or points of one material, in the mesh's own space.
+///
+/// Each optional array is empty or as long as `positions`, and indices are in range. Values may be
+/// non-finite and normals may be zero: `repair` mends those for every format alike.
+struct Mesh {
+  std::vector<glm::dvec3> positions;  ///< Doubles, so that survey coordinates keep their detail.
+  std::vector<glm::vec3> normals;
+  std::vector<glm::vec4> tangents;            ///< Bitangent = w * cross(normal, tangent), along +v.
+  std::array<std::vector<glm::vec2>, 2> uvs;  ///< The origin is at the bottom left.
+  std::vector<glm::vec4> colors;              ///< 0..1, straight alpha.
+  bool srgb_colors = true;                    ///< False for glTF, whose colours are linear.
+  bool translucent_colors = false;            ///< Set by `repair`: some alpha is below 1.
+
+  std::vector<glm::uvec3> triangles;  ///< Counter-clockwise from the front.
+  bool points = false;                ///< Each position is a sphere, and there are no triangles.
+  std::vector<float> radii;           ///< Of points. Empty means "from their spacing".
+
+  int material = -1;  ///< Into `Asset::materials`; -1 is the default material.
+};
+
+/// A mesh placed in the asset's space. Each is one part in the id pass.
+struct Instance {
+  std::size_t mesh = 0;
+  glm::dmat4 transform{1.0};
+};
+
+/// A material as a file gives it, before the scene's colour space and `--model` apply.
+struct SourceMaterial {
+  std::string name;
+  Material values;                 ///< Its maps index `Asset::images`. Numbers are finite.
+  bool srgb_colors = true;         ///< Of the factors. Colour textures are always sRGB.
+  std::optional<float> shininess;  ///< Absent means the model's default.
+  /// The format has no alpha mode, so blend if the colour texture turns out to have alpha below 1.
+  bool alpha_from_texture = false;
+};
+
+/// An image file that stays encoded until a material in use needs it.
+struct SourceImage {
+  std::string name;
+  Blob file;
+};
+
+/// Something in a file that was mended or skipped. `--strict` makes each an error.
+struct Repair {
+  std::string kind;    ///< A fixed phrase to filter by, such as "missing texture".
+  std::string detail;  ///< Such as the texture's name, or a count.
+
+  bool operator==(const Repair&) const = default;
+};
+
+/// What an importer makes of a file.
+struct Asset {
+  std::vector<Mesh> meshes;
+  std::vector<Instance> instances;
+  std::vector<SourceMaterial> materials;
+  std::vector<SourceImage> images;
+  std::vector<Repair> repairs;
+  /// The other files that it read, or looked for in vain. A change to one makes renders stale.
+  std::vector<Path> dependencies;
+};
+
+}  // namespace shadecast

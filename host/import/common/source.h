@@ -1,0 +1,64 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "import/common/file_finder.h"
+#include "import/import.h"
+#include "io/error.h"
+
+namespace shadecast {
+
+/// The file being imported, the asset being made of it, and the one way to reach other files.
+class Source {
+ public:
+  Source(Path path, Blob file, const ImportOptions& options);
+
+  const Path& path() const { return path_; }
+  const std::string& name() const { return path_.native(); }
+  const Blob& file() const { return file_; }
+  const Limits& limits() const { return options_.limits; }
+
+  /// Throws "<file>: <message>".
+  template <class... Args>
+  [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) const {
+    throw Error("{}: {}", name(), fmt::format(format, std::forward<Args>(args)...));
+  }
+
+  /// Notes a repair, once however often it is met.
+  void repair(std::string kind, std::string detail);
+
+  /// Finds a file that the asset names, relative to `folder` (by default the asset's own).
+  /// Backslashes and wrong letter case are mended, and a path from the author's machine is looked
+  /// for by its last components. Returns nothing if there is no such file. Throws for a URL, and
+  /// for a file that exists but lies, after following links, outside the readable folders.
+  std::optional<Path> find(std::string_view reference, const Path& folder = {});
+
+  /// The index in `asset.images` of a texture file, added once for each file. A missing one is
+  /// noted as a repair, and gives TextureMap::none.
+  int add_image_file(std::string_view reference, const Path& folder = {});
+
+  /// Adds a mesh, placed once as it is.
+  void add_part(Mesh mesh);
+
+  Asset asset;
+
+ private:
+  std::optional<Path> match_tail(const Path& name, const Path& folder);
+  Path accept(const Path& file, std::string_view reference);
+  void depend_on(const Path& file);
+
+  Path path_;
+  Blob file_;
+  const ImportOptions& options_;
+  Path folder_;
+  FileFinder finder_;
+  std::map<Path, int> image_files_;
+  std::set<std::pair<std::string, std::string>> repairs_;
+  std::set<Path> dependencies_;
+};
+
+}  // namespace shadecast

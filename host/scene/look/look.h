@@ -1,0 +1,15 @@
+#pragma once
+
+#include "scene/look/texture_cache.h"
+#include "scene/scene.h"
+
+namespace shadecast {
+
+/// Materials, textures and lights in the scene's colour space and in render space. An asset's
+/// texture that cannot be decoded is added to `repairs`; a scene's own is an error.
+Look build_look(const SceneDescription& scene, const Shapes& shapes, const Limits& limits,
+                TextureCache& cache, std::vector<Repair>& repairs);
+
+ImageSettings build_image_settings(const SceneDescription& scene, const RenderSpace& space);
+
+}  // namespace shadecast

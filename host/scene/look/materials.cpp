@@ -1,0 +1,160 @@
+#include "scene/look/materials.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "io/error.h"
+#include "scene/look/shader_materials.h"
+#include "scene/models.h"
+
+namespace shadecast {
+namespace {
+
+/// Decoding is the slowest part of loading, so a map that the model never reads is dropped first.
+void drop_unread_maps(Material& m) {
+  const bool pbr = m.model == Model::pbr;
+  const bool highlights = models[static_cast<int>(m.model)].default_shininess > 1.0f;
+  if (!pbr) m.normal_map = m.occlusion_map = m.roughness_map = {};
+  if (!pbr && m.transmission == 0.0f) m.metallic_map = {};
+  if (!highlights && !(pbr && m.specular_glossiness)) m.specular_map = {};
+  if (!pbr || m.sheen == glm::vec3(0.0f)) m.sheen_map = m.sheen_roughness_map = {};
+  if (!pbr || m.coat == 0.0f) m.coat_map = m.coat_roughness_map = m.coat_normal_map = {};
+  if (m.transmission == 0.0f) m.transmission_map = {};
+  if (m.alpha_mode == AlphaMode::opaque) m.opacity_map = {};
+  if (m.emission == glm::vec3(0.0f)) m.emission_map = {};
+  if (m.albedo_from_ramp) m.color_map = {};
+}
+
+Material in_working_space(const SourceMaterial& source, const SceneDescription& scene) {
+  Material m = source.values;
+  m.model = scene.model.value_or(m.model);
+  m.shininess = source.shininess.value_or(models[static_cast<int>(m.model)].default_shininess);
+  if (scene.image.linear && source.srgb_colors) {
+    m.color = {srgb_to_linear(m.color), m.color.a};
+    m.specular = srgb_to_linear(m.specular);
+    m.emission = srgb_to_linear(m.emission);
+    m.sheen = srgb_to_linear(m.sheen);
+  }
+  return m;
+}
+
+/// Numbers distinct keys in the order of first use.
+template <class Key>
+struct Numbering {
+  std::vector<Key> keys;
+  std::map<Key, int> numbers;
+
+  int operator()(const Key& key) {
+    const auto [entry, added] = numbers.try_emplace(key, static_cast<int>(keys.size()));
+    if (added) keys.push_back(key);
+    return entry->second;
+  }
+};
+
+struct MaterialUse {
+  const SourceMaterial* source;
+  const std::vector<SourceImage>* images;
+  bool translucent_vertices;
+  const ShaderDescription* shader;
+
+  auto operator<=>(const MaterialUse&) const = default;
+};
+
+/// The importers report this for a file's own materials.
+void report_missing_uvs(const SceneDescription& scene, std::vector<Repair>& repairs) {
+  std::set<std::string> names;
+  for (const ObjectDescription& object : scene.objects) {
+    if (object.material.empty()) continue;
+    const Material& m = scene.materials.at(object.material).values;
+    const bool mapped =
+        m.color_map || m.normal_map || m.occlusion_map || m.emission_map || m.metallic_map;
+    const auto lacks_uvs = [](const Mesh& mesh) { return !mesh.points && mesh.uvs[0].empty(); };
+    if (mapped && std::ranges::any_of(object.asset->meshes, lacks_uvs)) {
+      names.insert(object.material);
+    }
+  }
+  for (const std::string& name : names) {
+    repairs.push_back({"missing texture coordinates", "material " + name});
+  }
+}
+
+std::vector<MaterialUse> assign_materials(const SceneDescription& scene, Look& look) {
+  static const SourceMaterial default_material{.alpha_from_texture = true};
+  Numbering<MaterialUse> uses;
+  for (const ObjectDescription& object : scene.objects) {
+    const Asset& asset = *object.asset;
+    for (const Instance& instance : asset.instances) {
+      const Mesh& mesh = asset.meshes[instance.mesh];
+      MaterialUse use{&default_material, nullptr, mesh.translucent_colors && mesh.srgb_colors,
+                      scene.shader.get()};
+      if (!object.material.empty()) {
+        use.source = &scene.materials.at(object.material);
+        use.images = &scene.images;
+        const auto shader = scene.material_shaders.find(object.material);
+        if (shader != scene.material_shaders.end()) use.shader = shader->second.get();
+      } else if (mesh.material >= 0) {
+        use.source = &asset.materials[mesh.material];
+        use.images = &asset.images;
+      }
+      look.part_materials.push_back(uses(use));
+    }
+  }
+  return uses.keys;
+}
+
+}  // namespace
+
+void build_materials(const SceneDescription& scene, const RenderSpace& space, const Limits& limits,
+                     TextureCache& cache, Look& look, std::vector<Repair>& repairs) {
+  const std::vector<MaterialUse> uses = assign_materials(scene, look);
+  report_missing_uvs(scene, repairs);
+  Numbering<const SourceImage*> images;
+  ShaderMaterials shaders(scene, repairs);
+  for (const MaterialUse& use : uses) {
+    Material& material = look.materials.emplace_back(in_working_space(*use.source, scene));
+    if (use.shader != nullptr) {
+      shaders.add(look.materials.size() - 1, *use.shader, std::exchange(material, {}), use.images);
+    }
+    drop_unread_maps(material);
+    for_each_map(material, [&](TextureMap& map, bool) {
+      if (map) map.texture = images(&(*use.images)[map.texture]);
+    });
+  }
+  for (ShaderMaterials::Map& map : shaders.maps()) map.use.texture = images(map.image);
+
+  const std::vector<DecodedTexture> decoded = cache.decode(images.keys, limits);
+  for (const DecodedTexture& texture : decoded) {
+    if (!texture.problem.empty()) repairs.push_back({"unreadable texture", texture.problem});
+  }
+
+  Numbering<std::pair<int, bool>> textures;  // An image, and whether it is decoded from sRGB.
+  const auto number_texture = [&](TextureMap& map, bool holds_color, bool in_scene) {
+    const std::string& problem = decoded[map.texture].problem;
+    if (!problem.empty() && in_scene) throw Error("{}: {}", scene.name, problem);
+    map.texture = problem.empty() ? textures({map.texture, holds_color && scene.image.linear})
+                                  : TextureMap::none;
+  };
+  for (std::size_t i = 0; i < uses.size(); ++i) {
+    Material& material = look.materials[i];
+    const bool translucent =
+        uses[i].translucent_vertices ||
+        (material.color_map && decoded[material.color_map.texture].translucent);
+    if (translucent && uses[i].source->alpha_from_texture &&
+        material.alpha_mode == AlphaMode::opaque) {
+      material.alpha_mode = AlphaMode::blend;
+    }
+    for_each_map(material, [&](TextureMap& map, bool holds_color) {
+      if (map) number_texture(map, holds_color, uses[i].images == &scene.images);
+    });
+  }
+  for (ShaderMaterials::Map& map : shaders.maps()) number_texture(map.use, map.srgb, map.in_scene);
+  for (const auto& [image, srgb] : textures.keys) {
+    TextureImage& texture = look.textures.emplace_back(decoded[image].image);
+    texture.srgb = srgb;
+    texture.mipmapped = scene.image.samples > 1;
+  }
+  shaders.finish(space, look);
+}
+
+}  // namespace shadecast

@@ -1,0 +1,156 @@
+#include "scene/look/shader_materials.h"
+
+#include <algorithm>
+
+#include "scene/shader_description.h"
+
+namespace shadecast {
+namespace {
+
+using shaderlab::Cutout;
+using shaderlab::Uniform;
+
+ShaderSampler make_sampler(const ShaderDescription::Texture& texture, const TextureMap& map) {
+  const glm::mat3x2& m = map.transform;
+  const glm::vec4 color = texture.color;
+  return {map.texture,
+          static_cast<int>(map.wrap_u),
+          static_cast<int>(map.wrap_v),
+          map.nearest,
+          texture.normal_map,
+          {m[0].x, m[1].x, m[2].x, m[0].y, m[1].y, m[2].y},
+          {color.r, color.g, color.b, color.a}};
+}
+
+bool reads(const ShaderDescription& shader, const std::string& texture) {
+  return std::ranges::any_of(shader.compiled->generated().uniforms, [&](const Uniform& uniform) {
+    return uniform.name == texture || uniform.name == texture + "_TexelSize";
+  });
+}
+
+bool has_shadows(const SceneDescription& scene) {
+  if (!scene.lights) return scene.shadows;
+  return std::ranges::any_of(*scene.lights,
+                             [](const LightDescription& l) { return l.light.shadows; });
+}
+
+}  // namespace
+
+std::vector<Path> shader_files(const SceneDescription& scene) {
+  std::vector<Path> files = scene.shader ? scene.shader->files : std::vector<Path>();
+  for (const auto& [name, shader] : scene.material_shaders) {
+    files.insert(files.end(), shader->files.begin(), shader->files.end());
+  }
+  return files;
+}
+
+void ShaderMaterials::warn(const Repair& warning) {
+  if (std::ranges::count(repairs_, warning) == 0) repairs_.push_back(warning);
+}
+
+void ShaderMaterials::add(std::size_t index, const ShaderDescription& shader,
+                          const Material& replaced, const std::vector<SourceImage>* images) {
+  for (const Repair& warning : shader.warnings) warn(warning);
+  Entry& entry = entries_.emplace_back(Entry{index, &shader});
+  const bool keeps = images != nullptr && &shader == scene_.shader.get();
+  if (keeps && !shader.has_own_color) entry.kept_color = replaced.color;
+  for (const auto& [name, texture] : shader.textures) {
+    const TextureMap kept = !keeps               ? TextureMap{}
+                            : name == "_MainTex" ? replaced.color_map
+                            : name == "_BumpMap" ? replaced.normal_map
+                                                 : TextureMap{};
+    if (!reads(shader, name) || !(texture.map || kept)) continue;
+    const std::vector<SourceImage>& source = texture.map ? scene_.images : *images;
+    const TextureMap& map = texture.map ? texture.map : kept;
+    if (map.uv_set != 0)
+      warn({"shader", name + " is a texture for the second UV set; the shader chooses the set"});
+    entry.maps[name] = maps_.size();
+    maps_.push_back({&source[map.texture], map, texture.srgb, &source == &scene_.images});
+  }
+}
+
+TextureMap ShaderMaterials::map_of(const Entry& entry, const std::string& property) const {
+  const auto found = entry.maps.find(property);
+  return found != entry.maps.end() ? maps_[found->second].use : TextureMap{};
+}
+
+void ShaderMaterials::add_values(const Entry& entry, const Look& look, ShaderLook& shaders) const {
+  const ShaderDescription& shader = *entry.shader;
+  constexpr std::string_view size_suffix = "_TexelSize";
+  for (const Uniform& uniform : shader.compiled->generated().uniforms) {
+    const std::string& name = uniform.name;
+    std::vector<float> numbers;
+    if (uniform.is_sampler) {
+      if (const auto texture = shader.textures.find(name); texture != shader.textures.end()) {
+        numbers = {static_cast<float>(shaders.samplers.size())};
+        shaders.samplers.push_back(make_sampler(texture->second, map_of(entry, name)));
+      }
+    } else if (name == "_Color" && entry.kept_color && shader.numbers.contains(name)) {
+      numbers.assign(&entry.kept_color->x, &entry.kept_color->x + 4);
+    } else if (shader.numbers.contains(name)) {
+      numbers = shader.numbers.at(name);
+    } else if (name.ends_with(size_suffix)) {
+      const TextureMap map = map_of(entry, name.substr(0, name.size() - size_suffix.size()));
+      const glm::vec2 size =
+          map ? glm::vec2(look.textures[map.texture].width, look.textures[map.texture].height)
+              : glm::vec2(1.0f);
+      numbers = {1.0f / size.x, 1.0f / size.y, size.x, size.y};
+    }
+    // One number fills a vector.
+    numbers.resize(uniform.count, numbers.size() == 1 ? numbers[0] : 0.0f);
+    shaders.values.insert(shaders.values.end(), numbers.begin(), numbers.end());
+  }
+}
+
+// Shadow rays cannot run a shader. Like Unity's fallback shaders, they go by the usual properties.
+Material ShaderMaterials::stand_in(const Entry& entry) {
+  const ShaderDescription& shader = *entry.shader;
+  const shaderlab::GeneratedShader& generated = shader.compiled->generated();
+  Material material{.model = Model::unlit,
+                    .color = entry.kept_color.value_or(shader.main_color()),
+                    .color_map = shader.tiled(map_of(entry, "_MainTex"))};
+  const auto cutoff = shader.numbers.find("_Cutoff");
+  if (generated.blends) {
+    material.alpha_mode = AlphaMode::blend;
+    material.color.a = 0.0f;
+  } else if (cutoff != shader.numbers.end() &&
+             (generated.cutout == Cutout::texture || generated.cutout == Cutout::tinted_texture)) {
+    if (generated.cutout == Cutout::texture) material.color.a = 1.0f;
+    material.alpha_mode = AlphaMode::mask;
+    material.alpha_cutoff = cutoff->second[0];
+  } else if (generated.cutout != Cutout::none && has_shadows(scene_)) {
+    warn({"shader",
+          shader.files[0].string() +
+              ": shadows follow clip() only where it compares the alpha of _MainTex with _Cutoff"});
+  }
+  return material;
+}
+
+void ShaderMaterials::finish(const RenderSpace& space, Look& look) {
+  if (entries_.empty()) return;
+  // A sampler variable that nothing sets holds 0.
+  ShaderLook shaders{.materials = Vector<ShaderMaterial>(look.materials.size()),
+                     .samplers = {make_sampler({}, {})},
+                     .origin = space.origin,
+                     .scale = space.scale};
+  for (const Entry& entry : entries_) {
+    const auto& compiled = entry.shader->compiled;
+    auto program =
+        std::ranges::find_if(shaders.programs, [&](auto& known) { return known.code == compiled; });
+    if (program == shaders.programs.end()) {
+      program = shaders.programs.insert(program, {entry.shader->files[0].string(), compiled});
+    }
+    shaders.materials[entry.index] = {static_cast<int>(program - shaders.programs.begin()),
+                                      static_cast<std::uint32_t>(shaders.values.size()),
+                                      compiled->generated().traits};
+    add_values(entry, look, shaders);
+    look.materials[entry.index] = stand_in(entry);
+  }
+  // tex2Dlod reaches the smaller levels with one sample a pixel too.
+  for (const Map& map : maps_) {
+    if (map.use) look.textures[map.use.texture].mipmapped = true;
+  }
+  look.shaders = std::make_shared<const ShaderLook>(std::move(shaders));
+}
+
+}  // namespace shadecast

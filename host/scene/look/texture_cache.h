@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "asset/asset.h"
+#include "io/limits.h"
+#include "scene/scene_data.h"
+
+namespace shadecast {
+
+struct DecodedTexture {
+  TextureImage image;  ///< Without texels if decoding failed.
+  bool translucent = false;
+  std::string problem;
+};
+
+/// Keeps the last scene's decoded images, so that a changed material decodes nothing again.
+class TextureCache {
+ public:
+  /// Decodes in parallel. Throws only for images past the limit, and before it decodes any.
+  std::vector<DecodedTexture> decode(std::span<const SourceImage* const> images,
+                                     const Limits& limits);
+
+  std::shared_ptr<const PanoramaImage> panorama(const SourceImage& image, const Limits& limits);
+
+ private:
+  struct Entry {
+    Blob file;
+    DecodedTexture decoded;
+  };
+
+  std::map<std::string, Entry> entries_;
+  Blob panorama_file_;
+  std::shared_ptr<const PanoramaImage> panorama_;
+};
+
+}  // namespace shadecast

@@ -1,0 +1,263 @@
+#include "scene/read/read_scene.h"
+
+#include <algorithm>
+#include <glm/gtc/matrix_transform.hpp>
+
+#include "scene/models.h"
+#include "scene/viewpoint.h"
+
+namespace shadecast {
+namespace {
+
+constexpr int scene_format_version = 1;
+
+constexpr Choice<bool> color_spaces[] = {{"linear", true}, {"gamma", false}};
+constexpr Choice<bool> up_axes[] = {{"y", false}, {"z", true}};
+constexpr Choice<Light::Type> light_types[] = {{"directional", Light::Type::directional},
+                                               {"point", Light::Type::point},
+                                               {"spot", Light::Type::spot}};
+
+ImageSettings read_image(const Field& field) {
+  field.allow_keys({"width", "height", "samples", "background", "color_space"});
+  constexpr int longest_side = 262144;  // Within a launch grid's height, and a float's 1/64 pixel.
+  ImageSettings image;
+  if (const auto f = field.find("width")) image.width = f->integer(1, longest_side);
+  if (const auto f = field.find("height")) image.height = f->integer(1, longest_side);
+  if (const auto f = field.find("samples")) image.samples = f->integer(1, 1024);
+  if (const auto f = field.find("background")) image.background = glm::min(f->color(true), 1.0f);
+  if (const auto f = field.find("color_space")) image.linear = f->choice(color_spaces);
+  return image;
+}
+
+double read_angle(const Field& field) {
+  const double degrees = field.number();
+  if (degrees < 1e-6 || degrees >= 180.0) field.fail("give an angle between 0 and 180 degrees");
+  return degrees;
+}
+
+CameraDescription read_camera(const Field& field) {
+  field.allow_keys({"position", "look_at", "up", "fov", "ortho_height", "azimuth", "elevation"});
+  field.exclude("fov", "ortho_height");
+  field.exclude("position", "azimuth");
+  field.exclude("position", "elevation");
+  CameraDescription camera;
+  if (const auto f = field.find("position")) camera.position = f->vector();
+  if (const auto f = field.find("look_at")) camera.look_at = f->vector();
+  if (const auto f = field.find("up")) camera.up = f->direction();
+  if (const auto f = field.find("fov")) camera.fov_degrees = read_angle(*f);
+  if (const auto f = field.find("ortho_height")) camera.ortho_height = f->positive();
+  if (const auto f = field.find("azimuth")) camera.azimuth_degrees = f->number();
+  if (const auto f = field.find("elevation")) camera.elevation_degrees = f->number(-90.0, 90.0);
+  if (camera.look_at) field.require("position", "[0, 1, 5]");
+  return camera;
+}
+
+LightDescription read_light(const Field& field, bool shadows) {
+  LightDescription source;
+  Light& light = source.light;
+  if (!field.find("type")) {
+    field.allow_keys({"type", "to_light", "position", "look_at", "angle", "range", "color",
+                      "intensity", "shadows", "follow_camera"});
+  }
+  light.type = field.require("type", "\"directional\"").choice(light_types);
+  if (light.type == Light::Type::directional) {
+    field.allow_keys({"type", "to_light", "color", "intensity", "shadows", "follow_camera"});
+    light.to_light = field.require("to_light", "[1, 2, 1]").direction();
+    if (const auto f = field.find("follow_camera")) light.follows_camera = f->boolean();
+  } else if (light.type == Light::Type::point) {
+    field.allow_keys({"type", "position", "range", "color", "intensity", "shadows"});
+    source.position = field.require("position", "[2, 1, 2]").vector();
+  } else {
+    field.allow_keys(
+        {"type", "position", "look_at", "angle", "range", "color", "intensity", "shadows"});
+    source.position = field.require("position", "[2, 1, 2]").vector();
+    const Field target = field.require("look_at", "[0, 0, 0]");
+    const glm::dvec3 back = source.position - target.vector();
+    if (!(glm::length(back) > 0.0)) target.fail("the direction is zero; move it off the position");
+    light.to_light = glm::normalize(back);
+    const double half = glm::radians(field.require("angle", "40").number(0.5, 360.0)) / 2.0;
+    light.cos_outer = static_cast<float>(std::cos(half));
+    light.cos_inner = static_cast<float>(std::cos(0.8 * half));
+  }
+  light.shadows = shadows;
+  if (const auto f = field.find("range")) source.range = f->positive();
+  if (const auto f = field.find("color")) light.color = f->color();
+  if (const auto f = field.find("intensity")) source.intensity = f->number(0.0);
+  if (const auto f = field.find("shadows")) light.shadows = f->boolean();
+  return source;
+}
+
+/// Every sphere object places this one.
+std::shared_ptr<const Asset> unit_sphere() {
+  static const auto sphere = std::make_shared<const Asset>(
+      Asset{.meshes = {Mesh{.positions = {glm::dvec3(0.0)}, .points = true, .radii = {1.0f}}},
+            .instances = {Instance{}}});
+  return sphere;
+}
+
+glm::dmat4 read_transform(const Field& field, bool is_sphere) {
+  glm::dmat4 transform(1.0);
+  if (const auto f = field.find("translate")) transform = glm::translate(transform, f->vector());
+  if (const auto f = field.find("rotate")) {
+    const glm::dvec3 radians = glm::radians(f->vector());
+    for (int axis = 2; axis >= 0; --axis) {
+      transform = glm::rotate(transform, radians[axis], glm::dmat3(1.0)[axis]);
+    }
+  }
+  if (const auto f = field.find("scale")) {
+    const glm::dvec3 scale = f->is_array() ? f->vector() : glm::dvec3(f->number());
+    const glm::dvec3 size = glm::abs(scale);
+    if (size.x == 0.0 || size.y == 0.0 || size.z == 0.0) f->fail("a scale cannot be zero");
+    if (is_sphere && size != glm::dvec3(size.x)) {
+      f->fail("a sphere stays round; give one scale, or use a mesh for an ellipsoid");
+    }
+    transform = glm::scale(transform, scale);
+  }
+  const auto up = field.find("up");
+  return up && up->choice(up_axes) ? transform * z_up_to_y_up() : transform;
+}
+
+std::string read_material_name(const Field& field, const SceneDescription& scene) {
+  std::string name = field.string();
+  if (scene.materials.contains(name)) return name;
+  std::vector<std::string_view> known;
+  for (const auto& [key, material] : scene.materials) known.push_back(key);
+  field.fail("\"materials\" has no \"{}\"; {}", name, suggest(name, known));
+}
+
+ObjectDescription read_object(const Field& field, const Path& folder, bool is_subject,
+                              const SceneDescription& scene) {
+  field.allow_keys(
+      {"sphere", "file", "material", "scale", "rotate", "translate", "up", "point_radius"});
+  field.exclude("sphere", "file");
+  field.exclude("sphere", "point_radius");
+  const auto sphere = field.find("sphere");
+  ObjectDescription object{.transform = read_transform(field, sphere.has_value())};
+  if (is_subject) {
+    if (sphere || field.find("file")) field.fail("the first object is the asset itself");
+  } else if (sphere) {
+    sphere->allow_keys({"center", "radius"});
+    const auto center = sphere->find("center"), radius = sphere->find("radius");
+    if (center) object.transform = glm::translate(object.transform, center->vector());
+    if (radius) object.transform = glm::scale(object.transform, glm::dvec3(radius->positive()));
+    object.asset = unit_sphere();
+  } else {
+    object.file = read_path(field.require("file", "\"bunny.obj\", or give \"sphere\""), folder);
+  }
+  if (const auto f = field.find("point_radius")) object.point_radius = f->positive();
+  if (const auto f = field.find("material")) object.material = read_material_name(*f, scene);
+  return object;
+}
+
+/// A template's materials are there for the asset, so one that no object names goes to it.
+void give_subject_a_material(const Field& root, SceneDescription& scene) {
+  if (!scene.objects[0].material.empty()) return;
+  std::vector<std::string> unused;
+  for (const auto& entry : scene.materials) {
+    const auto names_it = [&](const ObjectDescription& o) { return o.material == entry.first; };
+    if (std::none_of(scene.objects.begin(), scene.objects.end(), names_it)) {
+      unused.push_back(entry.first);
+    }
+  }
+  if (unused.size() > 1) {
+    root.fail(
+        "say which material the asset gets, as in \"objects\": [{{\"material\": \"{0}\"}}] or "
+        "--set objects.0.material={0}",
+        unused[0]);
+  }
+  if (!unused.empty()) scene.objects[0].material = unused[0];
+}
+
+/// A feature's key is true, false, or an object of settings.
+template <class Feature, class ReadSettings>
+std::optional<Feature> read_feature(const std::optional<Field>& field, ReadSettings read_settings) {
+  if (!field || (field->is_boolean() && !field->boolean())) return std::nullopt;
+  Feature feature;
+  if (!field->is_boolean()) read_settings(*field, feature);
+  return feature;
+}
+
+void read_occlusion(const Field& field, OcclusionDescription& occlusion) {
+  field.allow_keys({"samples", "distance"});
+  if (const auto f = field.find("samples")) occlusion.rays = f->integer(1, 4096);
+  if (const auto f = field.find("distance")) occlusion.distance = f->positive();
+}
+
+void read_ground(const Field& field, GroundDescription& ground) {
+  field.allow_keys({"height", "opacity"});
+  if (const auto f = field.find("height")) ground.height = f->number();
+  if (const auto f = field.find("opacity")) ground.opacity = f->number(0.0, 1.0);
+}
+
+EnvironmentDescription read_environment(const Field& field, const Path& folder) {
+  EnvironmentDescription environment;
+  if (field.is_object()) {
+    field.allow_keys({"file", "intensity", "rotate"});
+    if (const auto f = field.find("intensity")) environment.intensity = f->number(0.0);
+    if (const auto f = field.find("rotate")) environment.rotate_degrees = f->number();
+  }
+  const Path path =
+      read_path(field.is_object() ? field.require("file", "\"sky.hdr\"") : field, folder);
+  environment.image = {path.string(), read_file(path)};
+  return environment;
+}
+
+}  // namespace
+
+Path read_path(const Field& field, const Path& folder) {
+  std::string name = field.string();
+  std::error_code ignored;
+  if (!exists(folder / name, ignored)) std::replace(name.begin(), name.end(), '\\', '/');
+  if (name.empty() || name.find('\0') != std::string::npos || !exists(folder / name, ignored)) {
+    field.fail("there is no file \"{}\"; paths are relative to the scene file",
+               (folder / name).string());
+  }
+  return folder / name;
+}
+
+SceneDescription read_scene(const Field& root, const Path& folder, bool has_subject) {
+  if (const auto f = root.find("version"); f && f->number() != scene_format_version) {
+    f->fail("this shadecast reads version {}; a later version needs a later release",
+            scene_format_version);
+  }
+  root.allow_keys({"version", "image", "camera", "ambient", "lights", "shadows", "environment",
+                   "ambient_occlusion", "ground", "model", "shader", "properties", "keywords",
+                   "materials", "objects"});
+  SceneDescription scene;
+  if (const auto f = root.find("image")) scene.image = read_image(*f);
+  if (const auto f = root.find("camera")) scene.camera = read_camera(*f);
+  if (const auto f = root.find("ambient")) scene.ambient = f->color();
+  if (const auto f = root.find("environment")) scene.environment = read_environment(*f, folder);
+  if (const auto f = root.find("model")) scene.model = f->choice(models);
+  scene.ambient_occlusion =
+      read_feature<OcclusionDescription>(root.find("ambient_occlusion"), read_occlusion);
+  scene.ground = read_feature<GroundDescription>(root.find("ground"), read_ground);
+  const auto shadows = root.find("shadows");
+  scene.shadows = shadows ? shadows->boolean() : scene.ground.has_value();
+  if (const auto f = root.find("lights")) {
+    scene.lights.emplace();
+    for (const Field& light : f->elements())
+      scene.lights->push_back(read_light(light, scene.shadows));
+  }
+  read_scene_shader(root, folder, scene);
+  if (const auto f = root.find("materials")) {
+    for (const auto& [name, material] : f->members()) {
+      if (name.empty()) f->fail("a material needs a name");
+      if (material.is_object() && material.find("shader")) {
+        read_shader_material(name, material, folder, scene);
+      } else {
+        scene.materials[name] = read_material(material, folder, scene.images);
+      }
+    }
+  }
+  const Field objects = root.require("objects", "[{\"file\": \"bunny.obj\"}]");
+  for (const Field& object : objects.elements()) {
+    scene.objects.push_back(
+        read_object(object, folder, has_subject && scene.objects.empty(), scene));
+  }
+  if (scene.objects.empty()) objects.fail("there is nothing to draw; add a sphere or a file");
+  if (has_subject) give_subject_a_material(root, scene);
+  return scene;
+}
+
+}  // namespace shadecast

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "scene/description.h"
+#include "scene/read/json_field.h"
+
+namespace shadecast {
+
+/// Reads the keys of docs/scenes.md. With `has_subject`, the first object has no file yet.
+SceneDescription read_scene(const Field& root, const Path& folder, bool has_subject);
+
+/// A file that a scene names, which must exist.
+Path read_path(const Field& field, const Path& folder);
+
+/// Adds the material's textures to `images`, each file once.
+SourceMaterial read_material(const Field& field, const Path& folder,
+                             std::vector<SourceImage>& images);
+
+/// A file's name, or an object of settings. Only with `srgb` may that have the key of that name.
+TextureMap read_map(const Field& field, Wrap wrap, const Path& folder,
+                    std::vector<SourceImage>& images, bool* srgb = nullptr);
+
+// These two compile a shader. They follow the reading of "image" and "model", in this order.
+void read_scene_shader(const Field& root, const Path& folder, SceneDescription& scene);
+void read_shader_material(const std::string& name, const Field& field, const Path& folder,
+                          SceneDescription& scene);
+
+}  // namespace shadecast

@@ -1,0 +1,229 @@
+#include <algorithm>
+#include <cmath>
+
+#include "scene/read/read_scene.h"
+#include "scene/shader_description.h"
+#include "shaderlab/parse/tokens.h"
+
+namespace shadecast {
+namespace {
+
+using shaderlab::Property;
+using shaderlab::Uniform;
+
+constexpr double largest_float = 3e38;
+
+/// As listed in the manual of Unity 2019.4. Only white is opaque.
+glm::vec4 default_color(const std::string& name, bool linear) {
+  if (name == "white") return glm::vec4(1.0f);
+  if (name == "black") return glm::vec4(0.0f);
+  if (name == "red") return {1.0f, 0.0f, 0.0f, 0.0f};
+  if (name == "bump") return {0.5f, 0.5f, 1.0f, 0.5f};
+  return {glm::vec3(linear && !name.starts_with("linear") ? srgb_to_linear(0.5f) : 0.5f), 0.5f};
+}
+
+double read_number(const Field& field) {
+  return field.is_boolean() ? field.boolean() : field.number(-largest_float, largest_float);
+}
+
+/// A number, or a list of them at any depth.
+void read_numbers(const Field& field, std::vector<float>& numbers) {
+  if (!field.is_array()) return numbers.push_back(static_cast<float>(read_number(field)));
+  for (const Field& element : field.elements()) read_numbers(element, numbers);
+}
+
+class ShaderReader {
+ public:
+  ShaderReader(const Field& owner, const Path& folder, SceneDescription& scene)
+      : owner_(owner),
+        folder_(folder),
+        scene_(scene),
+        file_(shaderlab::read_shader_file(
+            read_path(owner.require("shader", "\"Rim.shader\""), folder))) {
+    if (const auto f = owner.find("properties")) {
+      for (const auto& [name, field] : f->members()) given_.emplace(name, field);
+    }
+  }
+
+  ShaderDescription read(bool compiles) {
+    variant_.gamma = !scene_.image.linear;
+    if (const auto f = owner_.find("keywords")) {
+      for (const Field& keyword : f->elements()) variant_.keywords.push_back(keyword.string());
+    }
+    shader_.has_own_color = given_.contains("_Color");
+    for (const Property& property : file_.properties) read_property(property, take(property.name));
+    read_time();
+    shader_.files = {file_.path};
+    if (!compiles) return std::move(shader_);
+
+    const shaderlab::ShaderPlan plan = plan_shader(file_, variant_);
+    shader_.files = plan.files;
+    shader_.compiled = shaderlab::CompiledShader::of(plan);
+    for (const auto& [line, text] : shader_.compiled->generated().warnings)
+      warn(fmt::format(":{}: {}", line, text));
+    read_other_uniforms();
+    return std::move(shader_);
+  }
+
+ private:
+  std::optional<Field> take(const std::string& name) {
+    auto entry = given_.extract(name);
+    return entry ? std::optional(entry.mapped()) : std::nullopt;
+  }
+
+  void warn(const std::string& text) {
+    const Repair warning{"shader", file_.path.string() + text};
+    if (std::ranges::count(shader_.warnings, warning) == 0) shader_.warnings.push_back(warning);
+  }
+
+  void read_property(const Property& property, const std::optional<Field>& field) {
+    if (property.is_texture()) return read_texture(property, field);
+    glm::vec4 value(property.value[0], property.value[1], property.value[2], property.value[3]);
+    const bool single =
+        property.type == Property::Type::number || property.type == Property::Type::integer;
+    if (field && property.type == Property::Type::color) {
+      value = field->color(true);
+    } else if (field && !single) {
+      value = glm::vec4(0.0f);
+      std::ranges::copy(field->numbers(2, 4), &value.x);
+    } else if (field) {
+      value = glm::vec4(read_single(property, *field));
+    }
+    if (single) variant_.numbers[property.name] = value.x;
+    if (scene_.image.linear &&
+        (property.type == Property::Type::color || property.attribute("gamma") != nullptr)) {
+      value = {srgb_to_linear(glm::vec3(value)), value.a};
+    }
+    shader_.numbers[property.name].assign(&value.x, &value.x + (single ? 1 : 4));
+  }
+
+  float read_single(const Property& property, const Field& field) {
+    const Property::Attribute* choices = property.attribute("keywordenum");
+    if (choices != nullptr && field.is_string()) {
+      return static_cast<float>(field.index_in(
+          std::vector<std::string_view>(choices->arguments.begin(), choices->arguments.end())));
+    }
+    const double value = read_number(field);
+    if (property.type == Property::Type::integer && value != std::trunc(value))
+      field.fail("give a whole number");
+    if (choices != nullptr &&
+        (value < 0.0 || value >= static_cast<double>(choices->arguments.size()))) {
+      field.fail("give a choice's name, or its number from 0 to {}",
+                 std::ssize(choices->arguments) - 1);
+    }
+    // Unity's slider keeps to the range, but a script need not.
+    if (const auto& range = property.range;
+        range && (value - (*range)[0]) * (value - (*range)[1]) > 0.0) {
+      warn(fmt::format(": {} = {} is outside its Range({}, {})", property.name, value, (*range)[0],
+                       (*range)[1]));
+    }
+    return static_cast<float>(value);
+  }
+
+  void read_texture(const Property& property, const std::optional<Field>& field) {
+    ShaderDescription::Texture& texture = shader_.textures[property.name];
+    // In Unity these are import settings, which no shader states.
+    const std::string name = shaderlab::lower(property.name);
+    texture.normal_map =
+        property.attribute("normal") != nullptr || property.default_texture == "bump" ||
+        name.find("bump") != std::string::npos || name.find("normal") != std::string::npos;
+    texture.srgb = !texture.normal_map;
+    texture.color = default_color(property.default_texture, scene_.image.linear);
+    glm::mat3x2 tiling = texture.map.transform;
+    if (field) {
+      if (property.type == Property::Type::other_texture)
+        field->fail("{} textures are not supported", property.type_name);
+      texture.map = read_map(*field, Wrap::repeat, folder_, scene_.images, &texture.srgb);
+      texture.normal_map &= !texture.srgb;
+      if (property.type == Property::Type::cube) texture.map.wrap_v = Wrap::clamp;
+      std::swap(tiling, texture.map.transform);
+    }
+    shader_.numbers[property.name + "_ST"] = {tiling[0].x, tiling[1].y, tiling[2].x, tiling[2].y};
+    shader_.numbers[property.name + "_HDR"] = {1.0f, 1.0f, 0.0f, 0.0f};
+  }
+
+  void read_time() {
+    const std::optional<Field> field = take("_Time");
+    const float t = field ? static_cast<float>(field->number(-1e9, 1e9)) : 0.0f;
+    shader_.numbers.try_emplace("_Time", std::vector{t / 20, t, 2 * t, 3 * t});
+    for (const float share : {0.125f, 0.25f, 0.5f, 1.0f}) {
+      shader_.numbers["_SinTime"].push_back(std::sin(share * t));
+      shader_.numbers["_CosTime"].push_back(std::cos(share * t));
+    }
+  }
+
+  /// What a script would set in Unity.
+  void read_other_uniforms() {
+    const std::vector<Uniform>& uniforms = shader_.compiled->generated().uniforms;
+    for (const auto& [name, field] : given_) {
+      const auto uniform = std::ranges::find(uniforms, name, &Uniform::name);
+      if (uniform == uniforms.end()) {
+        std::vector<std::string_view> known;
+        known.reserve(file_.properties.size());
+        for (const Property& property : file_.properties) known.push_back(property.name);
+        field.fail("{} has no such property, and reads no such variable; {}",
+                   file_.path.filename().string(), suggest(name, known));
+      }
+      if (uniform->is_sampler) {
+        read_texture({.name = name, .type = Property::Type::texture}, field);
+        continue;
+      }
+      std::vector<float>& numbers = shader_.numbers[name] = {};
+      read_numbers(field, numbers);
+      if (numbers.size() != uniform->count) {
+        field.fail("the shader declares {} numbers, and {} are given", uniform->count,
+                   numbers.size());
+      }
+    }
+    for (const Uniform& uniform : uniforms) {
+      const std::string& name = uniform.name;
+      const bool is_set = uniform.is_sampler
+                              ? shader_.textures.contains(name)
+                              : name.ends_with("_TexelSize") || shader_.numbers.contains(name);
+      if (is_set || !uniform.is_read) continue;
+      warn(fmt::format(": it reads {}, which nothing sets, so that is {}", name,
+                       uniform.is_sampler ? "grey" : "zero"));
+    }
+  }
+
+  const Field& owner_;
+  const Path& folder_;
+  SceneDescription& scene_;
+  shaderlab::ShaderFile file_;
+  std::map<std::string, Field> given_;  ///< What has not been read yet.
+  shaderlab::Variant variant_;
+  ShaderDescription shader_;
+};
+
+}  // namespace
+
+void read_scene_shader(const Field& root, const Path& folder, SceneDescription& scene) {
+  root.exclude("model", "shader");
+  if (root.find("shader")) {
+    scene.shader =
+        std::make_shared<const ShaderDescription>(ShaderReader(root, folder, scene).read(true));
+    return;
+  }
+  for (const char* key : {"properties", "keywords"}) {
+    if (const auto f = root.find(key)) {
+      f->fail("these are for --shader; a material's are under materials.NAME.{}", key);
+    }
+  }
+}
+
+void read_shader_material(const std::string& name, const Field& field, const Path& folder,
+                          SceneDescription& scene) {
+  field.allow_keys({"shader", "properties", "keywords"});
+  const bool replaced = scene.model || scene.shader;
+  ShaderDescription shader = ShaderReader(field, folder, scene).read(!replaced);
+  // What stays of it under --model or --shader.
+  SourceMaterial& material = scene.materials[name] = {.srgb_colors = false};
+  material.values.color = shader.main_color();
+  if (const auto main = shader.textures.find("_MainTex"); main != shader.textures.end()) {
+    material.values.color_map = shader.tiled(main->second.map);
+  }
+  if (!replaced)
+    scene.material_shaders[name] = std::make_shared<const ShaderDescription>(std::move(shader));
+}
+
+}  // namespace shadecast

@@ -1,0 +1,74 @@
+#include "shaderlab/generate/uniforms.h"
+
+#include <algorithm>
+
+#include "io/error.h"
+
+namespace shadecast::shaderlab {
+namespace {
+
+/// As many floats as Direct3D's constant buffer holds.
+constexpr unsigned max_floats = 16384;
+
+/// A variable that the renderer sets, and its place in the library's Context.
+struct BuiltIn {
+  std::string_view name;
+  std::string_view place;
+  unsigned count;
+};
+
+constexpr BuiltIn built_ins[] = {
+    {"unity_ObjectToWorld", "c->part->object_to_world", 16},
+    {"unity_WorldToObject", "c->part->world_to_object", 16},
+    {"unity_WorldTransformParams", "c->part->transform_params", 4},
+    {"unity_MatrixV", "c->view->world_to_view", 16},
+    {"unity_MatrixInvV", "c->view->view_to_world", 16},
+    {"unity_MatrixVP", "c->view->world_to_clip", 16},
+    {"glstate_matrix_projection", "c->view->view_to_clip", 16},
+    {"unity_CameraProjection", "c->view->view_to_clip", 16},
+    {"unity_CameraInvProjection", "c->view->clip_to_view", 16},
+    {"_WorldSpaceCameraPos", "c->view->position", 4},
+    {"_ScreenParams", "c->view->screen_params", 4},
+    {"_ProjectionParams", "c->view->projection_params", 4},
+    {"_ZBufferParams", "c->view->z_buffer_params", 4},
+    {"unity_OrthoParams", "c->view->ortho_params", 4},
+    {"_WorldSpaceLightPos0", "c->light->position", 4},
+    {"_LightColor0", "c->light->color", 4},
+    {"unity_WorldToLight", "c->light->world_to_light", 16},
+    {"_LightMatrix0", "c->light->world_to_light", 16},
+    {"shadecast_is_spot", "c->light->is_spot", 1},
+    {"shadecast_is_main", "c->light->is_main", 1},
+    {"shadecast_falloff", "c->reach->falloff", 1},
+    {"shadecast_shadow", "c->reach->shadow", 1},
+    {"shadecast_openness", "c->fragment->openness", 1},
+    {"shadecast_ambient", "c->job->ambient", 4},
+    {"shadecast_panorama_levels", "(float)c->job->panorama_level_count", 1}};
+
+}  // namespace
+
+std::string UniformLayout::reference(const std::string& name, unsigned count, bool is_sampler,
+                                     const std::string& index) {
+  const auto* built_in = std::ranges::find(built_ins, name, &BuiltIn::name);
+  if (built_in != std::end(built_ins)) {
+    if (count > built_in->count || (built_in->count == 16 && count != 16)) {
+      throw Error("{} has {} numbers in Unity, and is declared with {}", name, built_in->count,
+                  count);
+    }
+    return built_in->count == 1 ? std::string(built_in->place)
+                                : fmt::format("{}[{}]", built_in->place, index);
+  }
+  // Two passes may declare one name with different types.
+  auto found = std::ranges::find_if(uniforms, [&](const Uniform& uniform) {
+    return uniform.name == name && uniform.count == count && uniform.is_sampler == is_sampler;
+  });
+  if (found == uniforms.end()) {
+    const unsigned offset = uniforms.empty() ? 0 : uniforms.back().offset + uniforms.back().count;
+    if (offset + count > max_floats) {
+      throw Error("with {}, the uniforms hold more than {} numbers", name, max_floats);
+    }
+    found = uniforms.insert(found, {name, offset, count, is_sampler});
+  }
+  return fmt::format("c->values[{} + {}]", found->offset, index);
+}
+
+}  // namespace shadecast::shaderlab

@@ -1,0 +1,276 @@
+#include "shaderlab/parse/plan.h"
+
+#include <algorithm>
+
+#include "io/error.h"
+#include "shader/abi.h"
+#include "shaderlab/parse/pass_state.h"
+#include "shaderlab/parse/program_text.h"
+#include "shaderlab/parse/tokens.h"
+
+namespace shadecast::shaderlab {
+namespace {
+
+constexpr std::size_t max_passes = 32;
+
+bool is_one_of(std::string_view name, std::initializer_list<std::string_view> names) {
+  return std::ranges::count(names, name) > 0;
+}
+
+std::string tag(const Commands& commands, const std::string& name) {
+  const auto found = commands.find("tag " + name);
+  return found != commands.end() ? found->second.arguments[0] : "";
+}
+
+std::string upper(std::string text) {
+  for (char& c : text) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+  return text;
+}
+
+/// Shorthands such as multi_compile_fwdbase are followed by options instead.
+bool lists_keywords(std::string_view pragma) {
+  return is_one_of(pragma, {"multi_compile", "multi_compile_vertex", "multi_compile_fragment"}) ||
+         pragma.starts_with("multi_compile_local");
+}
+
+/// Those that Unity's inspector derives from properties.
+std::set<std::string> enabled_keywords(const ShaderFile& shader, const Variant& variant) {
+  std::set<std::string> enabled;
+  for (const Property& property : shader.properties) {
+    const auto found = variant.numbers.find(property.name);
+    if (found == variant.numbers.end()) continue;
+    const double value = found->second;
+    for (const auto& [name, arguments] : property.attributes) {
+      const auto switch_on = [&, &given = arguments](const char* ending) {
+        enabled.insert(given.empty() ? upper(property.name) + ending : given[0]);
+      };
+      if ((name == "toggle" || name == "materialtoggle") && value != 0.0) switch_on("_ON");
+      if (name == "toggleoff" && value == 0.0) switch_on("_OFF");
+      if (name == "keywordenum" && value >= 0.0 && value < static_cast<double>(arguments.size())) {
+        enabled.insert(upper(property.name + "_" + arguments[static_cast<std::size_t>(value)]));
+      }
+    }
+  }
+  return enabled;
+}
+
+class Planner {
+ public:
+  Planner(const ShaderFile& shader, const Variant& variant)
+      : shader_(shader),
+        variant_(variant),
+        enabled_(enabled_keywords(shader, variant)),
+        plan_{.files = {shader.path}} {
+    // Shadows and ambient light are always there for the taking.
+    enabled_.insert({"SHADOWS_SCREEN", "LIGHTPROBE_SH", "LIGHTMAP_OFF", "DYNAMICLIGHTMAP_OFF"});
+  }
+
+  ShaderPlan plan() {
+    for (const PassSource& pass : subshader().passes) add_pass(pass);
+    if (plan_.passes.empty()) plan_.refuse();
+    for (const std::string& keyword : variant_.keywords) {
+      if (declared_.contains(keyword)) continue;
+      throw Error("{}: no multi_compile or shader_feature line has the keyword \"{}\"",
+                  shader_.path.string(), keyword);
+    }
+    return std::move(plan_);
+  }
+
+ private:
+  [[noreturn]] void fail(int line, std::string_view problem) const {
+    throw Error("{}:{}: {}", shader_.path.string(), line, problem);
+  }
+
+  const SubShader& subshader() const {
+    if (shader_.subshaders.empty()) fail(1, "the shader has no SubShader");
+    const auto found = std::ranges::find_if(shader_.subshaders, [](const SubShader& subshader) {
+      return tag(subshader.commands, "renderpipeline").empty();
+    });
+    if (found == shader_.subshaders.end()) {
+      fail(shader_.subshaders[0].commands.at("tag renderpipeline").line,
+           "this is a shader for URP or HDRP; only the built-in pipeline is supported");
+    }
+    if (const auto grab = found->commands.find("grabpass"); grab != found->commands.end()) {
+      fail(grab->second.line, "GrabPass is not supported: a ray has no finished screen to read");
+    }
+    return *found;
+  }
+
+  void leave_out(const PassSource& pass, std::string_view reason) {
+    plan_.warnings.push_back({pass.line, fmt::format("a pass is left out: {}", reason)});
+  }
+
+  void add_pass(const PassSource& source) {
+    const std::string mode = tag(source.commands, "lightmode");
+    // Unity's forward renderer does not draw these into the picture either.
+    if (is_one_of(mode, {"shadowcaster", "shadowcollector", "meta", "deferred", "prepassbase",
+                         "prepassfinal", "motionvectors", "vertexlm", "vertexlmrgbm"})) {
+      return;
+    }
+    if (source.commands.contains("usepass")) {
+      return leave_out(source, "UsePass needs another shader; copy the pass into this one");
+    }
+    if (mode.starts_with("universal") || mode.starts_with("lightweight")) {
+      return leave_out(source, "its LightMode is for URP; only the built-in pipeline is supported");
+    }
+    if (!is_one_of(mode, {"", "always", "forwardbase", "forwardadd", "srpdefaultunlit"})) {
+      return leave_out(source, fmt::format("the LightMode \"{}\" is not supported", mode));
+    }
+    const std::optional<PassState> state = read_pass_state(source.commands, variant_, plan_);
+    if (!state) return;
+    PassPlan pass{.line = source.line,
+                  .state = *state,
+                  .main_light = mode != "forwardadd",
+                  .further_lights = mode == "forwardadd"};
+    if (state->writes_channel == std::array{false, false, false})
+      return add_depth_pass(pass, source);
+    if (!source.program) return leave_out(source, "fixed-function passes are not supported");
+    add_program(pass, ProgramText(shader_, *source.program, plan_.files));
+    if (plan_.passes.size() > max_passes) {
+      fail(source.line, fmt::format("a shader may have {} passes, and this has more", max_passes));
+    }
+  }
+
+  /// Its program is not run: it hides all that lies behind an object's nearest layer.
+  void add_depth_pass(const PassPlan& pass, const PassSource& source) {
+    if (!pass.state.writes_depth) return;
+    if (!pass.state.draws_front) {
+      return leave_out(source, "it writes only the depth of back faces");
+    }
+    if (source.program) {
+      const ProgramText program(shader_, *source.program, plan_.files);
+      if (program.mentions("clip") || program.mentions("discard")) {
+        return leave_out(source, "it writes only depth, and may clip");
+      }
+    }
+    plan_.passes.push_back(pass);
+  }
+
+  void add_program(PassPlan pass, const ProgramText& program) {
+    for (const char* stage : {"geometry", "hull", "domain"}) {
+      if (const Pragma* pragma = program.pragma(stage)) {
+        fail(pragma->line,
+             fmt::format("#pragma {}: geometry and tessellation stages are not supported", stage));
+      }
+    }
+    if (const Pragma* surface = program.pragma("surface")) {
+      pass.line = surface->line;
+      pass.surface.assign(surface->words.begin() + 1, surface->words.end());
+      if (pass.surface.size() < 2 || !is_identifier(pass.surface[0]) ||
+          !is_identifier(pass.surface[1])) {
+        fail(pass.line, "name a function and a lighting model, as in #pragma surface surf Lambert");
+      }
+      if (!program.mentions("Input")) fail(pass.line, "a surface shader needs a struct Input");
+      pass.further_lights = std::ranges::count(pass.surface, "noforwardadd") == 0;
+      // One program serves as both passes, unless the user's #if tells them apart.
+      if (pass.further_lights && (program.mentions("UNITY_PASS_FORWARDBASE") ||
+                                  program.mentions("UNITY_PASS_FORWARDADD"))) {
+        PassPlan base = pass;
+        base.further_lights = pass.main_light = false;
+        add_variants(base, program, true);
+      }
+      return add_variants(pass, program, true);
+    }
+    pass.vertex = entry(program, "vertex", pass.line);
+    pass.fragment = entry(program, "fragment", pass.line);
+    add_variants(pass, program, std::ranges::any_of(program.pragmas(), [](const Pragma& pragma) {
+                   return pragma.words[0].starts_with("multi_compile_fwd") ||
+                          std::ranges::count(pragma.words, "DIRECTIONAL") > 0;
+                 }));
+  }
+
+  std::string entry(const ProgramText& program, const char* stage, int line) const {
+    const Pragma* pragma = program.pragma(stage);
+    if (pragma == nullptr || pragma->words.size() < 2 || !is_identifier(pragma->words[1])) {
+      fail(pragma != nullptr ? pragma->line : line,
+           fmt::format("the program needs \"#pragma {}\" with a function's name", stage));
+    }
+    return pragma->words[1];
+  }
+
+  /// One that the material names wins over one that a property implies.
+  std::vector<std::string>::const_iterator chosen_keyword(const std::vector<std::string>& words,
+                                                          int line) const {
+    const auto is_named = [&](auto& word) {
+      return std::ranges::count(variant_.keywords, word) > 0;
+    };
+    const auto named = std::ranges::find_if(words, is_named);
+    if (named == words.end()) {
+      return std::ranges::find_if(words, [&](auto& word) { return enabled_.contains(word); });
+    }
+    if (const auto other = std::find_if(named + 1, words.end(), is_named); other != words.end()) {
+      fail(line,
+           fmt::format("the keywords {} and {} exclude each other; keep one", *named, *other));
+    }
+    return named;
+  }
+
+  /// From each line of keywords the one that is on, or else the first.
+  std::string keyword_definitions(const ProgramText& program) {
+    std::string text;
+    for (const Pragma& pragma : program.pragmas()) {
+      const std::string& kind = pragma.words[0];
+      const bool feature = kind.starts_with("shader_feature");
+      if (!feature && !lists_keywords(kind)) continue;
+      const std::vector<std::string> words(pragma.words.begin() + 1, pragma.words.end());
+      if (words.empty() || std::ranges::count(words, "DIRECTIONAL") > 0) continue;
+      declared_.insert(words.begin(), words.end());
+      const auto on = chosen_keyword(words, pragma.line);
+      if (on == words.end() && feature && words.size() == 1) continue;
+      const std::string& keyword = on != words.end() ? *on : words[0];
+      if (!is_identifier(keyword)) fail(pragma.line, "a keyword may have letters, digits and _");
+      if (keyword.find_first_not_of('_') != std::string::npos)
+        text += fmt::format("#define {} 1\n", keyword);
+    }
+    return text;
+  }
+
+  /// Our includes tell the types of light apart as they run, so only the user's own #if needs a
+  /// variant for each.
+  void add_variants(PassPlan pass, const ProgramText& program, bool has_light_keywords) {
+    std::string head = keyword_definitions(program);
+    head += pass.main_light ? "#define UNITY_PASS_FORWARDBASE 1\n"
+                            : "#define UNITY_PASS_FORWARDADD 1\n";
+    if (variant_.gamma) head += "#define UNITY_COLORSPACE_GAMMA 1\n";
+    if (has_light_keywords && pass.main_light) {
+      head += "#define SHADOWS_SCREEN 1\n#define LIGHTPROBE_SH 1\n#define LIGHTMAP_OFF 1\n";
+    }
+    const auto add = [&](const std::string& keyword, unsigned types) {
+      pass.hlsl = head + (keyword.empty() ? "" : "#define " + keyword + " 1\n") + program.text();
+      pass.light_types = types;
+      plan_.passes.push_back(pass);
+    };
+    const bool asks_which = program.mentions("POINT") || program.mentions("SPOT");
+    const bool asks = asks_which || program.mentions("DIRECTIONAL") ||
+                      program.mentions("USING_DIRECTIONAL_LIGHT");
+    if (!has_light_keywords || !asks) return add("", pass.light_types);
+    add("DIRECTIONAL", 1U << shader_directional);
+    if (!pass.further_lights) return;
+    pass.main_light = false;
+    add("POINT", 1U << shader_point | (asks_which ? 0U : 1U << shader_spot));
+    if (asks_which) add("SPOT", 1U << shader_spot);
+  }
+
+  const ShaderFile& shader_;
+  const Variant& variant_;
+  std::set<std::string> enabled_;
+  std::set<std::string> declared_;
+  ShaderPlan plan_;
+};
+
+}  // namespace
+
+void ShaderPlan::refuse() const {
+  std::string reasons;
+  for (const Warning& warning : warnings) {
+    reasons += fmt::format("; line {}: {}", warning.line, warning.text);
+  }
+  throw Error("{}: the shader has no pass that the forward renderer can draw{}", files[0].string(),
+              reasons);
+}
+
+ShaderPlan plan_shader(const ShaderFile& shader, const Variant& variant) {
+  return Planner(shader, variant).plan();
+}
+
+}  // namespace shadecast::shaderlab

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "shaderlab/parse/shader_file.h"
+
+namespace shadecast::shaderlab {
+
+/// Numbered as in UnityEngine.Rendering.BlendMode.
+enum class Factor : std::uint8_t {
+  zero,
+  one,
+  dst_color,
+  src_color,
+  one_minus_dst_color,
+  src_alpha,
+  one_minus_src_color,
+  dst_alpha,
+  one_minus_dst_alpha,
+  src_alpha_saturate,
+  one_minus_src_alpha,
+};
+
+struct PassState {
+  bool draws_front = true;
+  bool draws_back = false;
+  bool writes_depth = true;
+  std::array<bool, 3> writes_channel{true, true, true};
+  Factor source = Factor::one;
+  Factor destination = Factor::zero;
+};
+
+/// A pass that is to be drawn, with its keywords and state settled.
+struct PassPlan {
+  int line = 0;
+  std::string hlsl;
+  std::string vertex;
+  std::string fragment;
+  /// The words after "#pragma surface". `expand_surface` gives such a pass its two functions.
+  std::vector<std::string> surface;
+  PassState state;
+  bool main_light = true;       ///< It runs for the main light.
+  bool further_lights = false;  ///< It runs for each of the others.
+  unsigned light_types = 7;     ///< One bit for each ShaderLightType that it is for.
+};
+
+/// Something that is not drawn as Unity would draw it.
+struct Warning {
+  int line = 0;
+  std::string text;
+
+  bool operator==(const Warning&) const = default;
+};
+
+struct ShaderPlan {
+  std::vector<Path> files;  ///< The shader, then what it includes.
+  std::vector<PassPlan> passes;
+  std::vector<Warning> warnings;
+
+  /// Refuses a shader that is left without a pass, giving the warnings as the reason.
+  [[noreturn]] void refuse() const;
+};
+
+/// What a material chooses that changes the code.
+struct Variant {
+  std::map<std::string, double> numbers;  ///< Each property that is one number.
+  std::vector<std::string> keywords;
+  bool gamma = false;
+};
+
+/// Takes the first subshader for the built-in pipeline. Needs no compiler.
+ShaderPlan plan_shader(const ShaderFile& shader, const Variant& variant);
+
+}  // namespace shadecast::shaderlab
