@@ -1,6 +1,8 @@
 #pragma once
 
 #include "bvh/bvh.h"
+#include "film/pass_set.h"
+#include "runtime/extent.h"
 #include "runtime/stream.h"
 #include "scene/scene_data.h"
 
@@ -11,19 +13,14 @@ struct DrawJob {
   SceneView scene;
   Bvh bvh;
   View<const Camera> cameras;
+
+  Extent extent() const {
+    return {scene.image.width, scene.image.height, static_cast<int>(cameras.size())};
+  }
 };
 
-/// Where the passes go. An empty one is not drawn.
-struct DrawTargets {
-  View<std::uint32_t> color;
-  View<std::uint32_t> albedo;
-  View<std::uint32_t> normal;
-  View<std::uint32_t> depth;
-  View<std::uint32_t> id;
-};
-
-/// Queues one launch over all cameras for colour, one for albedo, and one for the other passes.
-void draw_passes(Stream& stream, Features features, const DrawJob& job, const DrawTargets& targets);
+/// Queues one launch over all cameras for each sampled pass, and one for all `centre` passes.
+void draw_passes(Stream& stream, Features features, const DrawJob& job, const PassImages& images);
 
 /// Queues the making of every level but the first of each texture.
 void make_mipmaps(Stream& stream, const TextureLayout& layout, const TextureSet& set,

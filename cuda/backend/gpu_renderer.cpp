@@ -30,6 +30,7 @@ class CudaRenderer final : public Renderer {
     for_each_array(
         [&](auto& host, auto& device, auto& view) { view = device.upload(stream_, host); },
         *geometry, geometry_buffers_, job_.scene.geometry);
+    job_.scene.geometry.flat_triangles = geometry->flat_triangles();
     geometry_ = std::move(geometry);
   }
 
@@ -44,11 +45,11 @@ class CudaRenderer final : public Renderer {
     scene.materials = materials_.upload(stream_, look->materials);
     scene.lights = lights_.upload(stream_, look->lights);
     if (!old || old->panorama != look->panorama) {
-      scene.panorama = {panorama_levels_.upload(stream_, look->panorama->levels),
-                        panorama_texels_.upload(stream_, look->panorama->texels)};
+      scene.environment.levels = panorama_levels_.upload(stream_, look->panorama->levels);
+      scene.environment.texels = panorama_texels_.upload(stream_, look->panorama->texels);
     }
-    scene.surroundings = look->surroundings;
-    features_ = look->features();
+    static_cast<Environment&>(scene.environment) = look->environment;
+    scene.occlusion = look->occlusion;
     look_ = std::move(look);
   }
 
@@ -66,13 +67,13 @@ class CudaRenderer final : public Renderer {
     if (!built_) build();
     job_.scene.image = image;
     const std::size_t pixels = cameras.size() * image.width * image.height;
-    const auto target = [&](Pass pass) {
-      return images_of(pass).resize(stream_, passes.has(pass) ? pixels : 0);
-    };
-    const DrawTargets targets{target(Pass::color), target(Pass::albedo), target(Pass::normal),
-                              target(Pass::depth), target(Pass::id)};
-    if (look_->shaders) return shader_pass_.draw(stream_, geometry_, look_, cameras, job_, targets);
-    draw_passes(stream_, features_, job_, targets);
+    PassImages images;
+    for (const PassRow& row : pass_table) {
+      images.words[static_cast<int>(row.value)] = images_of(row.value).resize(
+          stream_, passes.has(row.value) ? pixels * row.pixel_bytes() / 4 : 0);
+    }
+    if (look_->shaders) return shader_pass_.draw(stream_, geometry_, look_, cameras, job_, images);
+    draw_passes(stream_, geometry_->features() | look_->features(), job_, images);
   }
 
   void finish() override { stream_.synchronize(); }
@@ -132,7 +133,6 @@ class CudaRenderer final : public Renderer {
   bool built_ = false;
 
   std::shared_ptr<const Look> look_;
-  Features features_ = Features::all;
   DeviceBuffer<std::uint32_t> part_materials_;
   DeviceBuffer<Material> materials_;
   DeviceBuffer<Light> lights_;
@@ -145,7 +145,7 @@ class CudaRenderer final : public Renderer {
 
   DrawJob job_;
   DeviceBuffer<Camera> cameras_;
-  std::array<DeviceBuffer<std::uint32_t>, std::size(all_passes)> images_;
+  std::array<DeviceBuffer<std::uint32_t>, pass_count> images_;
   ShaderPass shader_pass_;
   PngEncoder encoder_;
   PinnedBuffer pinned_;

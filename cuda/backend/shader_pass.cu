@@ -1,7 +1,6 @@
 #include "backend/shader_pass.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "bvh/traverse.h"
 #include "runtime/launch.h"
@@ -18,8 +17,8 @@ struct Run {
   Extent extent;
   std::size_t first_pixel;
   int samples;
-  int quantity;
-  View<Walk> walks;
+  Purpose purpose;
+  View<ShaderWalk> walks;
   View<ShaderFragment> fragments;
 
   HOST_DEVICE PixelIndex pixel(std::size_t index) const {
@@ -29,9 +28,9 @@ struct Run {
   }
 
   /// The slot's walk, with the fragment that has just been shaded for it.
-  HOST_DEVICE Walk walk(std::size_t slot) const {
-    Walk walk = walks[slot];
-    if (fragments[slot].program >= 0) walk.add(quantity, fragments[slot]);
+  HOST_DEVICE ShaderWalk walk(std::size_t slot) const {
+    ShaderWalk walk = walks[slot];
+    if (fragments[slot].program >= 0) walk.add_shaded(purpose.sampling, fragments[slot]);
     return walk;
   }
 };
@@ -47,14 +46,16 @@ struct AdvanceWalk {
   HOST_DEVICE void operator()(std::size_t slot) const {
     ShaderFragment& fragment = run.fragments[slot];
     if (!starts && fragment.program < 0) return;
-    Walk walk = starts ? Walk{} : run.walk(slot);
+    ShaderWalk walk = starts ? ShaderWalk{} : run.walk(slot);
     const auto number = static_cast<unsigned>(slot);
     const PixelIndex at = run.pixel(number / run.samples);
     const Camera& camera = job.cameras[at.view];
-    const BvhTracer<> tracer{job.bvh};
-    const SampleIndex sample{at.x, at.y, static_cast<int>(number % run.samples)};
+    using Tracer = BvhTracer<all_features>;
+    const Tracer tracer{job.bvh};
+    const Walker<all_features, Tracer> walker(job.scene, tracer, camera, run.purpose,
+                                              {at.x, at.y, static_cast<int>(number % run.samples)});
     if (!camera.may_see(at.x, at.y) ||
-        !Walker<BvhTracer<>>(job.scene, shaders, tracer, camera, at.view, run.quantity, sample)
+        !FragmentFinder<Tracer>(walker, shaders, at.view)
              .advance(walk, fragment, &reaches[slot * shaders.light_sources.size()])) {
       fragment.program = -1;
     } else if (!waiting.empty()) {
@@ -67,29 +68,13 @@ struct AdvanceWalk {
 struct ResolveWalks {
   DrawJob job;
   Run run;
-  DrawTargets targets;
-
-  template <class T>
-  HOST_DEVICE void write(View<std::uint32_t> images, std::size_t index, T value) const {
-    static_assert(sizeof(T) == sizeof(std::uint32_t));
-    std::uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    if (!images.empty()) images[run.first_pixel + index] = bits;
-  }
+  PassImages images;
 
   HOST_DEVICE void operator()(std::size_t index) const {
-    if (run.quantity != shader_normal) {
-      const auto walk_of = [&](int sample) { return run.walk(index * run.samples + sample); };
-      write(run.quantity == shader_color ? targets.color : targets.albedo, index,
-            resolve_walks(job.scene.image, run.quantity, walk_of));
-      return;
-    }
     const PixelIndex at = run.pixel(index);
-    const PixelGeometry found =
-        probe_walk(job.scene, job.cameras[at.view], at.x, at.y, run.walk(index));
-    write(targets.normal, index, found.normal);
-    write(targets.depth, index, found.depth);
-    write(targets.id, index, found.id);
+    store_walks(job.scene, job.cameras[at.view], run.purpose, at.x, at.y, images,
+                run.first_pixel + index,
+                [&](int sample) { return run.walk(index * run.samples + sample); });
   }
 };
 
@@ -121,7 +106,7 @@ void ShaderPass::prepare(Stream& stream, const Geometry& geometry, const ShaderL
 
 void ShaderPass::draw(Stream& stream, const std::shared_ptr<const Geometry>& geometry,
                       const std::shared_ptr<const Look>& look, std::span<const Camera> cameras,
-                      const DrawJob& job, const DrawTargets& targets) {
+                      const DrawJob& job, const PassImages& images) {
   const ShaderLook& shaders = *look->shaders;
   if (geometry != geometry_.lock() || look != look_.lock()) {
     look_.reset();
@@ -136,26 +121,19 @@ void ShaderPass::draw(Stream& stream, const std::shared_ptr<const Geometry>& geo
     arrays_.light_sources = light_sources_.upload(stream, frame.light_sources);
     arrays_.lights = lights_.upload(stream, frame.lights);
   }
-  ShaderJob inputs = shader_job(*look, job.scene, arrays_, runaway_.zeros(stream, 1).data());
-  const auto draw_if = [&](bool wanted, ShaderQuantity quantity) {
-    inputs.quantity = quantity;
-    if (wanted) draw_quantity(stream, shaders, job, inputs, targets);
-  };
-  draw_if(!targets.color.empty(), shader_color);
-  draw_if(!targets.albedo.empty(), shader_albedo);
-  draw_if(!targets.normal.empty() || !targets.depth.empty() || !targets.id.empty(), shader_normal);
+  const ShaderJob inputs = shader_job(*look, job.scene, arrays_, runaway_.zeros(stream, 1).data());
+  for (const Purpose purpose : purposes_of(images))
+    draw_for(purpose, stream, shaders, job, inputs, images);
   if (has_loops_) shaders.require_ended(flag_.download(stream, runaway_.view())[0]);
 }
 
-void ShaderPass::draw_quantity(Stream& stream, const ShaderLook& shaders, const DrawJob& job,
-                               const ShaderJob& inputs, const DrawTargets& targets) {
-  const ImageSettings& image = job.scene.image;
-  Run run{{image.width, image.height, static_cast<int>(job.cameras.size())},
-          0,
-          inputs.quantity == shader_normal ? 1 : image.samples,
-          inputs.quantity};
+void ShaderPass::draw_for(Purpose purpose, Stream& stream, const ShaderLook& shaders,
+                          const DrawJob& job, ShaderJob inputs, const PassImages& images) {
+  inputs.quantity = shader_quantity(purpose);
+  Run run{job.extent(), 0, purpose.sampling == Sampling::centre ? 1 : job.scene.image.samples,
+          purpose};
   const std::size_t slot_bytes =
-      sizeof(Walk) + sizeof(ShaderFragment) + inputs.light_count * sizeof(ShaderReach);
+      sizeof(ShaderWalk) + sizeof(ShaderFragment) + inputs.light_count * sizeof(ShaderReach);
   const std::size_t most_pixels = std::min(
       std::max<std::size_t>(scratch_bytes / slot_bytes / run.samples, 1), run.extent.count());
   run.walks = walks_.resize(stream, most_pixels * run.samples);
@@ -176,7 +154,7 @@ void ShaderPass::draw_quantity(Stream& stream, const ShaderLook& shaders, const 
             ->launch(inputs, {run.fragments.data(), reaches.data(), slots, i});
       }
     }
-    launch("resolve shaders", stream, pixels, ResolveWalks{job, run, targets});
+    launch("resolve shaders", stream, pixels, ResolveWalks{job, run, images});
   }
 }
 

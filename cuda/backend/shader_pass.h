@@ -9,7 +9,8 @@
 
 namespace shadecast {
 
-struct Walk;
+struct Purpose;
+struct ShaderWalk;
 
 /// Draws looks that have users' shaders on the GPU. For each run of pixels, one kernel walks every
 /// sample to its next fragment and each shader's kernel shades its own, until all walks have ended.
@@ -18,12 +19,12 @@ class ShaderPass {
   /// Does what `draw_passes` does for other looks. `job` holds all of these on the GPU.
   void draw(Stream& stream, const std::shared_ptr<const Geometry>& geometry,
             const std::shared_ptr<const Look>& look, std::span<const Camera> cameras,
-            const DrawJob& job, const DrawTargets& targets);
+            const DrawJob& job, const PassImages& images);
 
  private:
   void prepare(Stream& stream, const Geometry& geometry, const ShaderLook& shaders);
-  void draw_quantity(Stream& stream, const ShaderLook& shaders, const DrawJob& job,
-                     const ShaderJob& inputs, const DrawTargets& targets);
+  void draw_for(Purpose purpose, Stream& stream, const ShaderLook& shaders, const DrawJob& job,
+                ShaderJob inputs, const PassImages& images);
 
   std::weak_ptr<const Geometry> geometry_;
   std::weak_ptr<const Look> look_;
@@ -40,7 +41,7 @@ class ShaderPass {
   DeviceBuffer<int> light_sources_;
   DeviceBuffer<ShaderLight> lights_;
 
-  DeviceBuffer<Walk> walks_;
+  DeviceBuffer<ShaderWalk> walks_;
   DeviceBuffer<ShaderFragment> fragments_;
   DeviceBuffer<ShaderReach> reaches_;
   DeviceBuffer<int> waiting_;

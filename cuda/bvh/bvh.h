@@ -1,7 +1,6 @@
 #pragma once
 
-#include "geometry/box.h"
-#include "geometry/view.h"
+#include "geometry/geometry_arrays.h"
 
 namespace shadecast {
 
@@ -15,21 +14,25 @@ struct alignas(64) BvhNode {
   std::uint32_t padding[2];  ///< Written too, so that a copy reads no undefined byte.
 };
 
-/// One primitive, stored in tree order. A sphere's centre is `a`, and its radius `b.x`.
+/// One primitive or instance, stored in tree order. A sphere's centre is `a`, and its radius `b.x`.
+/// An instance has its number as `primitive`, and as `part` the node that holds its mesh's root.
 struct alignas(16) BvhLeaf {
+  enum Kind : std::uint32_t { triangle, flipped_triangle, sphere, instance };
+
   glm::vec3 a;
   std::uint32_t primitive;
   glm::vec3 b;
-  std::uint32_t flipped;
+  std::uint32_t part;
   glm::vec3 c;
-  std::uint32_t is_sphere;
+  Kind kind;
 };
 
-/// A binary tree over n leaves has n - 1 nodes. One more, the last, holds the root as its first
-/// child.
+/// A tree for each shared mesh, and then the top one, over all else and the instances. A binary
+/// tree over n leaves has n - 1 nodes. One more, its last, holds the root as its first child.
 struct Bvh {
   View<const BvhNode> nodes;
   View<const BvhLeaf> leaves;
+  View<const MeshInstance> instances;
 };
 
 /// Each level down a radix tree shares at least one more bit of its keys: 63 bits of Morton code,

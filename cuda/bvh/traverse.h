@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bvh/bvh.h"
+#include "geometry/features.h"
 #include "geometry/sphere.h"
 #include "geometry/triangle.h"
 
@@ -10,16 +11,17 @@ namespace shadecast {
 template <class Found>
 HOST_DEVICE void intersect_leaf(const BvhLeaf leaf, const Ray& ray, const ShearedRay& sheared,
                                 Found found) {
-  Hit hit{.primitive = leaf.primitive};
+  Hit hit{.primitive = leaf.primitive, .part = leaf.part};
   float exit = -1.0f;
-  if (leaf.is_sphere) {
+  if (leaf.kind == BvhLeaf::sphere) {
     if (!meets(ray, Sphere{leaf.a, leaf.b.x}, hit.distance, exit)) return;
   } else {
     if (!sheared.meets(leaf.a, leaf.b, leaf.c, hit)) return;
-    hit.back = hit.back != (leaf.flipped != 0);
+    hit.back = hit.back != (leaf.kind == BvhLeaf::flipped_triangle);
   }
   if (hit.distance > ray.near && hit.distance <= ray.far) found(hit);
-  if (exit > ray.near && exit <= ray.far) found(Hit{exit, leaf.primitive, 0.0f, 0.0f, true});
+  if (exit > ray.near && exit <= ray.far)
+    found(Hit{exit, leaf.primitive, leaf.part, 0.0f, 0.0f, true});
 }
 
 /// Counts nothing. Benchmarks pass a type that does.
@@ -29,7 +31,7 @@ struct NoCounter {
 };
 
 /// Answers the queries of integrator/layers.h from our own tree.
-template <class Counter = NoCounter>
+template <Features features, class Counter = NoCounter>
 struct BvhTracer {
   Bvh bvh;
   Counter counter{};
@@ -51,15 +53,18 @@ struct BvhTracer {
   /// down together and then test their leaves together.
   template <bool any_will_do, class Accept>
   HOST_DEVICE Hit traverse(Ray ray, Accept accept) const {
-    constexpr NodeLink done = INT32_MIN;
+    constexpr NodeLink done = INT32_MIN, leave_instance = INT32_MIN + 1;
+    constexpr bool instanced = has(features, feature::instances);
+    constexpr int stack_size = instanced ? 2 * max_bvh_depth + 3 : max_bvh_depth + 1;
     Hit best;
-    const SlabRay slabs(ray);
+    SlabRay slabs(ray);
     const BvhNode& top = bvh.nodes[bvh.nodes.size() - 1];
     float first_entry, second_entry;
     if (!slabs.meets(top.boxes[0], ray.near, ray.far, first_entry)) return best;
-    const ShearedRay sheared(ray);
+    ShearedRay sheared(ray);
+    std::uint32_t instance_part = Hit::none;
 
-    NodeLink stack[max_bvh_depth + 1];
+    NodeLink stack[stack_size];
     int depth = 0;
     stack[depth++] = done;
     for (NodeLink link = top.children[0];; link = stack[--depth]) {
@@ -71,15 +76,33 @@ struct BvhTracer {
         const bool second_leads = second && (!first || second_entry < first_entry);
         link = second_leads ? node.children[1] : node.children[0];
         if (first && second) {
-          assert(depth <= max_bvh_depth);
+          assert(depth < stack_size);
           stack[depth++] = second_leads ? node.children[0] : node.children[1];
         } else if (!first && !second) {
           link = stack[--depth];
         }
       }
       if (link == done) return best;
+      if (instanced && link == leave_instance) {
+        slabs = SlabRay(ray);
+        sheared = ShearedRay(ray);
+        instance_part = Hit::none;
+        continue;
+      }
       counter.leaf();
-      intersect_leaf(bvh.leaves[~link], ray, sheared, [&](const Hit& hit) {
+      BvhLeaf leaf = bvh.leaves[~link];
+      if (instanced && leaf.kind == BvhLeaf::instance) {
+        const MeshInstance& instance = bvh.instances[leaf.primitive];
+        const Ray inside = instance.in_mesh_space(ray);
+        slabs = SlabRay(inside);
+        sheared = ShearedRay(inside);
+        instance_part = instance.part;
+        stack[depth++] = leave_instance;
+        stack[depth++] = bvh.nodes[leaf.part].children[0];
+        continue;
+      }
+      if (instanced && instance_part != Hit::none) leaf.part = instance_part;
+      intersect_leaf(leaf, ray, sheared, [&](const Hit& hit) {
         if ((best && !precedes(hit, best)) || !accept(hit)) return;
         best = hit;
         ray.far = lesser(ray.far, hit.distance * coincidence);

@@ -29,6 +29,11 @@ struct Camera {
     return orthographic ? Ray{position + offset, forward} : Ray{position, unit(forward + offset)};
   }
 
+  /// Along the viewing axis, from `position`.
+  HOST_DEVICE float depth_of(const Ray& ray, const Hit& hit) const {
+    return hit.distance * glm::dot(ray.direction, forward);
+  }
+
   HOST_DEVICE glm::vec3 to_eye(glm::vec3 point) const {
     return orthographic ? -forward : unit(position - point);
   }

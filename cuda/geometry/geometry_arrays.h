@@ -12,7 +12,7 @@ namespace shadecast {
 /// to the last bit. `flipped` says that sorting reversed the winding.
 struct alignas(16) Triangle {
   glm::uvec3 corners;
-  std::uint32_t part : 31;
+  std::uint32_t part : 31;  ///< In a shared mesh, that mesh's number instead.
   std::uint32_t flipped : 1;
 };
 
@@ -21,9 +21,37 @@ struct Part {
   glm::mat4x3 to_object;
   /// How far behind a single-sided face a front face may lie and still show through its back.
   float sheet_gap;
+  std::uint32_t instance = Hit::none;  ///< If it places a shared mesh.
 };
 
-/// A scene's shapes in render space. `Array` is what owns or borrows them.
+/// Triangles that are stored once, in a space of their own, for all the parts that show them.
+struct SharedMesh {
+  std::uint32_t first_triangle;
+  std::uint32_t triangle_count;
+  std::uint32_t first_vertex;
+  std::uint32_t vertex_count;
+  Box bounds;
+};
+
+/// Where a part puts a shared mesh.
+struct MeshInstance {
+  glm::mat3 to_render;
+  glm::mat3 to_mesh;
+  glm::vec3 origin;  ///< Of the mesh's space, in render space.
+  std::uint32_t mesh;
+  std::uint32_t part : 31;
+  std::uint32_t mirrored : 1;
+
+  HOST_DEVICE glm::vec3 place(glm::vec3 stored) const { return to_render * stored + origin; }
+
+  /// Its direction is not of unit length, so that distances along it stay the same.
+  HOST_DEVICE Ray in_mesh_space(const Ray& ray) const {
+    return {to_mesh * (ray.origin - origin), to_mesh * ray.direction, ray.near, ray.far};
+  }
+};
+
+/// A scene's shapes. `Array` is what owns or borrows them. The "flat" vertices and triangles come
+/// first, in render space and in the order of their parts. Those of the shared meshes follow.
 template <template <class> class Array>
 struct GeometryArrays {
   // For each vertex. From `tangents` on, an array that no mesh has is empty.
@@ -41,6 +69,8 @@ struct GeometryArrays {
   Array<glm::vec4> sphere_colors;  ///< May be empty.
 
   Array<Part> parts;
+  Array<SharedMesh> meshes;
+  Array<MeshInstance> instances;
 };
 
 /// Calls `visit` with each array of `sets` and its namesakes in the other sets.
@@ -57,18 +87,19 @@ void for_each_array(Visit visit, Sets&... sets) {
   visit(sets.sphere_parts...);
   visit(sets.sphere_colors...);
   visit(sets.parts...);
+  visit(sets.meshes...);
+  visit(sets.instances...);
 }
 
 struct GeometryView : GeometryArrays<ConstView> {
+  std::uint32_t flat_triangles = 0;
+
   HOST_DEVICE std::uint32_t primitive_count() const { return triangles.size() + spheres.size(); }
   HOST_DEVICE bool is_sphere(std::uint32_t primitive) const {
     return primitive >= triangles.size();
   }
   HOST_DEVICE std::uint32_t sphere_index(std::uint32_t primitive) const {
     return primitive - triangles.size();
-  }
-  HOST_DEVICE std::uint32_t part_of(std::uint32_t primitive) const {
-    return is_sphere(primitive) ? sphere_parts[sphere_index(primitive)] : triangles[primitive].part;
   }
 };
 

@@ -21,11 +21,17 @@ struct Hit {
 
   float distance = far_away;
   std::uint32_t primitive = none;  ///< Triangles are numbered first, then spheres.
-  float u = 0.0f;                  ///< Weight of a triangle's second corner.
-  float v = 0.0f;                  ///< Weight of its third.
+  std::uint32_t part = 0;
+  float u = 0.0f;  ///< Weight of a triangle's second corner.
+  float v = 0.0f;  ///< Weight of its third.
   bool back = false;
 
   HOST_DEVICE explicit operator bool() const { return primitive != none; }
+
+  /// Instances share their primitives' numbers.
+  HOST_DEVICE bool same_primitive(const Hit& other) const {
+    return primitive == other.primitive && part == other.part;
+  }
 };
 
 /// Hits whose distances are within this factor coincide. 2^-19 is 16 to 32 units in the last
@@ -36,10 +42,12 @@ HOST_DEVICE inline bool coincide(const Hit& a, const Hit& b) {
   return a.distance <= b.distance * coincidence && b.distance <= a.distance * coincidence;
 }
 
-/// The order of hits along a ray. Ties go to the front face, then to the lower primitive number.
+/// The order of hits along a ray. Ties go to the front face, then to the earlier part and
+/// primitive.
 HOST_DEVICE inline bool precedes(const Hit& a, const Hit& b) {
   if (!coincide(a, b)) return a.distance < b.distance;
-  return a.back != b.back ? b.back : a.primitive < b.primitive;
+  if (a.back != b.back) return b.back;
+  return a.part != b.part ? a.part < b.part : a.primitive < b.primitive;
 }
 
 /// The filter of a query that takes every hit.

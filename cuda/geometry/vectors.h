@@ -32,7 +32,7 @@ HOST_DEVICE inline glm::vec3 saturated(glm::vec3 v) {
   return {saturated(v.x), saturated(v.y), saturated(v.z)};
 }
 
-HOST_DEVICE inline float smoothstep(float low, float high, float x) {
+HOST_DEVICE inline float smooth_step(float low, float high, float x) {
   const float t = saturated((x - low) / (high - low));
   return t * t * (3.0f - 2.0f * t);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "film/accumulate.h"
 #include "material/map_sampler.h"
 
 // What a ray sees, surface by surface. A `Tracer` offers:
@@ -9,11 +10,9 @@
 
 namespace shadecast {
 
-/// Less light than this changes no byte: it is a third of the darkest sRGB level.
-inline constexpr float negligible = 1e-4f;
-
 /// How much of a ray the surface stops.
-HOST_DEVICE inline float opacity(const Material& material, const MapSampler& maps) {
+template <Features features>
+HOST_DEVICE float opacity(const Material& material, const MapSampler<features>& maps) {
   float alpha = 1.0f;
   if (material.alpha_mode != AlphaMode::opaque) {
     alpha = saturated(material.color.a * maps.color(material.color_map).a * maps.vertex_color().a *
@@ -31,29 +30,27 @@ HOST_DEVICE inline float opacity(const Material& material, const MapSampler& map
 }
 
 /// Unfiltered, so that colour, shadows and passes agree on where a cut-out ends.
-HOST_DEVICE inline float opacity(const SceneView& scene, const Ray& ray, const Hit& hit) {
-  const Material& material = scene.material_of(hit.primitive);
-  return is_opaque(material) ? 1.0f : opacity(material, MapSampler(scene, ray, hit));
+template <Features features>
+HOST_DEVICE float opacity(const ObjectsView& scene, const Ray& ray, const Hit& hit) {
+  const Material& material = scene.material_of(hit);
+  return is_opaque(material) ? 1.0f : opacity(material, MapSampler<features>(scene, ray, hit));
 }
 
 /// Takes the hits behind `layer`. A ray through a shared edge hits both triangles, and a doubled
 /// face has a back twin; neither is a second layer.
 struct Behind {
-  const GeometryView& geometry;
   Hit layer;
 
   HOST_DEVICE bool operator()(const Hit& hit) const {
     if (!precedes(layer, hit)) return false;
-    return !coincide(layer, hit) ||
-           (hit.back == layer.back &&
-            geometry.part_of(hit.primitive) != geometry.part_of(layer.primitive));
+    return !coincide(layer, hit) || (hit.back == layer.back && hit.part != layer.part);
   }
 };
 
 template <class Tracer>
-HOST_DEVICE Hit next_layer(const SceneView& scene, const Tracer& tracer, Ray ray, const Hit& hit) {
+HOST_DEVICE Hit next_layer(const Tracer& tracer, Ray ray, const Hit& hit) {
   ray.near = greater(ray.near, hit.distance / (coincidence * coincidence));
-  return tracer.nearest(ray, Behind{scene.geometry, hit});
+  return tracer.nearest(ray, Behind{hit});
 }
 
 /// Ties are not transitive, so three nearly coincident surfaces could take turns for ever.
@@ -61,72 +58,58 @@ inline constexpr int max_layers = 4096;
 
 /// Takes the front faces of one material.
 struct FrontOf {
-  const SceneView& scene;
+  const ObjectsView& scene;
   const Material* material;
 
   HOST_DEVICE bool operator()(const Hit& hit) const {
-    return !hit.back && &scene.material_of(hit.primitive) == material;
+    return !hit.back && &scene.material_of(hit) == material;
   }
 };
 
 /// Both sides of a face are drawn. But glTF authors, who count on culling, build two-sided sheets
 /// from two single-sided faces a little apart. So the back of one gives way to such a partner.
-template <class Tracer>
-HOST_DEVICE Hit front_of_sheet(const SceneView& scene, const Tracer& tracer, Ray ray,
+template <Features features, class Tracer>
+HOST_DEVICE Hit front_of_sheet(const ObjectsView& scene, const Tracer& tracer, Ray ray,
                                const Hit& hit) {
   if (!hit.back) return hit;
-  const Material& material = scene.material_of(hit.primitive);
+  const Material& material = scene.material_of(hit);
   if (!material.single_sided || !is_opaque(material)) return hit;
-  const glm::vec3 normal = surface_at(scene.geometry, ray, hit, Shading::flat).face_normal;
+  const glm::vec3 normal = surface_at<features>(scene.geometry, ray, hit, false).face_normal;
   const float cosine = greater(-glm::dot(normal, ray.direction), 0.25f);
   ray.near = hit.distance;
-  ray.far =
-      hit.distance + scene.geometry.parts[scene.geometry.part_of(hit.primitive)].sheet_gap / cosine;
+  ray.far = hit.distance + scene.geometry.parts[hit.part].sheet_gap / cosine;
   const Hit partner = tracer.nearest(ray, FrontOf{scene, &material});
   return partner ? partner : hit;
 }
 
-/// The surface that the depth, normal and id passes show.
-template <Features features, class Tracer>
-HOST_DEVICE Hit first_solid(const SceneView& scene, const Tracer& tracer, const Ray& ray) {
-  Hit hit = tracer.primary(ray, 0);
-  if constexpr (features == Features::all) {
-    for (int layer = 0; hit && layer < max_layers; ++layer) {
-      if (opacity(scene, ray, hit) >= 0.5f) return front_of_sheet(scene, tracer, ray, hit);
-      hit = next_layer(scene, tracer, ray, hit);
-    }
-  }
-  return hit;
-}
-
 /// Takes every hit but those of one triangle.
 struct OtherThan {
-  std::uint32_t triangle;
+  Hit own;
 
-  HOST_DEVICE bool operator()(const Hit& hit) const { return hit.primitive != triangle; }
+  HOST_DEVICE bool operator()(const Hit& hit) const { return !hit.same_primitive(own); }
 };
 
 /// Takes opaque hits, and notes whether it passed over others.
 struct OpaqueOtherThan {
-  const SceneView& scene;
-  std::uint32_t triangle;
+  const ObjectsView& scene;
+  Hit own;
   bool& passed_over;
 
   HOST_DEVICE bool operator()(const Hit& hit) const {
-    if (hit.primitive == triangle) return false;
-    const bool opaque = is_opaque(scene.material_of(hit.primitive));
+    if (hit.same_primitive(own)) return false;
+    const bool opaque = is_opaque(scene.material_of(hit));
     passed_over |= !opaque;
     return opaque;
   }
 };
 
-/// The share of light that gets along a ray which leaves `primitive`.
+/// The share of light that gets along a ray which leaves the surface of `own`.
 template <Features features, class Tracer>
-HOST_DEVICE float transmittance(const SceneView& scene, const Tracer& tracer, const Ray& ray,
-                                std::uint32_t primitive) {
+HOST_DEVICE float transmittance(const ObjectsView& scene, const Tracer& tracer, const Ray& ray,
+                                Hit own) {
   // A sphere can shadow itself, a flat triangle cannot.
-  const std::uint32_t own = scene.geometry.is_sphere(primitive) ? Hit::none : primitive;
-  if constexpr (features == Features::plain) {
+  if (scene.geometry.is_sphere(own.primitive)) own.primitive = Hit::none;
+  if constexpr (!has(features, feature::layers)) {
     return tracer.any(ray, OtherThan{own}) ? 0.0f : 1.0f;
   } else {
     bool has_layers = false;
@@ -134,9 +117,9 @@ HOST_DEVICE float transmittance(const SceneView& scene, const Tracer& tracer, co
     float light = 1.0f;
     Hit hit{.distance = 0.0f};
     for (int layer = 0; has_layers && light > negligible && layer < max_layers; ++layer) {
-      hit = next_layer(scene, tracer, ray, hit);
+      hit = next_layer(tracer, ray, hit);
       if (!hit) break;
-      if (hit.primitive != own) light *= 1.0f - opacity(scene, ray, hit);
+      if (!hit.same_primitive(own)) light *= 1.0f - opacity<features>(scene, ray, hit);
     }
     return light;
   }

@@ -2,13 +2,15 @@
 
 #include "integrator/layers.h"
 #include "integrator/sampling.h"
+#include "scene/scene_view.h"
 
 namespace shadecast {
 
 /// A ray from a surface that meets neither the surface itself nor, where its shading normal faces
 /// the way of the ray, the flat faces that stand in for a smooth shape.
-HOST_DEVICE inline Ray ray_from(const SceneView& scene, const Hit& hit, const Surface& surface,
-                                glm::vec3 direction, float reach) {
+template <Features features>
+HOST_DEVICE Ray ray_from(const SceneView& scene, const Hit& hit, const Surface& surface,
+                         glm::vec3 direction, float reach) {
   const float over_face = glm::dot(surface.face_normal, direction);
   const bool lit = glm::dot(surface.normal, direction) > 0.0f;
   const float side = lit || over_face > 0.0f ? 1.0f : -1.0f;
@@ -16,23 +18,29 @@ HOST_DEVICE inline Ray ray_from(const SceneView& scene, const Hit& hit, const Su
   // Lifting moves cast shadows, so it fades out 15 degrees above the face, where it is not needed.
   const float lift = saturated(1.0f - 4.0f * over_face);
   if (lit && lift > 0.0f && surface.normal != surface.face_normal) {
-    origin += lift * smooth_surface_offset(scene.geometry, hit, surface.position);
+    origin += lift * smooth_surface_offset<features>(scene.geometry, hit, surface.position);
   }
   return {origin, direction, 0.0f, reach};
 }
 
-/// Whether a flat face still sees a light that has set behind the smooth shape it stands in for.
-/// Models that light such points would show the faces along their shadow's edge.
-HOST_DEVICE inline bool past_terminator(const Surface& surface, glm::vec3 to_light) {
-  return glm::dot(surface.normal, to_light) < 0.0f &&
-         glm::dot(surface.face_normal, to_light) > 0.0f;
+/// The share of a lamp's light that its shadow leaves.
+template <Features features, class Tracer>
+HOST_DEVICE float lamp_visibility(const SceneView& scene, const Tracer& tracer, const Hit& hit,
+                                  const Surface& surface, const Incidence& in) {
+  // A flat face may still see a light that has set behind the smooth shape it stands in for. Models
+  // that light such points would show the faces along their shadow's edge.
+  if (glm::dot(surface.normal, in.to_light) < 0.0f &&
+      glm::dot(surface.face_normal, in.to_light) > 0.0f) {
+    return 0.0f;
+  }
+  return transmittance<features>(
+      scene, tracer, ray_from<features>(scene, hit, surface, in.to_light, in.distance), hit);
 }
 
 /// The cosine-weighted share of the sky that a point sees. A pixel's samples divide its rays.
-template <class Tracer>
-HOST_DEVICE float openness(const SceneView& scene, const Tracer& tracer, const Hit& hit,
-                           const Surface& surface, SampleIndex at, int rays_per_pixel) {
-  const Surroundings& around = scene.surroundings;
+template <Features features, class Tracer>
+HOST_DEVICE float ambient_occlusion(const SceneView& scene, const Tracer& tracer, const Hit& hit,
+                                    const Surface& surface, SampleIndex at, int rays_per_pixel) {
   const int samples = scene.image.samples;
   const int rays = (rays_per_pixel + samples - 1) / samples;
   const glm::mat3 basis = basis_around(surface.normal);
@@ -40,18 +48,18 @@ HOST_DEVICE float openness(const SceneView& scene, const Tracer& tracer, const H
   for (int i = 0; i < rays; ++i) {
     const glm::vec3 direction =
         basis * hemisphere_direction(at.x, at.y, i * samples + at.sample, rays * samples);
-    const Ray ray = ray_from(scene, hit, surface, direction, around.occlusion_distance);
-    open += transmittance<Features::all>(scene, tracer, ray, hit.primitive);
+    const Ray ray = ray_from<features>(scene, hit, surface, direction, scene.occlusion.distance);
+    open += transmittance<features>(scene, tracer, ray, hit);
   }
   return open / rays;
 }
 
 /// The opacity of the shadow where a ray meets the ground: the share of light that the scene takes
 /// away from there.
-template <class Tracer>
+template <Features features, class Tracer>
 HOST_DEVICE float ground_shadow(const SceneView& scene, const Tracer& tracer, const Camera& camera,
                                 const Ray& ray, SampleIndex at) {
-  const Surroundings& around = scene.surroundings;
+  const Occlusion& around = scene.occlusion;
   const float distance = (around.ground_height - ray.origin.y) / ray.direction.y;
   // Render space keeps the scene within a few units of its origin; past this lies no shadow.
   constexpr float horizon = 1e6f;
@@ -61,18 +69,17 @@ HOST_DEVICE float ground_shadow(const SceneView& scene, const Tracer& tracer, co
   const glm::vec3 up(0.0f, 1.0f, 0.0f);
   const Surface ground{position, up, up, uncertainty_near(largest(absolute(position)))};
 
-  float offered = largest(scene.panorama.levels.empty()
-                              ? around.ambient
-                              : around.panorama_tint * scene.panorama.sample(up, 1.0f));
-  float taken = offered * (1.0f - openness(scene, tracer, Hit{}, ground, at, around.ground_rays));
+  const EnvironmentView& sky = scene.environment;
+  float offered = largest(sky.has_panorama() ? sky.panorama(up, 1.0f) : sky.ambient);
+  float taken = offered * (1.0f - ambient_occlusion<features>(scene, tracer, Hit{}, ground, at,
+                                                              around.ground_rays));
   for (std::size_t i = 0; i < scene.lights.size(); ++i) {
     const Light& light = scene.lights[i];
     const Incidence in = incidence(light, camera, position);
     const float share = largest(light.color) * in.falloff * greater(in.to_light.y, 0.0f);
     offered += share;
     if (!light.shadows || share == 0.0f) continue;
-    const Ray to_light = ray_from(scene, Hit{}, ground, in.to_light, in.distance);
-    taken += share * (1.0f - transmittance<Features::all>(scene, tracer, to_light, Hit::none));
+    taken += share * (1.0f - lamp_visibility<features>(scene, tracer, Hit{}, ground, in));
   }
   return offered > 0.0f ? around.ground_opacity * taken / offered : 0.0f;
 }

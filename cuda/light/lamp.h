@@ -41,7 +41,7 @@ HOST_DEVICE inline Incidence incidence(const Light& light, const Camera& camera,
   const glm::vec3 to_light = unit(offset);
   float falloff = point_falloff(distance, light.range);
   if (light.type == Light::Type::spot) {
-    falloff *= smoothstep(light.cos_outer, light.cos_inner, glm::dot(to_light, light.to_light));
+    falloff *= smooth_step(light.cos_outer, light.cos_inner, glm::dot(to_light, light.to_light));
   }
   return {to_light, distance, falloff};
 }

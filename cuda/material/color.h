@@ -71,15 +71,4 @@ HOST_DEVICE inline Rgba8 to_bytes(glm::vec4 c, bool encode_srgb) {
   return {byte(c.r), byte(c.g), byte(c.b), nearest_byte(c.a)};
 }
 
-/// Puts a layer of straight colour behind what `premultiplied` already holds.
-HOST_DEVICE inline void add_behind(glm::vec4& premultiplied, glm::vec3 color, float alpha) {
-  premultiplied += (1.0f - premultiplied.a) * alpha * glm::vec4(color, 1.0f);
-}
-
-/// The pixel for a premultiplied colour. One that rounds to no alpha has no colour either.
-HOST_DEVICE inline Rgba8 resolve(glm::vec4 premultiplied, bool encode_srgb) {
-  if (nearest_byte(premultiplied.a) == 0) return {0, 0, 0, 0};
-  return to_bytes({glm::vec3(premultiplied) / premultiplied.a, premultiplied.a}, encode_srgb);
-}
-
 }  // namespace shadecast

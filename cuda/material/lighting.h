@@ -1,13 +1,43 @@
 #pragma once
 
-#include "material/coatings.h"
-#include "material/color.h"
-#include "material/material.h"
-#include "material/pbr.h"
+#include <string_view>
 
-// The formulas of docs/lighting.md. Directions are unit length and leave the surface.
+#include "material/color.h"
+
+// The lighting models of docs/lighting.md. Directions are unit length and leave the surface.
 
 namespace shadecast {
+
+enum class Model : std::uint8_t {
+  unlit,
+  lambert,
+  half_lambert,
+  phong,
+  phong_classic,
+  blinn_phong,
+  toon_ramp,
+  view_blinn_phong,
+  pbr,  ///< In bsdf.h.
+};
+
+struct ModelRow {
+  std::string_view name;
+  Model value;
+  float default_shininess;  ///< 1 for a model without a highlight.
+};
+
+/// In the order of the enumeration.
+inline constexpr ModelRow models[] = {
+    {"unlit", Model::unlit, 1.0f},
+    {"lambert", Model::lambert, 1.0f},
+    {"half-lambert", Model::half_lambert, 1.0f},
+    {"phong", Model::phong, 10.0f},
+    {"phong-classic", Model::phong_classic, 10.0f},
+    {"blinn-phong", Model::blinn_phong, 128.0f},
+    {"toon-ramp", Model::toon_ramp, 1.0f},
+    {"view-blinn-phong", Model::view_blinn_phong, 48.0f},
+    {"pbr", Model::pbr, 1.0f},
+};
 
 /// A material at one point, with its textures applied.
 struct Reflectance {
@@ -15,8 +45,6 @@ struct Reflectance {
   glm::vec3 specular{1.0f};
   float shininess = 1.0f;
   glm::vec3 ramp{1.0f};  ///< The ramp's colour at `ramp_position`.
-  Microfacets facets{};
-  Finish finish{};
 };
 
 /// x^s for x > 0, else 0. This settles 0^0.
@@ -46,7 +74,7 @@ HOST_DEVICE inline float facing(glm::vec3 normal, glm::vec3 to_eye) {
 }
 
 HOST_DEVICE inline float ramp_position(glm::vec3 normal, glm::vec3 to_eye) {
-  return smoothstep(0.0f, 1.0f, facing(normal, to_eye));
+  return smooth_step(0.0f, 1.0f, facing(normal, to_eye));
 }
 
 /// Whether falloff and shadows apply.
@@ -59,7 +87,8 @@ HOST_DEVICE inline glm::vec3 reflected(Model model, const Reflectance& at, glm::
   const float nl = greater(cosine, 0.0f);
   const float nv = greater(glm::dot(normal, to_eye), 0.0f);
   switch (model) {
-    case Model::unlit: break;
+    case Model::unlit:
+    case Model::pbr: break;
     case Model::lambert: return at.albedo * nl;
     case Model::half_lambert: return at.albedo * (0.5f * cosine + 0.5f);
     case Model::phong:
@@ -71,11 +100,6 @@ HOST_DEVICE inline glm::vec3 reflected(Model model, const Reflectance& at, glm::
     case Model::toon_ramp: return at.albedo * at.ramp;
     case Model::view_blinn_phong:
       return (at.albedo * nv + at.specular * highlight(nv, at.shininess)) * at.ramp;
-    case Model::pbr: {
-      const glm::vec3 base = pbr(at.facets, normal, to_light, to_eye);
-      return at.finish.is_bare() ? base
-                                 : finished_under_light(at.finish, base, normal, to_light, to_eye);
-    }
   }
   return glm::vec3(0.0f);
 }

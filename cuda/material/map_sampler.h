@@ -1,29 +1,19 @@
 #pragma once
 
 #include "geometry/surface.h"
+#include "material/objects_view.h"
 
 namespace shadecast {
 
 /// Reads a material's maps and the vertex colour at one hit.
+template <Features features>
 class MapSampler {
  public:
   /// Reads the finest mipmap level.
-  HOST_DEVICE MapSampler(const SceneView& scene, const Ray& ray, const Hit& hit)
-      : scene_(scene), ray_(ray), hit_(hit) {}
+  HOST_DEVICE MapSampler(const ObjectsView& objects, const Ray& ray, const Hit& hit)
+      : objects_(objects), ray_(ray), hit_(hit) {}
 
-  /// Filters over the sample's share of its pixel, carried along the ray to the tangent plane
-  /// (Igehy 1999). With one sample a pixel there is no filtering.
-  HOST_DEVICE void filter_for(const Camera& camera, glm::vec3 face_normal) {
-    if (scene_.image.samples == 1 || scene_.textures.textures.empty()) return;
-    const float depth =
-        camera.orthographic ? 1.0f : hit_.distance * glm::dot(ray_.direction, camera.forward);
-    const glm::vec2 size = camera.pixel_size * depth / sqrtf(scene_.image.samples);
-    // The bound keeps the footprint finite on a silhouette.
-    const float slope = lesser(glm::dot(ray_.direction, face_normal), -1e-3f);
-    const glm::vec3 slide = ray_.direction / slope;
-    across_ = size.x * (camera.right - slide * glm::dot(camera.right, face_normal));
-    down_ = size.y * (camera.up - slide * glm::dot(camera.up, face_normal));
-  }
+  HOST_DEVICE void filter_over(const Footprint& footprint) { footprint_ = footprint; }
 
   /// White where there is no map.
   HOST_DEVICE glm::vec4 color(const TextureMap& map) const {
@@ -36,7 +26,7 @@ class MapSampler {
   }
 
   HOST_DEVICE glm::vec4 vertex_color() const {
-    const GeometryView& geometry = scene_.geometry;
+    const GeometryView& geometry = objects_.geometry;
     if (geometry.is_sphere(hit_.primitive)) {
       if (geometry.sphere_colors.empty()) return glm::vec4(1.0f);
       return geometry.sphere_colors[geometry.sphere_index(hit_.primitive)];
@@ -66,9 +56,9 @@ class MapSampler {
   };
 
   HOST_DEVICE Chart sphere_chart() const {
-    const GeometryView& geometry = scene_.geometry;
+    const GeometryView& geometry = objects_.geometry;
     const Sphere sphere = geometry.spheres[geometry.sphere_index(hit_.primitive)];
-    const glm::mat3 to_object(geometry.parts[geometry.part_of(hit_.primitive)].to_object);
+    const glm::mat3 to_object(geometry.parts[hit_.part].to_object);
     const glm::vec3 outward = sphere_normal(sphere, ray_, hit_);
     const glm::vec3 east = glm::cross(unit(glm::vec3(0.0f, 1.0f, 0.0f) * to_object), outward);
     // The parallel's radius is bounded below, so that the poles have a gradient too.
@@ -79,25 +69,22 @@ class MapSampler {
   }
 
   HOST_DEVICE Chart triangle_chart(int uv_set) const {
-    const GeometryView& geometry = scene_.geometry;
+    const GeometryView& geometry = objects_.geometry;
     const View<const glm::vec2> uvs = uv_set == 0 ? geometry.first_uvs : geometry.second_uvs;
     if (uvs.empty()) return {};
-    const glm::uvec3 corners = geometry.triangles[hit_.primitive].corners;
-    const glm::vec3 first = geometry.positions[corners.y] - geometry.positions[corners.x];
-    const glm::vec3 second = geometry.positions[corners.z] - geometry.positions[corners.x];
+    const PlacedTriangle<features> triangle(geometry, hit_);
+    const glm::uvec3 corners = triangle.corners();
     const glm::vec2 first_uv = uvs[corners.y] - uvs[corners.x];
     const glm::vec2 second_uv = uvs[corners.z] - uvs[corners.x];
-    const glm::vec3 area = glm::cross(first, second);
-    const glm::vec3 scaled = area / greater(glm::dot(area, area), 1e-36f);
-    const glm::vec3 to_first = glm::cross(second, scaled), to_second = glm::cross(scaled, first);
+    const WeightGradients weights(triangle);
     return {uvs[corners.x] + hit_.u * first_uv + hit_.v * second_uv,
-            first_uv.x * to_first + second_uv.x * to_second,
-            first_uv.y * to_first + second_uv.y * to_second};
+            first_uv.x * weights.second + second_uv.x * weights.third,
+            first_uv.y * weights.second + second_uv.y * weights.third};
   }
 
   HOST_DEVICE Chart chart(const TextureMap& map) const {
     const Chart c =
-        scene_.geometry.is_sphere(hit_.primitive) ? sphere_chart() : triangle_chart(map.uv_set);
+        objects_.geometry.is_sphere(hit_.primitive) ? sphere_chart() : triangle_chart(map.uv_set);
     const glm::mat3x2& m = map.transform;
     return {m * glm::vec3(c.uv, 1.0f), m[0].x * c.u_gradient + m[1].x * c.v_gradient,
             m[0].y * c.u_gradient + m[1].y * c.v_gradient};
@@ -108,17 +95,21 @@ class MapSampler {
   __attribute__((noinline)) HOST_DEVICE static glm::vec4 sample(MapSampler at,
                                                                 const TextureMap& map) {
     const Chart c = at.chart(map);
-    return at.scene_.textures.sample(
-        map, c.uv, {glm::dot(c.u_gradient, at.across_), glm::dot(c.v_gradient, at.across_)},
-        {glm::dot(c.u_gradient, at.down_), glm::dot(c.v_gradient, at.down_)});
+    return at.objects_.textures.sample(
+        map, c.uv,
+        {glm::dot(c.u_gradient, at.footprint_.across),
+         glm::dot(c.v_gradient, at.footprint_.across)},
+        {glm::dot(c.u_gradient, at.footprint_.up), glm::dot(c.v_gradient, at.footprint_.up)});
   }
 
   /// The file's tangent, or else the direction in which u grows while v stays.
   HOST_DEVICE glm::vec4 tangent(const TextureMap& map, glm::vec3 normal) const {
-    const GeometryView& geometry = scene_.geometry;
+    const GeometryView& geometry = objects_.geometry;
     if (!geometry.tangents.empty() && !geometry.is_sphere(hit_.primitive)) {
-      const glm::vec4 given =
-          interpolate(geometry.tangents, geometry.triangles[hit_.primitive].corners, hit_);
+      const PlacedTriangle<features> triangle(geometry, hit_);
+      const glm::uvec3 corners = triangle.corners();
+      const glm::vec4 given = interpolate(corner_weights(hit_), triangle.tangent(corners.x),
+                                          triangle.tangent(corners.y), triangle.tangent(corners.z));
       if (given.w != 0.0f) return given;
     }
     const Chart c = chart(map);
@@ -127,11 +118,10 @@ class MapSampler {
     return {handedness * along, handedness};
   }
 
-  const SceneView& scene_;
+  const ObjectsView& objects_;
   Ray ray_;
   Hit hit_;
-  glm::vec3 across_{0.0f};
-  glm::vec3 down_{0.0f};
+  Footprint footprint_;
 };
 
 }  // namespace shadecast

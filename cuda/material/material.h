@@ -4,21 +4,10 @@
 #include <glm/glm.hpp>
 #include <initializer_list>
 
-#include "geometry/host_device.h"
+#include "material/lighting.h"
+#include "material/texture_filter.h"
 
 namespace shadecast {
-
-enum class Model : std::uint8_t {
-  unlit,
-  lambert,
-  half_lambert,
-  phong,
-  phong_classic,
-  blinn_phong,
-  toon_ramp,
-  view_blinn_phong,
-  pbr,
-};
 
 /// Where the lighting model is evaluated.
 enum class Shading : std::uint8_t { pixel, vertex, flat };
@@ -26,7 +15,7 @@ enum class Shading : std::uint8_t { pixel, vertex, flat };
 /// As in glTF: alpha is ignored, compared with a cutoff, or blended.
 enum class AlphaMode : std::uint8_t { opaque, mask, blend };
 
-enum class Wrap : std::uint8_t { repeat, clamp, mirror };
+enum class Wrap : std::uint8_t { repeat = wrap_repeat, clamp = wrap_clamp, mirror = wrap_mirror };
 
 /// A material's use of a texture.
 struct TextureMap {
@@ -42,6 +31,10 @@ struct TextureMap {
   glm::mat3x2 transform{1.0f, 0.0f, 0.0f, 1.0f, 0.0f, 0.0f};
 
   HOST_DEVICE explicit operator bool() const { return texture != none; }
+
+  HOST_DEVICE TextureSampler sampler() const {
+    return {texture, static_cast<int>(wrap_u), static_cast<int>(wrap_v), nearest};
+  }
 };
 
 /// Each map multiplies the factor of the same name.

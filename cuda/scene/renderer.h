@@ -7,30 +7,11 @@
 #include <string>
 #include <vector>
 
+#include "film/pass_set.h"
 #include "film/png_source.h"
 #include "scene/scene_data.h"
 
 namespace shadecast {
-
-/// Every pass has four bytes a pixel: RGBA, but a float for depth and an integer for id.
-enum class Pass : std::uint8_t { color, albedo, normal, depth, id };
-
-inline constexpr Pass all_passes[] = {Pass::color, Pass::albedo, Pass::normal, Pass::depth,
-                                      Pass::id};
-
-class PassSet {
- public:
-  PassSet(std::initializer_list<Pass> passes = {}) {
-    for (const Pass pass : passes) add(pass);
-  }
-  void add(Pass pass) { bits_ |= 1U << static_cast<unsigned>(pass); }
-  bool has(Pass pass) const { return (bits_ >> static_cast<unsigned>(pass) & 1U) != 0; }
-  /// Whether any comes from the ray through the pixel's centre.
-  bool has_geometry() const { return has(Pass::normal) || has(Pass::depth) || has(Pass::id); }
-
- private:
-  unsigned bits_ = 0;
-};
 
 /// Memory for drawn images that does not depend on a renderer. No work is queued on it between
 /// calls, so any stream may read it. Several threads may read it at once.

@@ -1,17 +1,21 @@
 #include "scene/scene_data.h"
 
-#include <algorithm>
-
 namespace shadecast {
 
+std::size_t Geometry::triangle_count() const {
+  std::size_t count = 0;
+  for_each_run([&](const SharedMesh& run, const MeshInstance*) { count += run.triangle_count; });
+  return count;
+}
+
 Features Look::features() const {
-  const bool plain =
-      panorama->levels.empty() && surroundings.occlusion_rays == 0 &&
-      surroundings.ground_opacity == 0.0f &&
-      std::all_of(materials.begin(), materials.end(), [](const Material& material) {
-        return is_opaque(material) && !material.single_sided && material.model != Model::pbr;
-      });
-  return plain ? Features::plain : Features::all;
+  Features used = panorama->levels.empty() ? 0 : feature::pbr;
+  if (occlusion.rays > 0 || occlusion.ground_opacity > 0.0f) used |= feature::occlusion;
+  for (const Material& material : materials) {
+    if (!is_opaque(material) || material.single_sided) used |= feature::layers;
+    if (material.model == Model::pbr) used |= feature::pbr;
+  }
+  return used;
 }
 
 TextureLayout::TextureLayout(const Vector<TextureImage>& images) {

@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "geometry/features.h"
 #include "scene/scene_view.h"
 
 // A scene as renderers take it: plain arrays in render space, already checked.
@@ -15,6 +16,26 @@ using Vector = std::vector<T>;
 /// What a BVH is built over.
 struct Geometry : GeometryArrays<Vector> {
   Box bounds;
+
+  std::uint32_t flat_triangles() const {
+    return meshes.empty() ? triangles.size() : meshes[0].first_triangle;
+  }
+  /// With every instance counted.
+  std::size_t triangle_count() const;
+  Features features() const { return meshes.empty() ? 0 : feature::instances; }
+
+  /// Calls `visit(run, instance)` for the flat triangles, with a null instance, and then for each
+  /// instance's.
+  template <class Visit>
+  void for_each_run(Visit visit) const {
+    const std::uint32_t vertices = meshes.empty() ? positions.size() : meshes[0].first_vertex;
+    visit(SharedMesh{0, flat_triangles(), 0, vertices}, static_cast<const MeshInstance*>(nullptr));
+    for (const MeshInstance& instance : instances) visit(meshes[instance.mesh], &instance);
+  }
+
+  glm::vec3 position(std::uint32_t vertex, const MeshInstance* instance) const {
+    return instance != nullptr ? instance->place(positions[vertex]) : positions[vertex];
+  }
 };
 
 struct TextureImage {
@@ -41,10 +62,10 @@ struct Look {
   Vector<Light> lights;
   Vector<TextureImage> textures;
   std::shared_ptr<const PanoramaImage> panorama = std::make_shared<PanoramaImage>();
-  Surroundings surroundings;
+  Environment environment;
+  Occlusion occlusion;
   std::shared_ptr<const ShaderLook> shaders;  ///< Null unless a material has a user's shader.
 
-  /// The smaller variant of the shading that can draw this.
   Features features() const;
 };
 
@@ -63,7 +84,7 @@ struct TextureLayout {
     for (const Texture& texture : textures) {
       for (int i = texture.first_level + 1; i < texture.first_level + texture.level_count; ++i) {
         run(static_cast<std::size_t>(levels[i].width) * levels[i].height,
-            ShrinkTexel{set, texels, levels[i - 1], levels[i], texture.srgb});
+            ShrinkTexel{set.arrays(), texels, levels[i - 1], levels[i], texture.srgb != 0});
       }
     }
   }

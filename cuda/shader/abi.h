@@ -1,12 +1,14 @@
-// What a user's compiled shader and the renderers exchange. This is plain C, because it also heads
-// the generated code. Matrices are stored row by row, and "world" is Unity's left-handed world: the
-// scene's, with X negated.
+#pragma once
 
-#ifndef SHADECAST_SHADER_ABI
-#define SHADECAST_SHADER_ABI
+#include "light/surroundings.h"
 
-// NOLINTBEGIN(performance-enum-size): C has no such thing.
+// What a user's compiled shader and the renderers exchange. The marked part also heads the
+// generated code, so it is plain C. Matrices are stored row by row, and "world" is Unity's
+// left-handed world: the scene's, with X negated.
 
+namespace shadecast {
+
+// BEGIN SHARED
 struct ShaderView {
   float world_to_view[16];
   float view_to_world[16];
@@ -33,7 +35,11 @@ struct ShaderLight {
 };
 
 struct ShaderPart {
-  float render_to_object[12];
+  // From the space that the part's vertices are stored in.
+  float position_to_object[12];
+  float normal_to_object[9];
+  float handedness;  ///< -1 if that is a mirroring.
+
   float object_to_world[16];
   float world_to_object[16];
   float transform_params[4];  ///< w is -1 for a mirrored object.
@@ -41,26 +47,10 @@ struct ShaderPart {
 
 /// What a sampler variable stands for.
 struct ShaderSampler {
-  int texture;  ///< Negative for a plain `color`.
-  int wrap_u;
-  int wrap_v;
-  int nearest;
+  struct TextureSampler filter;  ///< Its texture is negative for a plain `color`.
   int normal_map;
   float transform[6];
-  float color[4];
-};
-
-// These two have the layout of Texture and TextureLevel.
-struct ShaderTexture {
-  int first_level;
-  int level_count;
-  unsigned char srgb;
-};
-
-struct ShaderLevel {
-  unsigned long long first_texel;
-  int width;
-  int height;
+  struct Texel color;
 };
 
 enum ShaderQuantity { shader_color, shader_albedo, shader_normal };
@@ -85,15 +75,10 @@ struct ShaderJob {
   const float* values;  ///< Every material's uniforms.
   const struct ShaderSampler* samplers;
   int sampler_count;
-  const struct ShaderTexture* textures;
-  const struct ShaderLevel* levels;
-  const unsigned char* texels;
-  const float* srgb_table;
+  struct TextureArrays textures;
   float footprint;  ///< The side of a sample, in pixels. 0 turns mipmaps off.
 
-  const struct ShaderLevel* panorama_levels;
-  const float* panorama_texels;
-  int panorama_level_count;
+  struct PanoramaArrays panorama;
   float panorama_tint[3];
   float world_to_panorama[9];
 
@@ -115,7 +100,7 @@ struct ShaderFragment {
   float lanes[3][3];
   float pixel[2];  ///< From the bottom left.
   float depth;
-  float openness;  ///< What ambient occlusion leaves.
+  float ambient_occlusion;  ///< The share of ambient light that is left.
 
   /// The result is color + through * (what lies behind). For albedo and normal, `color` holds a
   /// default, which only a surface shader replaces.
@@ -139,7 +124,6 @@ struct ShaderBatch {
 
 /// Rounds of all its loops together that a shader may run for one fragment.
 enum ShaderLimits { shader_loop_budget = 1000000 };
+// END SHARED
 
-// NOLINTEND(performance-enum-size)
-
-#endif
+}  // namespace shadecast

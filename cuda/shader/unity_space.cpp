@@ -1,15 +1,8 @@
 #include "shader/unity_space.h"
 
-#include <cstddef>
-
 namespace shadecast {
 namespace {
 
-static_assert(sizeof(ShaderTexture) == sizeof(Texture) &&
-              offsetof(ShaderTexture, level_count) == offsetof(Texture, level_count) &&
-              offsetof(ShaderTexture, srgb) == offsetof(Texture, srgb));
-static_assert(sizeof(ShaderLevel) == sizeof(TextureLevel) &&
-              offsetof(ShaderLevel, width) == offsetof(TextureLevel, width));
 static_assert(sizeof(Sphere) == 4 * sizeof(float) && sizeof(glm::vec3) == 3 * sizeof(float));
 
 // Unity's default camera. Rays ignore these planes; only a shader's own sums see them.
@@ -71,7 +64,7 @@ ShaderView make_view(const Look& look, const Camera& camera, glm::dvec2 size) {
   store_rows(to_clip, view.view_to_clip);
   store_rows(glm::inverse(to_clip), view.clip_to_view);
   store_rows(to_clip * to_view, view.world_to_clip);
-  store_rows(look.surroundings.studio_follows_camera ? glm::transpose(axes) : mirror(),
+  store_rows(look.environment.studio_follows_camera ? glm::transpose(axes) : mirror(),
              view.world_to_studio);
   store({position, 1.0}, view.position);
   store({size, 1.0 + 1.0 / size}, view.screen_params);
@@ -123,7 +116,7 @@ int main_light(const Vector<Light>& lights) {
 /// With a panorama, its mean over all directions.
 glm::vec3 flat_ambient(const Look& look) {
   const PanoramaImage& panorama = *look.panorama;
-  if (panorama.levels.empty()) return look.surroundings.ambient;
+  if (panorama.levels.empty()) return look.environment.ambient;
   const TextureLevel& level = panorama.levels.back();
   glm::vec4 sum(0.0f);
   for (int i = 0; i < level.width * level.height; ++i) {
@@ -131,12 +124,12 @@ glm::vec3 flat_ambient(const Look& look) {
     sum += std::sin(pi * (row + 0.5f) / level.height) *
            glm::vec4(panorama.texels[level.first_texel + i], 1.0f);
   }
-  return look.surroundings.panorama_tint * glm::vec3(sum) / sum.w;
+  return look.environment.panorama_tint * glm::vec3(sum) / sum.w;
 }
 
-template <class To = float, class From>
-const To* raw(View<const From> view) {
-  return view.empty() ? nullptr : reinterpret_cast<const To*>(view.data());
+template <class From>
+const float* raw(View<const From> view) {
+  return view.empty() ? nullptr : reinterpret_cast<const float*>(view.data());
 }
 
 }  // namespace
@@ -149,7 +142,14 @@ Vector<ShaderPart> shader_parts(const ShaderLook& shaders, const Geometry& geome
     const glm::dmat4 to_object = glm::dmat4(mirror()) * glm::dmat4(glm::mat4(source.to_object));
     const glm::dmat4 world_to_object = to_object * world_to_render;
     ShaderPart& part = parts.emplace_back();
-    store_rows(to_object, part.render_to_object);
+    glm::dmat4 from_stored = to_object;
+    if (source.instance != Hit::none) {
+      const MeshInstance& instance = geometry.instances[source.instance];
+      from_stored *= affine(instance.to_render, instance.origin);
+    }
+    store_rows(from_stored, part.position_to_object);
+    store_rows(glm::transpose(glm::inverse(from_stored)), part.normal_to_object);
+    part.handedness = glm::determinant(from_stored) < 0.0 ? -1.0f : 1.0f;
     store_rows(world_to_object, part.world_to_object);
     store_rows(glm::inverse(world_to_object), part.object_to_world);
     part.transform_params[3] = glm::determinant(world_to_object) < 0.0 ? -1.0f : 1.0f;
@@ -192,19 +192,14 @@ ShaderJob shader_job(const Look& look, const SceneView& scene, const ShaderArray
                 .values = arrays.values.data(),
                 .samplers = arrays.samplers.data(),
                 .sampler_count = static_cast<int>(arrays.samplers.size()),
-                .textures = raw<ShaderTexture>(scene.textures.textures),
-                .levels = raw<ShaderLevel>(scene.textures.levels),
-                .texels = raw<unsigned char>(scene.textures.texels),
-                .srgb_table = raw(scene.textures.srgb_table),
+                .textures = scene.textures.arrays(),
                 .footprint = samples > 1 ? 1.0f / std::sqrt(static_cast<float>(samples)) : 0.0f,
-                .panorama_levels = raw<ShaderLevel>(scene.panorama.levels),
-                .panorama_texels = raw(scene.panorama.texels),
-                .panorama_level_count = static_cast<int>(scene.panorama.levels.size()),
+                .panorama = scene.environment.panorama_arrays(),
                 .quantity = shader_color,
                 .runaway = runaway};
   store({flat_ambient(look), 1.0}, job.ambient);
-  store({look.surroundings.panorama_tint, 0.0}, job.panorama_tint);
-  store_rows(glm::dmat3(look.surroundings.to_panorama) * mirror(), job.world_to_panorama);
+  store({look.environment.panorama_tint, 0.0}, job.panorama_tint);
+  store_rows(glm::dmat3(look.environment.to_panorama) * mirror(), job.world_to_panorama);
   return job;
 }
 

@@ -3,7 +3,7 @@
 #include "api/guest.h"
 #include "api/state.h"
 #include "api/wrong_argument.h"
-#include "image/encode.h"
+#include "render/output.h"
 
 namespace shadecast::v1 {
 namespace {
@@ -50,19 +50,18 @@ Images Images::clone() const {
 }
 
 void Images::save(const std::filesystem::path& path, int view) const {
-  const bool numbers = pass() == Pass::depth || pass() == Pass::id;
+  const bool numbers = state_->row().scalar != Scalar::uint8;
   const char* extension = numbers ? ".npy" : ".png";
   if (lower_extension(path) != extension) {
     wrong_argument("{}: for this pass, the name must end in {}", path.string(), extension);
   }
-  Image image(width(), height());
-  const std::span<std::byte> bytes = std::as_writable_bytes(std::span(image.pixels));
+  std::vector<std::byte> bytes(state_->view_bytes());
   copy_to_host(bytes, view);
   const ImageSize size{width(), height()};
   make_folder(path.parent_path());
-  write_file(path, numbers ? encode_npy(pass() == Pass::id ? "<i4" : "<f4",
-                                        {size.rows(), size.columns()}, bytes)
-                           : encode_png(image));
+  write_file(path, numbers ? encode_npy(state_->row(), size, bytes)
+                           : encode_png(png_head(size, PngLayout::rgba8), size, PngLayout::rgba8,
+                                        bytes.data(), Effort::fast));
 }
 
 }  // namespace shadecast::v1

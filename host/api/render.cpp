@@ -15,14 +15,11 @@ namespace shadecast::v1 {
 namespace {
 
 shadecast::Pass inner(Pass pass) {
-  switch (pass) {
-    case Pass::color: return shadecast::Pass::color;
-    case Pass::albedo: return shadecast::Pass::albedo;
-    case Pass::normal: return shadecast::Pass::normal;
-    case Pass::depth: return shadecast::Pass::depth;
-    case Pass::id: return shadecast::Pass::id;
+  static_assert(static_cast<int>(Pass::id) == static_cast<int>(shadecast::Pass::id));
+  if (static_cast<std::size_t>(pass) >= pass_count) {
+    wrong_argument("there is no pass {}", static_cast<int>(pass));
   }
-  wrong_argument("there is no pass {}", static_cast<int>(pass));
+  return static_cast<shadecast::Pass>(pass);
 }
 
 /// Linux grants any allocation and kills the process when it is used, so this asks first.
@@ -101,19 +98,23 @@ std::vector<Images> Scene::render(std::span<const Camera> cameras, const RenderO
                        .height = scene.image.height,
                        .width = scene.image.width,
                        .device = state_->processor.gpu.value_or(-1)};
-  const std::size_t bytes = layout.view_bytes() * views.size();
-  if (!renderer.on_gpu()) require_host_memory(static_cast<double>(bytes) * options.passes.size());
+  double all_bytes = 0.0;
+  for (const PassRow& row : passes.rows()) {
+    all_bytes += 1.0 * row.pixel_bytes() * layout.width * layout.height * layout.views;
+  }
+  if (!renderer.on_gpu()) require_host_memory(all_bytes);
   std::vector<Images> results;
   for (const Pass pass : options.passes) {
     layout.pass = pass;
-    layout.memory = allocate_result(renderer, bytes);
+    layout.memory = allocate_result(renderer, layout.view_bytes() * views.size());
     results.push_back(Images(make_guest<Images::State>(layout)));
   }
 
   Interruption interruption(renderer, state_->rendering, options.check_interrupt);
   draw_views(renderer, scene, views, passes, [&](std::size_t first, std::size_t) {
     for (const Images& images : results) {
-      renderer.keep(inner(images.pass()), *images.state_->memory, first * layout.view_bytes());
+      renderer.keep(inner(images.pass()), *images.state_->memory,
+                    first * images.state_->view_bytes());
     }
     interruption.poll();
   });

@@ -155,7 +155,7 @@ Info Scene::info() const {
   const auto [low, high] = shapes.bounds;
   Info info{state_->renderer->on_gpu() ? "cuda" : "cpu",
             state_->renderer->hardware(),
-            shapes.geometry->triangles.size(),
+            shapes.geometry->triangle_count(),
             shapes.geometry->spheres.size(),
             {low.x, low.y, low.z},
             {high.x, high.y, high.z}};

@@ -19,7 +19,8 @@ struct Images::State {
   int width;
   int device;
 
-  std::size_t view_bytes() const { return std::size_t{4} * height * width; }
+  const PassRow& row() const { return pass_table[static_cast<int>(pass)]; }
+  std::size_t view_bytes() const { return row().pixel_bytes() * height * width; }
 };
 
 /// The first object of a scene that was made around an asset or shapes.

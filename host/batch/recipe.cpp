@@ -63,9 +63,7 @@ JsonObject describe_options(const Job& job, const ImageSettings& image) {
   const BatchOptions& options = job.options;
   const OutputOptions& files = job.render.files;
   std::vector<std::string> passes, dialects, sweeps;
-  for (const auto& [name, pass] : pass_names) {
-    if (files.passes.has(pass)) passes.push_back(json_string(name));
-  }
+  for (const PassRow& row : files.passes.rows()) passes.push_back(json_string(row.name));
   for (const Dialect dialect : job.dialects) {
     dialects.push_back(json_string(all_dialect_names[static_cast<int>(dialect)]));
   }

@@ -22,9 +22,7 @@ class AssetRun {
         record_{.name = task.input.name,
                 .source = Stamp::glance(task.input.source),
                 .options_id = task.recipe.options_id} {
-    for (const Pass pass : all_passes) {
-      if (job_.render.files.passes.has(pass)) passes_.push_back(pass);
-    }
+    for (const PassRow& row : job_.render.files.passes.rows()) passes_.push_back(row.value);
   }
 
   Record run() {
@@ -57,8 +55,8 @@ class AssetRun {
                       .offset = placed.to_world[3],
                       .asset_parts = placed.asset_parts,
                       .point_count = job_.options.colmap_points};
-    if (files.passes.has(Pass::depth)) {
-      cameras.depth_suffix = file_suffix(Pass::depth, scene, files);
+    if (const PassRow* depth = files.passes.find(Storage::distance)) {
+      cameras.depth_suffix = file_suffix(depth->value, scene, files);
       if (files.depth_format == DepthFormat::png16) cameras.depth_unit = depth_unit(scene, views);
     }
     std::vector<NamedFile> camera_files;
@@ -87,7 +85,7 @@ class AssetRun {
       if (before.bytes != record_.source.bytes || before.modified != record_.source.modified) {
         throw Error("{}: the file changed while it was read; run again", source.string());
       }
-      record_.triangles = scene.shapes.geometry->triangles.size();
+      record_.triangles = scene.shapes.geometry->triangle_count();
       record_.spheres = scene.shapes.geometry->spheres.size();
     }
     for (const Path& file : scene.dependencies) {
@@ -133,10 +131,10 @@ class AssetRun {
       const std::size_t number =
           first + view * passes_.size() + (std::ranges::find(passes_, pass) - passes_.begin());
       writer_->write(number, bytes);
-      if (pass == Pass::color && view < twins) {
+      if (pass == picture_pass && view < twins) {
         writer_->write_twin(first + views.size() * passes_.size() + view, number, bytes);
       }
-      if (pass == Pass::color && view < kept.size()) kept[view] = bytes;
+      if (pass == picture_pass && view < kept.size()) kept[view] = bytes;
       task_.still_going();
     };
     task_.renderers.use([&](Renderer& renderer) {

@@ -45,8 +45,10 @@ Scene built_in_scene(bool layered) {
 }
 
 std::map<std::string, std::string> files_of(Renderer& renderer, const Scene& scene) {
-  const OutputOptions options{.passes = {Pass::color, Pass::normal, Pass::depth},
-                              .depth_format = DepthFormat::png16};
+  OutputOptions options{.depth_format = DepthFormat::png16};
+  for (const PassRow& row : pass_table) {
+    if (row.storage != Storage::array) options.passes.add(row.value);
+  }
   std::map<std::string, std::string> files;
   std::mutex mutex;
   render_files(renderer, scene, orbit_views(3, scene.image), options,

@@ -3,7 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 
-#include "scene/models.h"
+#include "material/lighting.h"
 
 namespace shadecast {
 namespace {
@@ -110,7 +110,7 @@ void add_scene_options(CLI::App& app, SceneArguments& scene) {
     scene.samples = positive_number("--samples", text, "4");
   });
   std::string names;
-  for (const ModelEntry& model : models) names += fmt::format(" {}", model.name);
+  for (const ModelRow& model : models) names += fmt::format(" {}", model.name);
   add_text(app, "--model", "NAME", "One lighting model for every material:" + names,
            [&](const std::string& name) {
              choose("--model", models, name);
@@ -133,7 +133,7 @@ void add_scene_options(CLI::App& app, SceneArguments& scene) {
 
 void add_output_options(CLI::App& app, OutputOptions& files, SceneArguments& scene) {
   add_text(app, "--passes", "LIST", "Any of color,depth,normal,albedo,id; color is always written",
-           [&](const std::string& name) { files.passes.add(choose("--passes", pass_names, name)); })
+           [&](const std::string& name) { files.passes.add(choose("--passes", pass_table, name)); })
       ->delimiter(',');
   add_choice(app, "--depth-format", depth_formats, files.depth_format,
              "(npy for render, png16 for batch)");

@@ -41,8 +41,8 @@ void run_stages(Renderer& renderer, const Scene& scene, std::span<const Viewpoin
   time(stages.build, [&] { renderer.build(); });
   std::vector<Camera> cameras;
   for (const Viewpoint& view : views) cameras.push_back(to_camera(view, scene));
-  time(stages.draw, [&] { renderer.draw(cameras, scene.image, {Pass::color}); });
-  time(stages.copy_back, [&] { renderer.pixels(Pass::color); });
+  time(stages.draw, [&] { renderer.draw(cameras, scene.image, {picture_pass}); });
+  time(stages.copy_back, [&] { renderer.pixels(picture_pass); });
   std::atomic<std::size_t> bytes = 0;
   time(stages.encode, [&] {
     encode_drawn(renderer, scene, views.size(), {}, 1.0,
@@ -76,7 +76,7 @@ Json measure(Renderer& renderer, const OrbitModel& model, const BenchArguments& 
   }
   const double draws = 1000.0 / stages.draw.median_ms();
   return {{"model", model.name},
-          {"triangles", scene.shapes.geometry->triangles.size()},
+          {"triangles", scene.shapes.geometry->triangle_count()},
           {"spheres", scene.shapes.geometry->spheres.size()},
           {"views", views.size()},
           {"width", scene.image.width},

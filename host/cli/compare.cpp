@@ -23,8 +23,8 @@ Image read_image(const Path& path, const Limits& limits) {
 Image draw(Renderer& renderer, const Scene& scene) {
   const Viewpoint view = scene_viewpoint(scene);
   Image image(scene.image.width, scene.image.height);
-  draw_views(renderer, scene, {&view, 1}, {Pass::color}, [&](std::size_t, std::size_t) {
-    const std::span<const std::byte> pixels = renderer.pixels(Pass::color);
+  draw_views(renderer, scene, {&view, 1}, {picture_pass}, [&](std::size_t, std::size_t) {
+    const std::span<const std::byte> pixels = renderer.pixels(picture_pass);
     std::memcpy(image.pixels.data(), pixels.data(), pixels.size());
   });
   return image;

@@ -39,7 +39,7 @@ void print_scene(const Scene& scene, bool as_json) {
   const Geometry& geometry = *scene.shapes.geometry;
   const auto [low, high] = scene.shapes.bounds;
   const std::pair<const char*, std::size_t> counts[] = {
-      {"triangles", geometry.triangles.size()},    {"spheres", geometry.spheres.size()},
+      {"triangles", geometry.triangle_count()},    {"spheres", geometry.spheres.size()},
       {"vertices", geometry.positions.size()},     {"parts", geometry.parts.size()},
       {"materials", scene.look->materials.size()}, {"textures", scene.look->textures.size()}};
   if (as_json) {

@@ -37,17 +37,17 @@ int run(const RenderArguments& arguments) {
   warn_of_repairs(scene);
   inputs.insert(inputs.end(), scene.dependencies.begin(), scene.dependencies.end());
   std::map<Pass, Path> paths;
-  for (const Pass pass : all_passes) {
-    if (!arguments.files.passes.has(pass)) continue;
+  for (const PassRow& row : arguments.files.passes.rows()) {
+    const Pass pass = row.value;
     Path& path = paths[pass] = arguments.output;
-    if (pass != Pass::color) path.replace_extension() += file_suffix(pass, scene, arguments.files);
+    if (pass != picture_pass) path.replace_extension() += file_suffix(pass, scene, arguments.files);
     refuse_to_replace(path, inputs);
   }
   const Viewpoint view = scene_viewpoint(scene);
   const std::unique_ptr<Renderer> renderer = starting.get();
 
   // All passes are encoded before any is written, so that a failed render replaces no file.
-  std::string files[std::size(all_passes)];
+  std::string files[pass_count];
   render_files(*renderer, scene, {&view, 1}, arguments.files,
                [&](std::size_t, Pass pass, std::string_view bytes) {
                  files[static_cast<int>(pass)] = bytes;

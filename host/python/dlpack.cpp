@@ -36,9 +36,9 @@ struct Versioned {
   nb::dlpack::dltensor tensor;
 };
 
-nb::dlpack::dtype dtype_of(v1::Pass pass) {
-  if (pass == v1::Pass::depth) return nb::dtype<float>();
-  return pass == v1::Pass::id ? nb::dtype<std::int32_t>() : nb::dtype<std::uint8_t>();
+nb::dlpack::dtype dtype_of(Scalar scalar) {
+  if (scalar == Scalar::float32) return nb::dtype<float>();
+  return scalar == Scalar::int32 ? nb::dtype<std::int32_t>() : nb::dtype<std::uint8_t>();
 }
 
 /// All that a consumer borrows.
@@ -46,15 +46,16 @@ template <class Managed>
 struct Loan {
   Loan(const v1::Images& images, bool to_host) {
     nb::dlpack::dltensor& tensor = managed.tensor;
-    tensor.dtype = dtype_of(images.pass());
-    shape = {images.views(), images.height(), images.width(), 32 / tensor.dtype.bits};
+    const PassRow& row = pass_table[static_cast<int>(images.pass())];
+    tensor.dtype = dtype_of(row.scalar);
+    shape = {images.views(), images.height(), images.width(), row.channels};
     strides = {shape[1] * shape[2] * shape[3], shape[2] * shape[3], shape[3], 1};
     tensor.ndim = 4;
     tensor.shape = shape.data();
     tensor.strides = strides.data();
     tensor.device = {nb::device::cpu::value, 0};
     if (to_host) {
-      const std::size_t bytes = 4 * shape[0] * shape[1] * shape[2];
+      const std::size_t bytes = row.pixel_bytes() * shape[0] * shape[1] * shape[2];
       const auto copy = std::make_shared<HostImages>(bytes);
       const WithoutGil others_may_run;
       images.copy_to_host({static_cast<std::byte*>(copy->data()), bytes});

@@ -17,6 +17,7 @@
 #include "image/encode.h"
 #include "python/dlpack.h"
 #include "python/without_gil.h"
+#include "render/output.h"
 #include "shadecast/scene.h"
 
 namespace shadecast::python {
@@ -131,16 +132,17 @@ void define_errors(nb::module_& module) {
 }
 
 void define_images(nb::module_& module) {
-  nb::enum_<Pass>(module, "Pass")
-      .value("color", Pass::color)
-      .value("albedo", Pass::albedo)
-      .value("normal", Pass::normal)
-      .value("depth", Pass::depth)
-      .value("id", Pass::id);
+  nb::enum_<Pass> names(module, "Pass");
+  for (const PassRow& row : pass_table) names.value(row.name.data(), static_cast<Pass>(row.value));
   nb::class_<Images>(module, "Images")
       .def_prop_ro("device", &Images::device)
       .def_prop_ro("size",
                    [](const Images& i) { return std::tuple(i.views(), i.height(), i.width()); })
+      .def_prop_ro("pixel",
+                   [](const Images& i) {
+                     const PassRow& row = pass_table[static_cast<int>(i.pass())];
+                     return std::pair(std::string(npy_type(row.scalar)), row.channels);
+                   })
       .def_prop_ro("address",
                    [](const Images& i) { return reinterpret_cast<std::uintptr_t>(i.data()); })
       .def("copy_to_host",

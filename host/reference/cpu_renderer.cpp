@@ -8,12 +8,13 @@
 #include <fstream>
 #include <optional>
 
-#include "integrator/pixel.h"
+#include "integrator/walk.h"
 #include "io/error.h"
 #include "reference/cpu_shaders.h"
 #include "reference/embree_scene.h"
 #include "reference/host_images.h"
 #include "reference/host_memory.h"
+#include "scene/variants.h"
 
 namespace shadecast {
 namespace {
@@ -67,16 +68,11 @@ void trace_band(const EmbreeScene& tree, const Camera& camera, const ImageSettin
   }
 }
 
-/// Inlining all of the plain variant keeps its vectors in registers. The other is too large for it.
-template <Features features>
-Rgba8 color_of(const SceneView& scene, const EmbreeTracer& tracer, const Camera& camera, int x,
-               int y) {
-  return shade_pixel<features, Quantity::color>(scene, tracer, camera, x, y);
-}
-template <>
-[[gnu::flatten]] Rgba8 color_of<Features::plain>(const SceneView& scene, const EmbreeTracer& tracer,
-                                                 const Camera& camera, int x, int y) {
-  return shade_pixel<Features::plain, Quantity::color>(scene, tracer, camera, x, y);
+/// Inlining all of the leanest variant keeps its vectors in registers. The others are too large.
+template <Pass pass>
+[[gnu::flatten]] Rgba8 lean_pixel(const SceneView& scene, const EmbreeTracer& tracer,
+                                  const Camera& camera, int x, int y) {
+  return sampled_pixel<variants[0], pass>(scene, tracer, camera, x, y);
 }
 
 std::string processor_name() {
@@ -101,6 +97,7 @@ class CpuRenderer final : public Renderer {
     geometry_ = std::move(geometry);
     for_each_array([](auto& array, auto& view) { view = HostMemory::view(array); }, *geometry_,
                    scene_.geometry);
+    scene_.geometry.flat_triangles = geometry_->flat_triangles();
   }
 
   void set_look(std::shared_ptr<const Look> look) override {
@@ -110,9 +107,9 @@ class CpuRenderer final : public Renderer {
     scene_.part_materials = HostMemory::view(look->part_materials);
     scene_.materials = HostMemory::view(look->materials);
     scene_.lights = HostMemory::view(look->lights);
-    scene_.panorama = {HostMemory::view(look->panorama->levels),
-                       HostMemory::view(look->panorama->texels)};
-    scene_.surroundings = look->surroundings;
+    scene_.environment = {look->environment, HostMemory::view(look->panorama->levels),
+                          HostMemory::view(look->panorama->texels)};
+    scene_.occlusion = look->occlusion;
     look_ = std::move(look);
   }
 
@@ -121,19 +118,20 @@ class CpuRenderer final : public Renderer {
   void draw(std::span<const Camera> cameras, const ImageSettings& image, PassSet passes) override {
     if (!tree_) build();
     scene_.image = image;
-    for (const Pass pass : all_passes) {
-      images_of(pass).resize(passes.has(pass) ? cameras.size() * image.width * image.height : 0);
+    const std::size_t pixels = cameras.size() * image.width * image.height;
+    for (const PassRow& row : pass_table) {
+      images_of(row.value).resize(passes.has(row.value) ? pixels * row.pixel_bytes() / 4 : 0);
+      targets_.words[static_cast<int>(row.value)] = HostMemory::view(images_of(row.value));
     }
     shaders_.reset();
     if (look_->shaders) shaders_.emplace(scene_, *geometry_, *look_, cameras);
-    const bool plain = look_->features() == Features::plain;
     const std::size_t bands = (image.height + block_height - 1) / block_height;
-    in_parallel(cameras.size() * bands, 1, [&](std::size_t i) {
-      if (interruption_) interruption_();
-      const std::size_t view = i / bands;
-      const int top = static_cast<int>(i % bands) * block_height;
-      plain ? draw_band<Features::plain>(cameras[view], view, top, passes)
-            : draw_band<Features::all>(cameras[view], view, top, passes);
+    with_variant(geometry_->features() | look_->features(), [&]<Features features>() {
+      in_parallel(cameras.size() * bands, 1, [&](std::size_t i) {
+        if (interruption_) interruption_();
+        draw_band<features>(cameras[i / bands], i / bands,
+                            static_cast<int>(i % bands) * block_height);
+      });
     });
     if (shaders_) shaders_->require_ended();
   }
@@ -158,44 +156,44 @@ class CpuRenderer final : public Renderer {
   std::vector<std::uint32_t>& images_of(Pass pass) { return images_[static_cast<int>(pass)]; }
 
   template <Features features>
-  void draw_band(const Camera& camera, std::size_t view, int top, PassSet passes) {
+  void draw_band(const Camera& camera, std::size_t view, int top) {
     const ImageSettings& image = scene_.image;
-    const std::size_t first = view * image.width * image.height;
-    const auto at = [&](Pass pass, int x, int y) -> std::uint32_t& {
-      return images_of(pass)[first + static_cast<std::size_t>(y) * image.width + x];
-    };
-    for (const Pass pass : all_passes) {
-      if (!passes.has(pass)) continue;
-      const Rgba8 empty = pass == Pass::color ? over_background({}, image) : Rgba8{};
-      std::fill_n(&at(pass, 0, top), std::min(block_height, image.height - top) * image.width,
+    const auto pixel = [&](int x, int y) { return (view * image.height + y) * image.width + x; };
+    const std::size_t band_pixels = std::min(block_height, image.height - top) * image.width;
+    bool sampled = false;
+    for (const PassRow& row : pass_table) {
+      if (!targets_.has(row.value)) continue;
+      sampled |= row.sampling != Sampling::centre;
+      const Rgba8 empty = FilmPixel<false>(image, row.sampling == Sampling::lit).develop();
+      const std::size_t words = row.pixel_bytes() / 4;
+      std::fill_n(&images_of(row.value)[pixel(0, top) * words], band_pixels * words,
                   std::bit_cast<std::uint32_t>(empty));
     }
-    const auto shade = [&](const EmbreeTracer& tracer, int x, int y) {
-      if (passes.has(Pass::color)) {
-        at(Pass::color, x, y) = std::bit_cast<std::uint32_t>(
-            shaders_ ? shaders_->shade(tracer, view, shader_color, x, y)
-                     : color_of<features>(scene_, tracer, camera, x, y));
-      }
-      if (passes.has(Pass::albedo)) {
-        at(Pass::albedo, x, y) = std::bit_cast<std::uint32_t>(
-            shaders_ ? shaders_->shade(tracer, view, shader_albedo, x, y)
-                     : shade_pixel<features, Quantity::albedo>(scene_, tracer, camera, x, y));
-      }
+    const auto draw_sampled = [&](const EmbreeTracer& tracer, int x, int y) {
+      for_each_pass([&]<Pass pass>(PassTag<pass>) {
+        if constexpr (sampling_of<pass> != Sampling::centre) {
+          if (!targets_.has(pass)) return;
+          if (shaders_) {
+            shaders_->draw(tracer, view, {sampling_of<pass>, pass}, x, y, targets_, pixel(x, y));
+          } else if constexpr (features == variants[0]) {
+            targets_.store(pass, pixel(x, y), lean_pixel<pass>(scene_, tracer, camera, x, y));
+          } else {
+            targets_.store(pass, pixel(x, y),
+                           sampled_pixel<features, pass>(scene_, tracer, camera, x, y));
+          }
+        }
+      });
     };
-    if (passes.has(Pass::color) || passes.has(Pass::albedo)) {
-      trace_band(*tree_, camera, image, top, scene_.surroundings.ground_opacity > 0.0f, shade);
+    if (sampled) {
+      trace_band(*tree_, camera, image, top, scene_.occlusion.ground_opacity > 0.0f, draw_sampled);
     }
-    const auto probe = [&](const EmbreeTracer& tracer, int x, int y) {
-      const PixelGeometry found = shaders_ ? shaders_->probe(tracer, view, x, y)
-                                           : probe_pixel<features>(scene_, tracer, camera, x, y);
-      if (passes.has(Pass::normal))
-        at(Pass::normal, x, y) = std::bit_cast<std::uint32_t>(found.normal);
-      if (passes.has(Pass::depth))
-        at(Pass::depth, x, y) = std::bit_cast<std::uint32_t>(found.depth);
-      if (passes.has(Pass::id)) at(Pass::id, x, y) = found.id;
+    const auto draw_centre = [&](const EmbreeTracer& tracer, int x, int y) {
+      if (shaders_)
+        return shaders_->draw(tracer, view, {Sampling::centre}, x, y, targets_, pixel(x, y));
+      targets_.store_centre(pixel(x, y), centre_hit<features>(scene_, tracer, camera, x, y));
     };
-    if (passes.has_geometry()) {
-      trace_band(*tree_, camera, {.samples = 1, .lattice_step = 1}, top, false, probe);
+    if (targets_.has(Sampling::centre)) {
+      trace_band(*tree_, camera, {.samples = 1, .lattice_step = 1}, top, false, draw_centre);
     }
   }
 
@@ -221,7 +219,8 @@ class CpuRenderer final : public Renderer {
   SceneView scene_;
   std::optional<CpuShaders> shaders_;
   std::function<void()> interruption_;
-  std::array<std::vector<std::uint32_t>, std::size(all_passes)> images_;
+  std::array<std::vector<std::uint32_t>, pass_count> images_;
+  PassImages targets_;
 };
 
 }  // namespace

@@ -22,31 +22,25 @@ CpuShaders::CpuShaders(const SceneView& scene, const Geometry& geometry, const L
     functions_.push_back(program.code->for_cpu());
 }
 
-inline Walk CpuShaders::walk(const EmbreeTracer& tracer, int view, ShaderQuantity quantity,
-                             SampleIndex at) const {
+void CpuShaders::draw(const EmbreeTracer& tracer, int view, Purpose purpose, int x, int y,
+                      const PassImages& images, std::size_t pixel) const {
   thread_local std::vector<ShaderReach> storage;
   storage.resize(frame_.light_sources.size());
   ShaderReach* reaches = storage.data();
-  const Walker<EmbreeTracer> walker(scene_, arrays_, tracer, cameras_[view], view, quantity, at);
-  Walk walk;
-  ShaderFragment fragment;
-  while (!walk.ended() && walker.advance(walk, fragment, reaches)) {
-    const ShaderBatch batch{&fragment, reaches, 1, fragment.program};
-    functions_[fragment.program](&jobs_[quantity], &batch, 0);
-    walk.add(quantity, fragment);
-  }
-  return walk;
-}
-
-Rgba8 CpuShaders::shade(const EmbreeTracer& tracer, int view, ShaderQuantity quantity, int x,
-                        int y) const {
-  return resolve_walks(scene_.image, quantity, [&](int sample) {
-    return walk(tracer, view, quantity, {x, y, sample});
+  const ShaderJob& job = jobs_[shader_quantity(purpose)];
+  store_walks(scene_, cameras_[view], purpose, x, y, images, pixel, [&](int sample) {
+    const Walker<all_features, EmbreeTracer> walker(scene_, tracer, cameras_[view], purpose,
+                                                    {x, y, sample});
+    const FragmentFinder<EmbreeTracer> finder(walker, arrays_, view);
+    ShaderWalk walk;
+    ShaderFragment fragment;
+    while (!walk.ended() && finder.advance(walk, fragment, reaches)) {
+      const ShaderBatch batch{&fragment, reaches, 1, fragment.program};
+      functions_[fragment.program](&job, &batch, 0);
+      walk.add_shaded(purpose.sampling, fragment);
+    }
+    return walk;
   });
-}
-
-PixelGeometry CpuShaders::probe(const EmbreeTracer& tracer, int view, int x, int y) const {
-  return probe_walk(scene_, cameras_[view], x, y, walk(tracer, view, shader_normal, {x, y, 0}));
 }
 
 }  // namespace shadecast

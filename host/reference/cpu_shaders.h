@@ -14,22 +14,21 @@ class CpuShaders {
   CpuShaders(const CpuShaders&) = delete;
   CpuShaders& operator=(const CpuShaders&) = delete;
 
-  Rgba8 shade(const EmbreeTracer& tracer, int view, ShaderQuantity quantity, int x, int y) const;
-  PixelGeometry probe(const EmbreeTracer& tracer, int view, int x, int y) const;
+  /// Fills one pixel of the passes that `purpose` serves.
+  void draw(const EmbreeTracer& tracer, int view, Purpose purpose, int x, int y,
+            const PassImages& images, std::size_t pixel) const;
 
   /// Throws if a shader's loops did not end.
   void require_ended() const { shaders_.require_ended(runaway_); }
 
  private:
-  Walk walk(const EmbreeTracer& tracer, int view, ShaderQuantity quantity, SampleIndex at) const;
-
   const SceneView& scene_;
   const ShaderLook& shaders_;
   std::span<const Camera> cameras_;
   Vector<ShaderPart> parts_;
   ShaderFrame frame_;
   ShaderArrays arrays_;
-  std::array<ShaderJob, 3> jobs_;  ///< For each quantity.
+  std::array<ShaderJob, 4> jobs_;  ///< For each quantity.
   Vector<ShaderCode::Function> functions_;
   int runaway_ = 0;
 };

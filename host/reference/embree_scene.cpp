@@ -9,7 +9,7 @@
 namespace shadecast {
 namespace {
 
-constexpr unsigned triangles_id = 0, spheres_id = 1;
+constexpr unsigned triangles_id = 0, spheres_id = 1, first_instance_id = 2;
 
 /// A query in progress. Embree hands its address to the filters.
 struct Query {
@@ -79,12 +79,26 @@ void filter_candidates(const RTCFilterFunctionNArguments* arguments) {
     float& far = RTCRayN_tfar(arguments->ray, n, lane);
     const glm::vec3 normal(RTCHitN_Ng_x(found, n, lane), RTCHitN_Ng_y(found, n, lane),
                            RTCHitN_Ng_z(found, n, lane));
-    Hit hit{far, RTCHitN_primID(found, n, lane), RTCHitN_u(found, n, lane),
-            RTCHitN_v(found, n, lane), glm::dot(normal, ray.direction) > 0.0f};
-    if (RTCHitN_geomID(found, n, lane) == spheres_id) {
-      hit.primitive += query.geometry->triangles.size();
+    const Geometry& geometry = *query.geometry;
+    Hit hit{far,
+            RTCHitN_primID(found, n, lane),
+            0,
+            RTCHitN_u(found, n, lane),
+            RTCHitN_v(found, n, lane),
+            glm::dot(normal, ray.direction) > 0.0f};
+    if (const unsigned id = RTCHitN_instID(found, n, lane, 0); id != RTC_INVALID_GEOMETRY_ID) {
+      const MeshInstance& instance = geometry.instances[id - first_instance_id];
+      hit.primitive += geometry.meshes[instance.mesh].first_triangle;
+      hit.part = instance.part;
+      hit.back = (glm::dot(normal, instance.to_mesh * ray.direction) > 0.0f) !=
+                 static_cast<bool>(geometry.triangles[hit.primitive].flipped);
+    } else if (RTCHitN_geomID(found, n, lane) == spheres_id) {
+      hit.part = geometry.sphere_parts[hit.primitive];
+      hit.primitive += geometry.triangles.size();
     } else {
-      hit.back = hit.back != static_cast<bool>(query.geometry->triangles[hit.primitive].flipped);
+      const Triangle& triangle = geometry.triangles[hit.primitive];
+      hit.part = triangle.part;
+      hit.back = hit.back != static_cast<bool>(triangle.flipped);
     }
     const bool beaten =
         query.hits != nullptr && query.hits[index] && !precedes(hit, query.hits[index]);
@@ -134,33 +148,58 @@ void widen(const std::vector<glm::vec3>& positions, glm::uvec3 corners, glm::vec
 RTCGeometry attach(RTCScene scene, RTCGeometryType type, unsigned id) {
   RTCGeometry shape = rtcNewGeometry(shared_device(), type);
   check(shared_device());
-  rtcSetGeometryIntersectFilterFunction(shape, filter_candidates);
-  rtcSetGeometryOccludedFilterFunction(shape, filter_candidates);
+  if (type != RTC_GEOMETRY_TYPE_INSTANCE) {
+    rtcSetGeometryIntersectFilterFunction(shape, filter_candidates);
+    rtcSetGeometryOccludedFilterFunction(shape, filter_candidates);
+  }
   rtcAttachGeometryByID(scene, shape, id);
   rtcReleaseGeometry(shape);
   return shape;
+}
+
+RTCScene robust_scene() {
+  RTCScene scene = rtcNewScene(shared_device());
+  check(shared_device());
+  rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST);
+  return scene;
+}
+
+void attach_triangles(RTCScene scene, const Geometry& geometry, std::size_t first,
+                      std::size_t count) {
+  RTCGeometry mesh = attach(scene, RTC_GEOMETRY_TYPE_TRIANGLE, triangles_id);
+  auto* corners = static_cast<glm::vec3*>(rtcSetNewGeometryBuffer(
+      mesh, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(glm::vec3), 3 * count));
+  auto* indices = static_cast<std::uint32_t*>(rtcSetNewGeometryBuffer(
+      mesh, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, sizeof(glm::uvec3), count));
+  check(shared_device());
+  std::iota(indices, indices + 3 * count, 0U);
+  for (std::size_t i = 0; i < count; ++i) {
+    widen(geometry.positions, geometry.triangles[first + i].corners, corners + 3 * i);
+  }
+  rtcCommitGeometry(mesh);
 }
 
 }  // namespace
 
 void EmbreeScene::Release::operator()(RTCSceneTy* scene) const noexcept { rtcReleaseScene(scene); }
 
-EmbreeScene::EmbreeScene(const Geometry& geometry)
-    : geometry_(geometry), scene_(rtcNewScene(shared_device())) {
-  rtcSetSceneFlags(scene_.get(), RTC_SCENE_FLAG_ROBUST);
-  if (!geometry.triangles.empty()) {
-    RTCGeometry mesh = attach(scene_.get(), RTC_GEOMETRY_TYPE_TRIANGLE, triangles_id);
-    const std::size_t count = geometry.triangles.size();
-    auto* corners = static_cast<glm::vec3*>(rtcSetNewGeometryBuffer(
-        mesh, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(glm::vec3), 3 * count));
-    auto* indices = static_cast<std::uint32_t*>(rtcSetNewGeometryBuffer(
-        mesh, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, sizeof(glm::uvec3), count));
-    check(shared_device());
-    std::iota(indices, indices + 3 * count, 0U);
-    for (std::size_t i = 0; i < count; ++i) {
-      widen(geometry.positions, geometry.triangles[i].corners, corners + 3 * i);
-    }
-    rtcCommitGeometry(mesh);
+EmbreeScene::EmbreeScene(const Geometry& geometry) : geometry_(geometry), scene_(robust_scene()) {
+  if (geometry.flat_triangles() > 0) {
+    attach_triangles(scene_.get(), geometry, 0, geometry.flat_triangles());
+  }
+  std::vector<std::unique_ptr<RTCSceneTy, Release>> meshes;  // The instances keep them alive.
+  for (const SharedMesh& mesh : geometry.meshes) {
+    RTCScene own = meshes.emplace_back(robust_scene()).get();
+    attach_triangles(own, geometry, mesh.first_triangle, mesh.triangle_count);
+    rtcCommitScene(own);
+  }
+  for (unsigned id = first_instance_id; const MeshInstance& instance : geometry.instances) {
+    RTCGeometry placed = attach(scene_.get(), RTC_GEOMETRY_TYPE_INSTANCE, id++);
+    rtcSetGeometryInstancedScene(placed, meshes[instance.mesh].get());
+    const glm::mat3& m = instance.to_render;
+    const glm::mat4x3 transform(m[0], m[1], m[2], instance.origin);
+    rtcSetGeometryTransform(placed, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, &transform);
+    rtcCommitGeometry(placed);
   }
   if (!geometry.spheres.empty()) {
     RTCGeometry balls = attach(scene_.get(), RTC_GEOMETRY_TYPE_SPHERE_POINT, spheres_id);
@@ -190,7 +229,7 @@ void EmbreeScene::nearest(const Ray* rays, Hit* hits) const {
     packet.ray.mask[i] = ~0U;
     packet.ray.id[i] = i;
     packet.ray.flags[i] = 0;
-    packet.hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;
+    packet.hit.geomID[i] = packet.hit.instID[0][i] = RTC_INVALID_GEOMETRY_ID;
   }
   Query query{{}, &geometry_, rays, hits};
   trace_packet(scene_.get(), query, valid, packet);

@@ -12,21 +12,24 @@ namespace {
 
 enum class Encoding : std::uint8_t { png, png16, jpeg, npy, exr };
 
-Encoding encoding_of(Pass pass, const Scene& scene, const OutputOptions& options) {
-  if (pass == Pass::id) {
-    return scene.shapes.geometry->parts.size() > UINT16_MAX ? Encoding::npy : Encoding::png16;
+Encoding encoding_of(Storage storage, const Scene& scene, const OutputOptions& options) {
+  switch (storage) {
+    case Storage::picture:
+      return options.color_format == ColorFormat::jpeg ? Encoding::jpeg : Encoding::png;
+    case Storage::png: return Encoding::png;
+    case Storage::distance:
+      if (options.depth_format == DepthFormat::png16) return Encoding::png16;
+      return options.depth_format == DepthFormat::npy ? Encoding::npy : Encoding::exr;
+    case Storage::label:
+      return scene.shapes.geometry->parts.size() > UINT16_MAX ? Encoding::npy : Encoding::png16;
+    case Storage::array: break;
   }
-  if (pass == Pass::depth) {
-    if (options.depth_format == DepthFormat::png16) return Encoding::png16;
-    return options.depth_format == DepthFormat::npy ? Encoding::npy : Encoding::exr;
-  }
-  const bool jpeg = pass == Pass::color && options.color_format == ColorFormat::jpeg;
-  return jpeg ? Encoding::jpeg : Encoding::png;
+  return Encoding::npy;
 }
 
 /// How the images of one pass become files.
 struct PassEncoder {
-  Pass pass;
+  PassRow row;
   Encoding encoding;
   ImageSize size;
   Effort effort;
@@ -36,24 +39,22 @@ struct PassEncoder {
 
   std::string head() const {
     if (encoding == Encoding::png) return png_head(size, PngLayout::rgba8);
-    if (pass == Pass::id) return png_head(size, PngLayout::grey16);
+    if (row.storage == Storage::label) return png_head(size, PngLayout::grey16);
     return png_head(size, PngLayout::grey16, "depth_unit_scale_factor",
                     fmt::format("{}", depth_unit));
   }
 
   PngSource source() const {
     if (encoding == Encoding::png) return {PngSource::Kind::rgba};
-    if (pass == Pass::id) return {PngSource::Kind::id};
-    return {PngSource::Kind::depth, static_cast<float>(1.0 / depth_unit)};
+    if (row.storage == Storage::label) return {PngSource::Kind::label};
+    return {PngSource::Kind::distance, static_cast<float>(1.0 / depth_unit)};
   }
 
   std::string encode(const std::byte* pixels) const {
     switch (encoding) {
       case Encoding::png: return encode_png(head(), size, PngLayout::rgba8, pixels, effort);
       case Encoding::jpeg: return encode_jpeg(size, reinterpret_cast<const Rgba8*>(pixels));
-      case Encoding::npy:
-        return encode_npy(pass == Pass::id ? "<u4" : "<f4", {size.rows(), size.columns()},
-                          {pixels, 4 * size.count()});
+      case Encoding::npy: return encode_npy(row, size, {pixels, row.pixel_bytes() * size.count()});
       case Encoding::exr: return encode_exr(size, reinterpret_cast<const float*>(pixels));
       case Encoding::png16: break;
     }
@@ -74,11 +75,23 @@ void for_each_view(std::size_t count, const Body& body) {
 
 }  // namespace
 
+std::string encode_npy(const PassRow& row, ImageSize size, std::span<const std::byte> pixels) {
+  const char* type = npy_type(row.scalar);
+  if (row.channels == 1) return encode_npy(type, {size.rows(), size.columns()}, pixels);
+  return encode_npy(type, {size.rows(), size.columns(), static_cast<std::size_t>(row.channels)},
+                    pixels);
+}
+
+const char* npy_type(Scalar scalar) {
+  return scalar == Scalar::uint8 ? "|u1" : scalar == Scalar::float32 ? "<f4" : "<i4";
+}
+
 std::string file_suffix(Pass pass, const Scene& scene, const OutputOptions& options) {
   constexpr const char* extensions[] = {".png", ".png", ".jpg", ".npy", ".exr"};
-  const char* extension = extensions[static_cast<int>(encoding_of(pass, scene, options))];
-  if (pass == Pass::color) return extension;
-  return fmt::format("_{}{}", pass_names[static_cast<int>(pass)].name, extension);
+  const char* extension =
+      extensions[static_cast<int>(encoding_of(row_of(pass).storage, scene, options))];
+  if (pass == picture_pass) return extension;
+  return fmt::format("_{}{}", row_of(pass).name, extension);
 }
 
 double depth_unit(const Scene& scene, std::span<const Viewpoint> views) {
@@ -99,9 +112,9 @@ double depth_unit(const Scene& scene, std::span<const Viewpoint> views) {
 void encode_drawn(Renderer& renderer, const Scene& scene, std::size_t count,
                   const OutputOptions& options, double depth_unit, const FileSink& sink) {
   const ImageSize size{scene.image.width, scene.image.height};
-  for (const Pass pass : all_passes) {
-    if (!options.passes.has(pass)) continue;
-    const PassEncoder encoder{pass, encoding_of(pass, scene, options), size,
+  for (const PassRow& row : options.passes.rows()) {
+    const Pass pass = row.value;
+    const PassEncoder encoder{row, encoding_of(row.storage, scene, options), size,
                               options.small_png ? Effort::small : Effort::fast, depth_unit};
     if (encoder.is_png() && !options.small_png) {
       const auto files = renderer.png_files(pass, encoder.source(), encoder.head());
@@ -112,7 +125,7 @@ void encode_drawn(Renderer& renderer, const Scene& scene, std::size_t count,
     }
     const std::byte* pixels = renderer.pixels(pass).data();
     for_each_view(count, [&](std::size_t i) {
-      sink(i, pass, encoder.encode(pixels + 4 * size.count() * i));
+      sink(i, pass, encoder.encode(pixels + row.pixel_bytes() * size.count() * i));
     });
   }
 }

@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "image/encode.h"
 #include "scene/read/json_field.h"
 #include "scene/renderer.h"
 #include "scene/viewpoint.h"
@@ -13,18 +14,18 @@ namespace shadecast {
 enum class ColorFormat : std::uint8_t { png, jpeg };
 enum class DepthFormat : std::uint8_t { npy, exr, png16 };
 
-inline constexpr Choice<Pass> pass_names[] = {{"color", Pass::color},
-                                              {"albedo", Pass::albedo},
-                                              {"normal", Pass::normal},
-                                              {"depth", Pass::depth},
-                                              {"id", Pass::id}};
-
 struct OutputOptions {
-  PassSet passes{Pass::color};
+  PassSet passes{picture_pass};
   ColorFormat color_format = ColorFormat::png;
   DepthFormat depth_format = DepthFormat::npy;
   bool small_png = false;  ///< Compresses harder, on the CPU.
 };
+
+/// NumPy's name for it, such as "<f4".
+const char* npy_type(Scalar scalar);
+
+/// One view of a pass. A single channel has no axis of its own.
+std::string encode_npy(const PassRow& row, ImageSize size, std::span<const std::byte> pixels);
 
 /// What follows a view's name: ".png", "_depth.npy" and so on.
 std::string file_suffix(Pass pass, const Scene& scene, const OutputOptions& options);

@@ -12,7 +12,7 @@ namespace shadecast {
 /// Of everything that is drawn, the spheres' radii included.
 Bounds bounds_of(std::span<const ObjectDescription> objects);
 
-/// Flattens the objects into render space. `linear` decodes sRGB vertex colours.
+/// Places the objects in render space. `linear` decodes sRGB vertex colours.
 Shapes build_shapes(std::span<const ObjectDescription> objects, bool linear, const Limits& limits,
                     std::string_view name);
 

@@ -15,7 +15,7 @@ std::vector<glm::dvec3> ground_shadow_lights(const Look& look, const glm::dmat3&
   for (const Light& light : look.lights) {
     const glm::dvec3 to_light =
         (light.follows_camera ? camera_axes : glm::dmat3(1.0)) * glm::dvec3(light.to_light);
-    if (look.surroundings.ground_opacity > 0.0f && light.shadows &&
+    if (look.occlusion.ground_opacity > 0.0f && light.shadows &&
         light.type == Light::Type::directional && to_light.y > lowest_sine) {
       directions.push_back(to_light);
     }
@@ -31,7 +31,7 @@ Viewpoint framed(const Scene& scene) {
   const glm::dvec2 size(scene.image.width, scene.image.height);
   // The soft shadow on the ground needs room too, and a small image a whole pixel.
   const glm::dvec2 filled =
-      glm::clamp(1.0 - 3.0 / size, 0.5, scene.look->surroundings.ground_opacity > 0.0f ? 0.8 : 0.9);
+      glm::clamp(1.0 - 3.0 / size, 0.5, scene.look->occlusion.ground_opacity > 0.0f ? 0.8 : 0.9);
   const double tan_half =
       camera.ortho_height ? 0.0 : std::tan(glm::radians(camera.fov_degrees) / 2.0);
   const glm::dvec2 slope = tan_half * filled * size / size.y;
@@ -50,10 +50,14 @@ Viewpoint framed(const Scene& scene) {
   const std::vector<glm::dvec3> suns = ground_shadow_lights(*scene.look, axes);
   const auto fit_with_shadows = [&](glm::dvec3 center, double radius) {
     fit(center, radius);
-    const double height = std::max(center.y - scene.look->surroundings.ground_height, 0.0);
+    const double height = std::max(center.y - scene.look->occlusion.ground_height, 0.0);
     for (const glm::dvec3 sun : suns) fit(center - sun * height / sun.y, radius / sun.y);
   };
-  for (const glm::vec3 position : shapes.geometry->positions) fit_with_shadows(position, 0.0);
+  shapes.geometry->for_each_run([&](const SharedMesh& run, const MeshInstance* instance) {
+    for (std::uint32_t i = 0; i < run.vertex_count; ++i) {
+      fit_with_shadows(shapes.geometry->position(run.first_vertex + i, instance), 0.0);
+    }
+  });
   for (const Sphere& sphere : shapes.geometry->spheres)
     fit_with_shadows(sphere.center, sphere.radius);
 
@@ -69,7 +73,7 @@ Viewpoint framed(const Scene& scene) {
 void bound_pixels(const Viewpoint& viewpoint, const Scene& scene, Camera& camera) {
   const glm::dvec2 size(scene.image.width, scene.image.height);
   camera.last = size;
-  if (scene.look->surroundings.ground_opacity > 0.0f) return;
+  if (scene.look->occlusion.ground_opacity > 0.0f) return;
   Bounds seen;
   for (int corner = 0; corner < 8; ++corner) {
     const glm::dvec3 at =
@@ -140,7 +144,7 @@ Camera to_camera(const Viewpoint& viewpoint, const Scene& scene) {
   const glm::dvec3 forward = -viewpoint.axes[2];
   // Floats are coarse far from the scene, and an orthographic camera can move up at no cost.
   double skipped = 0.0;
-  if (viewpoint.orthographic && scene.look->surroundings.ground_opacity == 0.0f) {
+  if (viewpoint.orthographic && scene.look->occlusion.ground_opacity == 0.0f) {
     const Bounds& bounds = scene.shapes.bounds;
     skipped = std::max(
         glm::dot(bounds.center() - viewpoint.position, forward) - glm::length(bounds.size()), 0.0);

@@ -8,13 +8,16 @@ set(sources
   generate/generate.cpp generate/link.cpp generate/uniforms.cpp
   compile/compiled_shader.cpp compile/disk_cache.cpp compile/nvrtc.cpp compile/tools.cpp)
 
-set(library abi.h library/arithmetic.c library/context.c library/corners.c library/sampling.c)
-list(TRANSFORM library PREPEND ${PROJECT_SOURCE_DIR}/cuda/shader/)
+set(library shader/library/arithmetic.c material/texture_filter.h light/surroundings.h shader/abi.h
+  shader/library/context.c shader/library/corners.c shader/library/sampling.c)
+list(TRANSFORM library PREPEND ${PROJECT_SOURCE_DIR}/cuda/)
+set(microfacets ${PROJECT_SOURCE_DIR}/cuda/material/microfacets.h)
 file(GLOB includes CONFIGURE_DEPENDS include/*.cginc)
 add_custom_command(OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
   COMMAND ${CMAKE_COMMAND} "-DINCLUDES=${includes}" "-DLIBRARY=${library}"
+    -DMICROFACETS=${microfacets}
     "-DSOURCES=${sources};spirv/patterns.h" -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp -P embed.cmake
-  DEPENDS embed.cmake spirv/patterns.h ${includes} ${library} ${sources}
+  DEPENDS embed.cmake spirv/patterns.h ${includes} ${library} ${microfacets} ${sources}
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
   VERBATIM)
 

@@ -1,14 +1,40 @@
-# Writes OUTPUT, which defines what embedded.h declares, from the lists INCLUDES, LIBRARY and SOURCES.
+# Writes OUTPUT, which defines what embedded.h declares, from the lists INCLUDES, LIBRARY and SOURCES,
+# and the header MICROFACETS.
+
+# Of a C++ header only the marked part is taken.
+function(read_shared path variable)
+  file(READ ${path} text)
+  string(REGEX REPLACE "^.*// BEGIN SHARED\n(.*)// END SHARED.*$" "\\1" text "${text}")
+  set(${variable} "${text}" PARENT_SCOPE)
+endfunction()
+
+foreach(path ${LIBRARY})
+  read_shared(${path} text)
+  string(REPLACE "HOST_DEVICE inline" "INLINE" text "${text}")
+  string(APPEND library "${text}\n")
+endforeach()
+
+# HLSL spells a few things differently, and our names must not clash with users'.
+read_shared(${MICROFACETS} hlsl)
+string(REGEX MATCHALL "inline [a-z0-9:]+ [a-z0-9_]+" functions "${hlsl}")
+list(TRANSFORM functions REPLACE "^.* (.*)$" "\\1=shadecast_\\1")
+foreach(pair ${functions} unit=Unity_SafeNormalize saturated=saturate lesser=min greater=max
+    fabsf=abs sqrtf=sqrt exp2f=exp2 glm::mix=lerp)
+  string(REPLACE "=" ";" pair ${pair})
+  list(GET pair 0 ours)
+  list(GET pair 1 theirs)
+  string(REGEX REPLACE "([^a-z0-9_])${ours}\\(" "\\1${theirs}(" hlsl "${hlsl}")
+endforeach()
+string(REPLACE "glm::vec" "float" hlsl "${hlsl}")
+string(REGEX REPLACE "glm::|HOST_DEVICE inline |const " "" hlsl "${hlsl}")
+
 foreach(path ${INCLUDES})
   file(READ ${path} text)
+  string(REPLACE "// MICROFACETS\n" "${hlsl}" text "${text}")
   get_filename_component(name ${path} NAME)
   string(APPEND includes "{\"${name}\", R\"embedded(${text})embedded\"},\n")
 endforeach()
-foreach(path ${LIBRARY})
-  file(READ ${path} text)
-  string(APPEND library "${text}\n")
-endforeach()
-foreach(path ${INCLUDES} ${LIBRARY} ${SOURCES})
+foreach(path ${INCLUDES} ${LIBRARY} ${MICROFACETS} ${SOURCES} ${CMAKE_CURRENT_LIST_FILE})
   file(SHA1 ${path} digest)
   string(SHA1 version "${version}${digest}")
 endforeach()

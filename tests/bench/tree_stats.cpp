@@ -27,6 +27,7 @@ void print_counts(const Scene& scene) {
   GeometryView view;
   for_each_array([&](auto& host, auto& device, auto& to) { to = device.upload(stream, host); },
                  geometry, buffers, view);
+  view.flat_triangles = geometry.flat_triangles();
   BvhBuilder builder;
   const Bvh built = builder.build(stream, view, geometry.bounds);
   PinnedBuffer node_copy, leaf_copy;
@@ -34,7 +35,9 @@ void print_counts(const Scene& scene) {
   const auto leaves = leaf_copy.download(stream, built.leaves);
 
   Counts counts;
-  const BvhTracer<Counter> tracer{{HostMemory::view(nodes), HostMemory::view(leaves)}, {&counts}};
+  const BvhTracer<feature::instances, Counter> tracer{
+      {HostMemory::view(nodes), HostMemory::view(leaves), HostMemory::view(geometry.instances)},
+      {&counts}};
   double rays = 0, hits = 0;
   for (const Viewpoint& viewpoint : orbit_views(64, scene.image)) {
     const Camera camera = to_camera(viewpoint, scene);

@@ -93,10 +93,14 @@ Hit brute_force(const Geometry& geometry, const Ray& ray) {
   const auto keep = [&](const Hit& hit) { best = !best || precedes(hit, best) ? hit : best; };
   const std::vector<glm::vec3>& p = geometry.positions;
   for (std::size_t i = 0; i < p.size(); i += 3) {
-    intersect_leaf({p[i], primitive++, p[i + 1], 0, p[i + 2], 0}, ray, sheared, keep);
+    intersect_leaf({p[i], primitive, p[i + 1], primitive, p[i + 2], BvhLeaf::triangle}, ray,
+                   sheared, keep);
+    ++primitive;
   }
   for (const Sphere& s : geometry.spheres) {
-    intersect_leaf({s.center, primitive++, glm::vec3(s.radius), 0, {}, 1}, ray, sheared, keep);
+    intersect_leaf({s.center, primitive, glm::vec3(s.radius), primitive, {}, BvhLeaf::sphere}, ray,
+                   sheared, keep);
+    ++primitive;
   }
   return best;
 }
@@ -150,6 +154,8 @@ TEST_P(Tree, DeepestTreeFitsTheStack) {
   DeviceBuffer<Sphere> spheres;
   GeometryView view;
   view.spheres = spheres.upload(stream, geometry.spheres);
+  DeviceBuffer<std::uint32_t> parts;
+  view.sphere_parts = parts.zeros(stream, geometry.spheres.size());
   BvhBuilder builder;
   PinnedBuffer pinned;
   const std::span<const BvhNode> nodes = pinned.download(

@@ -104,7 +104,8 @@ TEST_P(GpuPng, AnySizeAndContentDecodesToItsPixels) {
           expected[kind].append(rgba ? reinterpret_cast<const char*>(&word) : grey, rgba ? 4 : 2);
         }
       }
-      const auto files = encode(words, size, {rgba ? PngSource::Kind::rgba : PngSource::Kind::id});
+      const auto files =
+          encode(words, size, {rgba ? PngSource::Kind::rgba : PngSource::Kind::label});
       ASSERT_EQ(files.size(), kinds);
       for (int kind = 0; kind < kinds; ++kind) {
         ASSERT_TRUE(decode_strictly(files[kind]) == expected[kind])
@@ -118,7 +119,7 @@ TEST_P(GpuPng, DepthRoundsToStepsAndOnlyTheBackgroundIsZero) {
   std::vector<std::uint32_t> words;
   for (const float depth : {0.0f, 1e-6f, 2.576f, 1e9f})
     words.push_back(std::bit_cast<std::uint32_t>(depth));
-  EXPECT_EQ(decode_strictly(encode(words, {4, 1}, {PngSource::Kind::depth, 100.0f})[0]),
+  EXPECT_EQ(decode_strictly(encode(words, {4, 1}, {PngSource::Kind::distance, 100.0f})[0]),
             std::string("\0\0\0\1\1\2\xff\xff", 8));
 }
 

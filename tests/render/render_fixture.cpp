@@ -7,6 +7,8 @@
 #include "render/draw_views.h"
 #include "render/loader.h"
 #include "scene/document.h"
+#include "shaderlab/compile/nvrtc.h"
+#include "shaderlab/compile/tools.h"
 
 namespace shadecast {
 
@@ -46,6 +48,18 @@ void RenderTest::write_square() const {
   folder.write("square.obj",
                "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
                "f 1/1 2/2 3/3 4/4\n");
+}
+
+std::string RenderTest::missing_for_shaders() const {
+  try {
+    shaderlab::locate(shaderlab::glslang);
+    shaderlab::locate(shaderlab::spirv_opt);
+    if (renderer->on_gpu()) shaderlab::nvrtc_version();
+  } catch (const Error& missing) {
+    return missing.what();
+  }
+  setenv("SHADECAST_CACHE", (folder.path() / "cache").c_str(), 1);
+  return {};
 }
 
 std::string backend_name(const testing::TestParamInfo<Backend>& info) {

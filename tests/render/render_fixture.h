@@ -33,6 +33,9 @@ class RenderTest : public testing::TestWithParam<Backend> {
   /// The square from -1 to 1 in the plane z = 0, facing +Z, with texture coordinates.
   void write_square() const;
 
+  /// Why users' shaders cannot be compiled here. If they can, it gives them a fresh cache.
+  std::string missing_for_shaders() const;
+
   ScratchFolder folder;
   std::unique_ptr<Renderer> renderer;
 

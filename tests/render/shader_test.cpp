@@ -1,8 +1,6 @@
 // Users' shaders, from HLSL to pixels. tests/shaderlab has the language's details.
 
 #include "render/render_fixture.h"
-#include "shaderlab/compile/nvrtc.h"
-#include "shaderlab/compile/tools.h"
 
 namespace shadecast {
 namespace {
@@ -12,14 +10,8 @@ class UsersShader : public RenderTest {
   void SetUp() override {
     RenderTest::SetUp();
     if (IsSkipped()) return;
-    try {
-      shaderlab::locate(shaderlab::glslang);
-      shaderlab::locate(shaderlab::spirv_opt);
-      if (renderer->on_gpu()) shaderlab::nvrtc_version();
-    } catch (const Error& missing) {
-      GTEST_SKIP() << missing.what();
-    }
-    setenv("SHADECAST_CACHE", (folder.path() / "cache").c_str(), 1);
+    if (const std::string missing = missing_for_shaders(); !missing.empty())
+      GTEST_SKIP() << missing;
     write_square();
   }
 

@@ -1,5 +1,5 @@
 // The library of generated shaders: plain C that NVRTC and a C compiler both take. It is embedded
-// in the program as text, and follows abi.h in the order arithmetic, context, corners, sampling.
+// in the program as text, in the order that host/shaderlab/CMakeLists.txt gives.
 //
 // This part gives HLSL's arithmetic a result for every input, the same on both processors.
 

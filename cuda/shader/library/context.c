@@ -70,7 +70,7 @@ INLINE void blend(struct Context* c, int channel, const float* result, int sourc
 
 /// Takes a surface shader's albedo or its normal in Unity's world, if one is asked for.
 INLINE void report_surface(struct Context* c, const float* albedo, const float* normal) {
-  if (c->job->quantity == shader_color) return;
+  if (c->job->quantity != shader_albedo && c->job->quantity != shader_normal) return;
   const struct Vector v =
       c->job->quantity == shader_albedo
           ? vector(saturated(albedo[0]), saturated(albedo[1]), saturated(albedo[2]))

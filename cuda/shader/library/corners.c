@@ -6,7 +6,7 @@ INLINE const float* at_corner(const struct Context* c, const float* array, int s
   return array + (unsigned long long)size * f->corners[f->on_sphere ? 0 : corner];
 }
 
-INLINE struct Vector render_normal(const struct Context* c, int corner) {
+INLINE struct Vector stored_normal(const struct Context* c, int corner) {
   const struct ShaderFragment* f = c->fragment;
   return load(f->on_sphere ? f->lanes[corner] : at_corner(c, c->job->normals, 3, corner));
 }
@@ -15,19 +15,16 @@ INLINE void corner_position(const struct Context* c, int corner, float* out) {
   struct Vector p;
   if (c->fragment->on_sphere) {
     const float* sphere = at_corner(c, c->job->spheres, 4, corner);
-    p = plus(load(sphere), sphere[3], render_normal(c, corner));
+    p = plus(load(sphere), sphere[3], stored_normal(c, corner));
   } else {
     p = load(at_corner(c, c->job->positions, 3, corner));
   }
-  const float* m = c->part->render_to_object;
+  const float* m = c->part->position_to_object;
   store(plus(turned(m, 4, p), 1.0f, vector(m[3], m[7], m[11])), 1.0f, out);
 }
 
-/// Normals go through the transpose of the inverse. Render space has the world's X negated.
 INLINE struct Vector object_normal(const struct Context* c, int corner) {
-  const struct Vector n = render_normal(c, corner);
-  const float* m = c->part->object_to_world;
-  return unit(plus(plus(scaled(load(m), -n.x), n.y, load(m + 4)), n.z, load(m + 8)));
+  return unit(turned(c->part->normal_to_object, 3, stored_normal(c, corner)));
 }
 
 INLINE void corner_normal(const struct Context* c, int corner, float* out) {
@@ -106,8 +103,8 @@ INLINE void corner_tangent(const struct Context* c, int corner, float* out) {
     along = load(given);
     handedness = given[3];
   } else {
-    handedness = tangent_from_uvs(c, render_normal(c, corner), &along);
+    handedness = tangent_from_uvs(c, stored_normal(c, corner), &along);
   }
-  store(unit(turned(c->part->render_to_object, 4, unit(along))),
-        -handedness * c->part->transform_params[3], out);
+  store(unit(turned(c->part->position_to_object, 4, unit(along))),
+        handedness * c->part->handedness, out);
 }

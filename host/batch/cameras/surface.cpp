@@ -2,6 +2,7 @@
 
 #include <numbers>
 #include <span>
+#include <utility>
 
 #include "batch/hash.h"
 #include "io/error.h"
@@ -9,25 +10,34 @@
 namespace shadecast {
 namespace {
 
-/// Triangles come first, then spheres.
-double area_of(const Geometry& geometry, std::size_t primitive) {
-  if (primitive >= geometry.triangles.size()) {
-    const double radius = geometry.spheres[primitive - geometry.triangles.size()].radius;
-    return 4.0 * std::numbers::pi * radius * radius;
-  }
-  const glm::uvec3 corners = geometry.triangles[primitive].corners;
-  const glm::dvec3 a = geometry.positions[corners.x], b = geometry.positions[corners.y],
-                   c = geometry.positions[corners.z];
+double area_of(const Sphere& sphere) {
+  return 4.0 * std::numbers::pi * sphere.radius * sphere.radius;
+}
+
+double area_of(const Geometry& geometry, const Triangle& triangle, const MeshInstance* instance) {
+  const glm::dvec3 a = geometry.position(triangle.corners.x, instance),
+                   b = geometry.position(triangle.corners.y, instance),
+                   c = geometry.position(triangle.corners.z, instance);
   return glm::length(glm::cross(b - a, c - a)) / 2.0;
+}
+
+template <class Visit>
+void for_each_triangle(const Geometry& geometry, Visit visit) {
+  geometry.for_each_run([&](const SharedMesh& run, const MeshInstance* instance) {
+    for (std::uint32_t i = 0; i < run.triangle_count; ++i) {
+      visit(geometry.triangles[run.first_triangle + i], instance);
+    }
+  });
 }
 
 glm::vec4 nearest_texel(const Look& look, const TextureMap& map, glm::vec2 uv) {
   const TextureImage& image = look.textures[map.texture];
   uv = map.transform * glm::vec3(uv, 1.0f);
-  const int x = floor_to_int(reduced(uv.x, map.wrap_u) * image.width);
-  const int y = floor_to_int(reduced(1.0f - uv.y, map.wrap_v) * image.height);
-  const std::size_t row = wrapped(y, image.height, map.wrap_v);
-  const Rgba8 texel = (*image.texels)[row * image.width + wrapped(x, image.width, map.wrap_u)];
+  const TextureSampler sampler = map.sampler();
+  const int x = floor_to_int(reduced(uv.x, sampler.wrap_u) * image.width);
+  const int y = floor_to_int(reduced(1.0f - uv.y, sampler.wrap_v) * image.height);
+  const std::size_t row = wrapped(y, image.height, sampler.wrap_v);
+  const Rgba8 texel = (*image.texels)[row * image.width + wrapped(x, image.width, sampler.wrap_u)];
   const glm::vec4 color = glm::vec4(texel.r, texel.g, texel.b, texel.a) / 255.0f;
   return image.srgb ? glm::vec4(srgb_to_linear(color), color.a) : color;
 }
@@ -40,8 +50,8 @@ struct Spot {
   glm::vec2 uvs[2] = {glm::vec2(0.0f), glm::vec2(0.0f)};
 };
 
-Spot on_triangle(const Geometry& geometry, std::size_t index, Random& random) {
-  const Triangle triangle = geometry.triangles[index];
+Spot on_triangle(const Geometry& geometry, const Triangle& triangle, const MeshInstance* instance,
+                 Random& random) {
   // The root makes the density even (Turk 1990).
   const double root = std::sqrt(random.next()), share = random.next();
   const glm::vec3 weights(1.0 - root, root * share, root * (1.0 - share));
@@ -50,6 +60,7 @@ Spot on_triangle(const Geometry& geometry, std::size_t index, Random& random) {
            weights.z * values[triangle.corners.z];
   };
   Spot spot{blend(geometry.positions), triangle.part};
+  if (instance != nullptr) spot = {instance->place(spot.position), instance->part};
   if (!geometry.colors.empty()) spot.color = blend(geometry.colors);
   if (!geometry.first_uvs.empty()) spot.uvs[0] = blend(geometry.first_uvs);
   if (!geometry.second_uvs.empty()) spot.uvs[1] = blend(geometry.second_uvs);
@@ -92,43 +103,57 @@ void append_bytes(std::string& file, const Value& value) {
 
 std::vector<SurfacePoint> sample_surface(const Scene& scene, int count) {
   const Geometry& geometry = *scene.shapes.geometry;
-  const std::size_t triangles = geometry.triangles.size();
-  const std::size_t primitives = triangles + geometry.spheres.size();
   double total = 0.0;
-  for (std::size_t i = 0; i < primitives; ++i) total += area_of(geometry, i);
+  for_each_triangle(geometry, [&](const Triangle& triangle, const MeshInstance* instance) {
+    total += area_of(geometry, triangle, instance);
+  });
+  for (const Sphere& sphere : geometry.spheres) total += area_of(sphere);
 
   // One point in each equal share of the area, which needs no table of the primitives.
   std::vector<SurfacePoint> points;
   Random random(0, {});
   double passed = 0.0;
   int taken = 0;
-  for (std::size_t i = 0; i < primitives; ++i) {
-    passed += area_of(geometry, i);
-    for (; taken < count && (taken + 0.5) * total < passed * count; ++taken) {
-      add_point(scene,
-                i < triangles ? on_triangle(geometry, i, random)
-                              : on_sphere(geometry, i - triangles, random),
-                points);
+  const auto cover = [&](double area, const auto& make_spot) {
+    for (passed += area; taken < count && (taken + 0.5) * total < passed * count; ++taken) {
+      add_point(scene, make_spot(), points);
     }
+  };
+  for_each_triangle(geometry, [&](const Triangle& triangle, const MeshInstance* instance) {
+    cover(area_of(geometry, triangle, instance),
+          [&] { return on_triangle(geometry, triangle, instance, random); });
+  });
+  for (std::size_t i = 0; i < geometry.spheres.size(); ++i) {
+    cover(area_of(geometry.spheres[i]), [&] { return on_sphere(geometry, i, random); });
   }
   return points;
 }
 
 std::string surface_as_ply(const Scene& scene, std::size_t parts, const glm::dmat3& to_world) {
   const Geometry& geometry = *scene.shapes.geometry;
-  // Every array is in the order of the parts.
-  const std::span triangles(
-      geometry.triangles.begin(),
-      std::ranges::partition_point(geometry.triangles,
-                                   [&](const Triangle& t) { return t.part < parts; }));
+  // Flat triangles and spheres are in the order of their parts.
+  std::vector<std::pair<SharedMesh, const MeshInstance*>> runs;
+  std::size_t used = 0, triangles = 0;
+  geometry.for_each_run([&](SharedMesh run, const MeshInstance* instance) {
+    if (instance == nullptr) {
+      const std::size_t flat = std::exchange(run, {}).triangle_count;
+      for (std::uint32_t& i = run.triangle_count; i < flat && geometry.triangles[i].part < parts;
+           ++i) {
+        const glm::uvec3 corners = geometry.triangles[i].corners + 1U;
+        run.vertex_count = std::max({run.vertex_count, corners.x, corners.y, corners.z});
+      }
+    } else if (instance->part >= parts) {
+      return;
+    }
+    runs.emplace_back(run, instance);
+    used += run.vertex_count;
+    triangles += run.triangle_count;
+  });
   const std::span spheres = std::span(geometry.spheres)
                                 .first(std::ranges::lower_bound(geometry.sphere_parts, parts) -
                                        geometry.sphere_parts.begin());
-  std::uint32_t used = 0;
-  for (const Triangle& t : triangles)
-    used = std::max({used, t.corners.x + 1, t.corners.y + 1, t.corners.z + 1});
   const std::size_t vertices = used + 6 * spheres.size();
-  const std::size_t faces = triangles.size() + 8 * spheres.size();
+  const std::size_t faces = triangles + 8 * spheres.size();
   if (vertices > UINT32_MAX) throw Error("{}: too many vertices for mesh.ply", scene.name);
   std::string file = fmt::format(
       "ply\nformat binary_little_endian 1.0\nelement vertex {}\nproperty float x\n"
@@ -144,13 +169,24 @@ std::string surface_as_ply(const Scene& scene, std::size_t parts, const glm::dma
     if (reversed) std::swap(corners.y, corners.z);
     append_bytes(file += '\3', corners);
   };
-  for (const glm::vec3 position : std::span(geometry.positions).first(used)) add_vertex(position);
+  for (const auto& [run, instance] : runs) {
+    for (std::uint32_t i = 0; i < run.vertex_count; ++i) {
+      add_vertex(geometry.position(run.first_vertex + i, instance));
+    }
+  }
   for (const Sphere& sphere : spheres) {
     for (int i = 0; i < 6; ++i) {  // +X, -X, +Y, -Y, +Z, -Z.
       add_vertex(sphere.center + glm::mat3(i % 2 == 0 ? sphere.radius : -sphere.radius)[i / 2]);
     }
   }
-  for (const Triangle& triangle : triangles) add_face(triangle.corners, triangle.flipped);
+  for (std::uint32_t first = 0; const auto& [run, instance] : runs) {
+    const bool mirrored = instance != nullptr && instance->mirrored;
+    for (const Triangle& triangle :
+         std::span(geometry.triangles).subspan(run.first_triangle, run.triangle_count)) {
+      add_face(triangle.corners - run.first_vertex + first, (triangle.flipped != 0) != mirrored);
+    }
+    first += run.vertex_count;
+  }
   for (std::size_t first = used; first < vertices; first += 6) {
     for (unsigned octant = 0; octant < 8; ++octant) {
       const glm::uvec3 negative(octant & 1, octant >> 1 & 1, octant >> 2);

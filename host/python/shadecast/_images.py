@@ -27,8 +27,9 @@ class Images:
     def __init__(self, images: _core.Images, name: str) -> None:
         self._images = images
         self._name = name
-        self.dtype: np.dtype[Any] = np.dtype({"depth": "float32", "id": "int32"}.get(name, "uint8"))
-        self.shape: tuple[int, int, int, int] = (*images.size, 4 // self.dtype.itemsize)
+        scalar, channels = images.pixel
+        self.dtype: np.dtype[Any] = np.dtype(scalar)
+        self.shape: tuple[int, int, int, int] = (*images.size, channels)
 
     @property
     def device(self) -> str:

@@ -40,8 +40,8 @@ std::vector<Light> build_lights(const SceneDescription& scene, const RenderSpace
   return lights;
 }
 
-Surroundings build_surroundings(const SceneDescription& scene, const Shapes& shapes) {
-  Surroundings around;
+Environment build_environment(const SceneDescription& scene) {
+  Environment around;
   around.ambient = scene.ambient ? decoded(*scene.ambient, scene) : glm::vec3(default_ambient);
   around.studio_follows_camera = !scene.lights;
   if (scene.environment) {
@@ -51,9 +51,14 @@ Surroundings build_surroundings(const SceneDescription& scene, const Shapes& sha
         glm::rotate(glm::mat4(1.0f), -glm::radians(scene.environment->rotate_degrees),
                     glm::vec3(0.0f, 1.0f, 0.0f));
   }
+  return around;
+}
+
+Occlusion build_occlusion(const SceneDescription& scene, const Shapes& shapes) {
+  Occlusion around;
   const OcclusionDescription occlusion = scene.ambient_occlusion.value_or(OcclusionDescription{});
-  around.occlusion_rays = scene.ambient_occlusion ? occlusion.rays : 0;
-  around.occlusion_distance = static_cast<float>(std::min<double>(
+  around.rays = scene.ambient_occlusion ? occlusion.rays : 0;
+  around.distance = static_cast<float>(std::min<double>(
       occlusion.distance.value_or(shapes.bounds.longest_side() / 4.0) * shapes.space.scale,
       far_away));
   if (scene.ground) {
@@ -90,7 +95,8 @@ Look build_look(const SceneDescription& scene, const Shapes& shapes, const Limit
   Look look;
   build_materials(scene, shapes.space, limits, cache, look, repairs);
   look.lights = build_lights(scene, shapes.space);
-  look.surroundings = build_surroundings(scene, shapes);
+  look.environment = build_environment(scene);
+  look.occlusion = build_occlusion(scene, shapes);
   if (scene.environment) look.panorama = cache.panorama(scene.environment->image, limits);
   return look;
 }

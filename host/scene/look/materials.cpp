@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "io/error.h"
+#include "material/lighting.h"
 #include "scene/look/shader_materials.h"
-#include "scene/models.h"
 
 namespace shadecast {
 namespace {
@@ -49,6 +49,16 @@ struct Numbering {
     const auto [entry, added] = numbers.try_emplace(key, static_cast<int>(keys.size()));
     if (added) keys.push_back(key);
     return entry->second;
+  }
+};
+
+/// Equal for equal bytes, so that a texture which several files hold or name is decoded once.
+struct ImageKey {
+  const SourceImage* image;
+
+  bool operator<(const ImageKey& other) const {
+    const std::string_view a = image->file.bytes, b = other.image->file.bytes;
+    return a.size() != b.size() ? a.size() < b.size() : a.data() != b.data() && a < b;
   }
 };
 
@@ -109,7 +119,7 @@ void build_materials(const SceneDescription& scene, const RenderSpace& space, co
                      TextureCache& cache, Look& look, std::vector<Repair>& repairs) {
   const std::vector<MaterialUse> uses = assign_materials(scene, look);
   report_missing_uvs(scene, repairs);
-  Numbering<const SourceImage*> images;
+  Numbering<ImageKey> images;
   ShaderMaterials shaders(scene, repairs);
   for (const MaterialUse& use : uses) {
     Material& material = look.materials.emplace_back(in_working_space(*use.source, scene));
@@ -118,12 +128,14 @@ void build_materials(const SceneDescription& scene, const RenderSpace& space, co
     }
     drop_unread_maps(material);
     for_each_map(material, [&](TextureMap& map, bool) {
-      if (map) map.texture = images(&(*use.images)[map.texture]);
+      if (map) map.texture = images({&(*use.images)[map.texture]});
     });
   }
-  for (ShaderMaterials::Map& map : shaders.maps()) map.use.texture = images(map.image);
+  for (ShaderMaterials::Map& map : shaders.maps()) map.use.texture = images({map.image});
 
-  const std::vector<DecodedTexture> decoded = cache.decode(images.keys, limits);
+  std::vector<const SourceImage*> files;
+  for (const ImageKey key : images.keys) files.push_back(key.image);
+  const std::vector<DecodedTexture> decoded = cache.decode(files, limits);
   for (const DecodedTexture& texture : decoded) {
     if (!texture.problem.empty()) repairs.push_back({"unreadable texture", texture.problem});
   }

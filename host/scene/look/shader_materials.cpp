@@ -13,10 +13,7 @@ using shaderlab::Uniform;
 ShaderSampler make_sampler(const ShaderDescription::Texture& texture, const TextureMap& map) {
   const glm::mat3x2& m = map.transform;
   const glm::vec4 color = texture.color;
-  return {map.texture,
-          static_cast<int>(map.wrap_u),
-          static_cast<int>(map.wrap_v),
-          map.nearest,
+  return {map.sampler(),
           texture.normal_map,
           {m[0].x, m[1].x, m[2].x, m[0].y, m[1].y, m[2].y},
           {color.r, color.g, color.b, color.a}};

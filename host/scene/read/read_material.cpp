@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "scene/models.h"
+#include "material/lighting.h"
 #include "scene/read/read_scene.h"
 
 namespace shadecast {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "scene/models.h"
+#include "material/lighting.h"
 #include "scene/viewpoint.h"
 
 namespace shadecast {

@@ -40,7 +40,7 @@ constexpr BuiltIn built_ins[] = {
     {"shadecast_is_main", "c->light->is_main", 1},
     {"shadecast_falloff", "c->reach->falloff", 1},
     {"shadecast_shadow", "c->reach->shadow", 1},
-    {"shadecast_openness", "c->fragment->openness", 1},
+    {"shadecast_ambient_occlusion", "c->fragment->ambient_occlusion", 1},
     {"shadecast_ambient", "c->job->ambient", 4},
     {"shadecast_panorama_levels", "(float)c->job->panorama_level_count", 1}};
 

@@ -32,7 +32,7 @@ float4 shadecast_standard(float3 diffuse, float3 reflectance, float coat, float 
                           float smoothness, float alpha, float3 normal, float3 to_eye, UnityGI gi) {
   float coverage;
   diffuse = PreMultiplyAlpha(diffuse, alpha, unreflected, coverage);
-  return float4(shadecast_pbr(diffuse, reflectance, coat, saturate(1 - smoothness),
+  return float4(shadecast_lit(diffuse, reflectance, coat, saturate(1 - smoothness),
                               normalize(normal), to_eye, gi.light, gi.indirect), coverage);
 }
 

@@ -31,7 +31,7 @@ float shadecast_falloff;
 float shadecast_shadow;
 float shadecast_is_spot;
 float shadecast_is_main;
-float shadecast_openness;
+float shadecast_ambient_occlusion;
 float3 shadecast_ambient;
 float shadecast_panorama_levels;
 
@@ -59,7 +59,7 @@ static float4x4 unity_WorldToCamera =
     float4x4(unity_MatrixV[0], unity_MatrixV[1], -unity_MatrixV[2], unity_MatrixV[3]);
 static float4x4 unity_CameraToWorld =
     mul(unity_MatrixInvV, float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1));
-static float4 unity_AmbientSky = float4(shadecast_ambient * shadecast_openness, 1);
+static float4 unity_AmbientSky = float4(shadecast_ambient * shadecast_ambient_occlusion, 1);
 
 // Every light is drawn per pixel, and there is no fog.
 static const float4 unity_4LightPosX0 = 0, unity_4LightPosY0 = 0, unity_4LightPosZ0 = 0;
@@ -81,7 +81,7 @@ static const float4 unity_SpecCube1_BoxMin = 1, unity_SpecCube1_BoxMax = 1;
 
 float3 shadecast_around(float3 way, float roughness) {
   return shadecast_surroundings.SampleLevel(shadecast_sampler, float4(way, 0), roughness).rgb *
-         shadecast_openness;
+         shadecast_ambient_occlusion;
 }
 
 // Shaders reach a level as 6 r (1.7 - 0.7 r) for the roughness r; this is the inverse.

@@ -1,4 +1,4 @@
-// Standard lighting is the `pbr` model: this follows cuda/material/pbr.h, and tests compare the two.
+// Standard lighting is the `pbr` model: the build puts cuda/material/microfacets.h in below.
 #ifndef UNITY_STANDARD_BRDF_INCLUDED
 #define UNITY_STANDARD_BRDF_INCLUDED
 
@@ -43,39 +43,20 @@ float DisneyDiffuse(float nv, float nl, float lh, float roughness) {
   return (1 + rim * shadecast_fifth(1 - nl)) * (1 + rim * shadecast_fifth(1 - nv));
 }
 
-float shadecast_smith(float cosine, float alpha_squared) {
-  return 1 / (abs(cosine) + sqrt(lerp(cosine * cosine, 1.0, alpha_squared)));
-}
+// MICROFACETS
 
-// `coat` is the reflectance of the dielectric over the diffuse base.
-float3 shadecast_pbr(float3 diffuse, float3 reflectance, float coat, float roughness, float3 normal,
-                     float3 to_eye, UnityLight light, UnityIndirect around) {
-  float nl = dot(normal, light.dir), nv = dot(normal, to_eye);
-  float least = max(roughness, 0.03), alpha_squared = least * least * least * least;
-  float3 halfway = Unity_SafeNormalize(light.dir + to_eye);
-  float grazing = shadecast_fifth(saturate(1 - dot(to_eye, halfway)));
-  float nh = dot(normal, halfway);
-  float3 sine = cross(normal, halfway);
-  float d = nh * nh * alpha_squared + dot(sine, sine);
-  float lobe = nh > 0 ? alpha_squared / (d * d) : 0.0;
-  lobe *= shadecast_smith(nl, alpha_squared) * shadecast_smith(nv, alpha_squared);
-  float3 direct = diffuse * (1 - lerp(coat, 1.0, grazing)) + lerp(reflectance, (float3)1, grazing) * lobe;
-
-  float4 r = roughness * float4(-1, -0.0275, -0.572, 0.022) + float4(1, 0.0425, 1.04, -0.04);
-  float a = min(r.x * r.x, exp2(-9.28 * saturate(nv))) * r.x + r.y;
-  float2 albedo = float2(r.z - 1.04 * a, r.w + 1.04 * a);
-  float3 once = reflectance * albedo.x + albedo.y;
-  float lost = 1 - albedo.x - albedo.y;
-  float3 fresnel = reflectance + (1 - reflectance) / 21;
-  float3 again = once * fresnel * lost / (1 - saturate(fresnel) * lost);
-  return light.color * max(nl, 0.0) * direct + once * around.specular +
-         (again + diffuse * saturate(1 - coat * albedo.x - albedo.y)) * around.diffuse;
+// `dielectric` is the reflectance of the dielectric over the diffuse base.
+float3 shadecast_lit(float3 diffuse, float3 reflectance, float dielectric, float roughness,
+                     float3 normal, float3 to_eye, UnityLight light, UnityIndirect around) {
+  return light.color * shadecast_pbr(diffuse, reflectance, dielectric, roughness, normal, light.dir, to_eye) +
+         shadecast_pbr_ambient(diffuse, reflectance, dielectric, roughness,
+                               saturate(dot(normal, to_eye)), around.diffuse, around.specular);
 }
 
 // Here `diffuse` has lost the coat's share already.
 float4 BRDF1_Unity_PBS(float3 diffuse, float3 reflectance, float unreflected, float smoothness,
                        float3 normal, float3 to_eye, UnityLight light, UnityIndirect around) {
-  return float4(shadecast_pbr(diffuse, reflectance, 0, 1 - smoothness, normal, to_eye, light, around), 1);
+  return float4(shadecast_lit(diffuse, reflectance, 0, 1 - smoothness, normal, to_eye, light, around), 1);
 }
 #define BRDF2_Unity_PBS BRDF1_Unity_PBS
 #define BRDF3_Unity_PBS BRDF1_Unity_PBS

@@ -133,7 +133,7 @@ class EmbreePeer final : public Peer {
       }
     }
     normal = unit(normal);
-    glm::vec3 color = albedo * look.surroundings.ambient;
+    glm::vec3 color = albedo * look.environment.ambient;
     for (const Light& light : look.lights) {
       const glm::vec3 to_light =
           light.follows_camera ? camera.to_world(light.to_light) : light.to_light;

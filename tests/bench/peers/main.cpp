@@ -43,10 +43,17 @@ Image reference_image(const Scene& scene, const Viewpoint& view) {
   return image;
 }
 
+/// The peers know no instances.
+SceneDescription flat(SceneDescription description) {
+  description.objects[0].flatten = true;
+  return description;
+}
+
 template <class Use>
 void for_each_orbit(const Options& options, const Use& use) {
   for (const OrbitModel& model : orbit_models({options.files.begin(), options.files.end()})) {
-    const Scene scene = load_orbit(model, options.subdivisions, orbit_document({}).describe(), {});
+    const Scene scene =
+        load_orbit(model, options.subdivisions, flat(orbit_document({}).describe()), {});
     use(scene, orbit_views(options.views, scene.image));
   }
 }
@@ -97,7 +104,7 @@ void export_orbits(const Options& options) {
     save("spheres.npy", "<f4", geometry.spheres);
     save("cameras.npy", "<f4", cameras);
     save("shading.npy", "<f4",
-         std::vector<glm::vec3>{look.materials[0].color, look.surroundings.ambient,
+         std::vector<glm::vec3>{look.materials[0].color, look.environment.ambient,
                                 look.lights[0].color, look.lights[0].to_light,
                                 glm::vec3(look.materials[0].shininess)});
     save("expected.npy", "<u4", reference_image(scene, views[views.size() / 2]).pixels);
@@ -108,7 +115,7 @@ void export_orbits(const Options& options) {
 void render_dataset(const Options& options) {
   SceneDocument document = SceneDocument::for_assets(std::nullopt, {});
   document.set_text("model", "blinn-phong");
-  const SceneDescription description = document.describe();
+  const SceneDescription description = flat(document.describe());
   const ViewPlan plan = parse_views(fmt::format("sphere:{}", options.views), false);
   const auto render_asset = [&](const Path& file) {
     SceneLoader loader;

@@ -187,7 +187,7 @@ class OpenGlPeer final : public Peer {
     glUniform3fv(0, 1, &camera.position.x);
     glUniformMatrix3fv(1, 1, GL_FALSE, &axes[0].x);
     glUniform2fv(2, 1, &zoom.x);
-    glUniform3fv(7, 1, &look.surroundings.ambient.x);
+    glUniform3fv(7, 1, &look.environment.ambient.x);
     glUniform1i(8, static_cast<GLint>(look.lights.size()));
     glUniform3fv(9, static_cast<GLsizei>(lights.size()), &lights[0].x);
     for (const Run& run : runs_) {

@@ -2,28 +2,12 @@
 
 #include "geometry/vectors.h"
 
-// The metallic-roughness model of the glTF 2.0 specification, appendix B.
+// The metallic-roughness model of the glTF 2.0 specification, appendix B. The marked part is also
+// the Standard lighting of users' shaders, so it keeps to what embed.cmake can turn into HLSL.
 
 namespace shadecast {
 
-struct Microfacets {
-  glm::vec3 diffuse;       ///< Base colour, less the share that is metal.
-  glm::vec3 reflectance;   ///< At normal incidence.
-  float coat_reflectance;  ///< Of the dielectric alone, which shades the diffuse base.
-  float roughness;
-};
-
-HOST_DEVICE inline Microfacets from_metallic(glm::vec3 base, float metallic, float roughness) {
-  constexpr float dielectric = 0.04f;  // An index of refraction of 1.5.
-  return {base * (1.0f - metallic), glm::mix(glm::vec3(dielectric), base, metallic), dielectric,
-          roughness};
-}
-
-HOST_DEVICE inline Microfacets from_specular(glm::vec3 diffuse, glm::vec3 specular,
-                                             float glossiness) {
-  return {diffuse, specular, largest(specular), 1.0f - glossiness};
-}
-
+// BEGIN SHARED
 /// The weight of white in Schlick's (1994) Fresnel term.
 HOST_DEVICE inline float schlick_weight(float cosine) {
   const float m = saturated(1.0f - cosine);
@@ -44,20 +28,21 @@ HOST_DEVICE inline float smith_visibility(float cosine, float alpha_squared) {
   return 1.0f / (fabsf(cosine) + sqrtf(alpha_squared + (1.0f - alpha_squared) * cosine * cosine));
 }
 
-/// pi * BRDF * nl.
-HOST_DEVICE inline glm::vec3 pbr(const Microfacets& facets, glm::vec3 normal, glm::vec3 to_light,
+/// pi * BRDF * nl. `reflectance` is at normal incidence, and `dielectric` is that of the dielectric
+/// alone, which shades the diffuse base.
+HOST_DEVICE inline glm::vec3 pbr(glm::vec3 diffuse, glm::vec3 reflectance, float dielectric,
+                                 float roughness, glm::vec3 normal, glm::vec3 to_light,
                                  glm::vec3 to_eye) {
   const float nl = glm::dot(normal, to_light);
-  if (nl <= 0.0f) return glm::vec3(0.0f);
+  if (nl <= 0.0f) return glm::vec3(0.0f, 0.0f, 0.0f);
   // A perfect mirror would show a point of light to no pixel.
-  constexpr float smoothest = 0.03f;
-  const float alpha = greater(facets.roughness, smoothest) * greater(facets.roughness, smoothest);
+  const float alpha = greater(roughness, 0.03f) * greater(roughness, 0.03f);
   const glm::vec3 halfway = unit(to_light + to_eye);
   const float grazing = schlick_weight(glm::dot(to_eye, halfway));
   const float lobe = ggx(normal, halfway, alpha * alpha) * smith_visibility(nl, alpha * alpha) *
                      smith_visibility(glm::dot(normal, to_eye), alpha * alpha);
-  return nl * (facets.diffuse * (1.0f - glm::mix(facets.coat_reflectance, 1.0f, grazing)) +
-               glm::mix(facets.reflectance, glm::vec3(1.0f), grazing) * lobe);
+  return nl * (diffuse * (1.0f - glm::mix(dielectric, 1.0f, grazing)) +
+               (reflectance * (1.0f - grazing) + grazing) * lobe);
 }
 
 /// The specular lobe's albedo is reflectance * x + y (Karis 2014, "Physically Based Shading on
@@ -66,21 +51,23 @@ HOST_DEVICE inline glm::vec2 specular_albedo(float roughness, float nv) {
   const glm::vec4 r = roughness * glm::vec4(-1.0f, -0.0275f, -0.572f, 0.022f) +
                       glm::vec4(1.0f, 0.0425f, 1.04f, -0.04f);
   const float a = lesser(r.x * r.x, exp2f(-9.28f * nv)) * r.x + r.y;
-  return {r.z - 1.04f * a, r.w + 1.04f * a};
+  return glm::vec2(r.z - 1.04f * a, r.w + 1.04f * a);
 }
 
 /// What a surface sends to the eye, given the surroundings blurred for its two lobes.
-HOST_DEVICE inline glm::vec3 pbr_ambient(const Microfacets& facets, float nv, glm::vec3 irradiance,
+HOST_DEVICE inline glm::vec3 pbr_ambient(glm::vec3 diffuse, glm::vec3 reflectance, float dielectric,
+                                         float roughness, float nv, glm::vec3 irradiance,
                                          glm::vec3 reflection) {
-  const glm::vec2 albedo = specular_albedo(facets.roughness, nv);
+  const glm::vec2 albedo = specular_albedo(roughness, nv);
   // Light that bounces between facets comes out too, or rough metals would be dark
   // (Fdez-Aguera 2019).
-  const glm::vec3 once = facets.reflectance * albedo.x + albedo.y;
+  const glm::vec3 once = reflectance * albedo.x + albedo.y;
   const float lost = 1.0f - albedo.x - albedo.y;
-  const glm::vec3 fresnel = facets.reflectance + (1.0f - facets.reflectance) / 21.0f;
+  const glm::vec3 fresnel = reflectance + (1.0f - reflectance) / 21.0f;
   const glm::vec3 again = once * fresnel * lost / (1.0f - saturated(fresnel) * lost);
-  const float through_coat = saturated(1.0f - facets.coat_reflectance * albedo.x - albedo.y);
-  return once * reflection + (again + facets.diffuse * through_coat) * irradiance;
+  const float through = saturated(1.0f - dielectric * albedo.x - albedo.y);
+  return once * reflection + (again + diffuse * through) * irradiance;
 }
+// END SHARED
 
 }  // namespace shadecast

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "film/image_settings.h"
+#include "material/color.h"
+
+// From the layers that each sample sees to the bytes of a pixel.
+
+namespace shadecast {
+
+/// Less light than this changes no byte: it is a third of the darkest sRGB level.
+inline constexpr float negligible = 1e-4f;
+
+/// One ray's layers so far: it sees sum + through * (what lies behind them).
+struct LayerSum {
+  glm::vec3 sum{0.0f};
+  glm::vec3 through{1.0f};
+
+  HOST_DEVICE bool ended() const { return largest(absolute(through)) <= negligible; }
+
+  HOST_DEVICE void add(glm::vec3 color, glm::vec3 passed) {
+    sum += through * color;
+    through *= passed;
+  }
+
+  /// Premultiplied, over the background. Light that was added to nothing gets the least alpha that
+  /// can hold it.
+  HOST_DEVICE glm::vec4 over(glm::vec4 background) const {
+    const glm::vec3 color = saturated(sum + through * glm::vec3(background) * background.a);
+    const float uncovered = (through.x + through.y + through.z) / 3.0f * (1.0f - background.a);
+    return {color, saturated(greater(1.0f - uncovered, largest(color)))};
+  }
+};
+
+/// The pixel for a premultiplied colour. One that rounds to no alpha has no colour either.
+HOST_DEVICE inline Rgba8 resolve(glm::vec4 premultiplied, bool encode_srgb) {
+  if (nearest_byte(premultiplied.a) == 0) return {0, 0, 0, 0};
+  return to_bytes({glm::vec3(premultiplied) / premultiplied.a, premultiplied.a}, encode_srgb);
+}
+
+/// Averages one pixel's samples. Only users' shaders make layers that are `tinted`: they may filter
+/// the background or add to it, so each sample has to meet it alone.
+template <bool tinted>
+class FilmPixel {
+ public:
+  /// Only the picture has a background.
+  HOST_DEVICE FilmPixel(const ImageSettings& image, bool is_picture)
+      : image_(image), is_picture_(is_picture) {}
+
+  HOST_DEVICE void add(const LayerSum& sample) {
+    sum_ += tinted ? sample.over(background()) : glm::vec4(sample.sum, 1.0f - sample.through.x);
+  }
+
+  HOST_DEVICE Rgba8 develop() const {
+    glm::vec4 mean = sum_ * (1.0f / image_.samples);
+    if (!tinted && is_picture_) {
+      mean += (1.0f - mean.a) * background().a * glm::vec4(glm::vec3(background()), 1.0f);
+    }
+    return resolve(mean, image_.linear);
+  }
+
+ private:
+  HOST_DEVICE glm::vec4 background() const {
+    return is_picture_ ? image_.background : glm::vec4(0.0f);
+  }
+
+  const ImageSettings& image_;
+  bool is_picture_;
+  glm::vec4 sum_{0.0f};
+};
+
+}  // namespace shadecast

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+
+#include "scene/scene.h"
+
+namespace shadecast {
+
+/// Work items for one task: enough to hide the cost of starting it.
+inline constexpr std::size_t grain = 8192;
+
+/// One part: a mesh, and where it lies in the scene.
+struct Placement {
+  const Mesh& mesh;
+  glm::dmat4 transform;
+  double radius_scale = 1.0;
+  std::optional<double> fixed_radius;
+  std::size_t object = 0;
+  bool flatten = false;
+
+  glm::dvec3 position(std::size_t i) const {
+    return transform * glm::dvec4(mesh.positions[i], 1.0);
+  }
+  double radius(std::size_t i) const {
+    return !mesh.points ? 0.0 : fixed_radius ? *fixed_radius : mesh.radii[i] * radius_scale;
+  }
+};
+
+/// Fills in all of the geometry but its bounds and parts, which it has already. A mesh with many
+/// copies is stored once, with an instance for each. The rest are flattened into render space.
+void store_meshes(std::span<const Placement> placements, const RenderSpace& space, bool linear,
+                  Geometry& geometry);
+
+}  // namespace shadecast
