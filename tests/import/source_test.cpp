@@ -139,11 +139,21 @@ TEST_F(AnyFormat, UnpacksGzip) {
   EXPECT_TRUE(refuses("a.xyz.gz", packed, {"--limit unpacked-bytes"}));
 }
 
-TEST_F(AnyFormat, RefusesGzipByItsRatioSoFar) {
+TEST_F(AnyFormat, GzipMayEndInZerosButNotInDamage) {
+  std::string packed = gzipped("1 2 3\n");
+  EXPECT_EQ(only_mesh("a.xyz.gz", packed + std::string(512, '\0')).positions.size(), 1);
+  EXPECT_TRUE(refuses("a.xyz.gz", packed + "more", {"gzip", "damaged"}));
+  packed[packed.size() - 8] ^= 1;  // In the checksum.
+  EXPECT_TRUE(refuses("a.xyz.gz", packed, {"gzip", "damaged"}));
+}
+
+TEST_F(AnyFormat, StopsUnpackingGzipAtTheLimit) {
   const std::string megabyte = gzipped(std::string(1'000'000, ' '));
   std::string packed;
   for (int i = 0; i < 5000; ++i) packed += megabyte;
-  EXPECT_TRUE(refuses("a.obj.gz", packed, {"judging by its start", "--limit unpacked-bytes"}));
+  // Of 5,000 members, the 101st is the last to be looked at.
+  options.limits.set("unpacked-bytes=100e6");
+  EXPECT_TRUE(refuses("a.obj.gz", packed, {"at least 100", "--limit unpacked-bytes"}));
 }
 
 TEST_F(AnyFormat, HoldsToTheLimits) {
