@@ -1,5 +1,7 @@
 // libspng reads every kind of PNG. Nearly all textures are plain 8-bit RGB or RGBA, and those go
-// through libdeflate, which inflates several times faster than zlib.
+// through libdeflate and our own unfiltering, because decoding textures is most of loading, and
+// loading sets a GPU's pace. tests/bench/png_bench.cpp times both; docs/performance.md has the
+// result.
 
 #include <libdeflate.h>
 #include <spng.h>
