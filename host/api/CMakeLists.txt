@@ -5,7 +5,7 @@ add_library(shadecast_api OBJECT
   cameras.cpp guest.cpp images.cpp render.cpp scene.cpp scene_files.cpp shapes.cpp)
 shadecast_exports(shadecast_api PUBLIC .)
 target_include_directories(shadecast_api PUBLIC include)
-target_link_libraries(shadecast_api PUBLIC shadecast_batch shadecast_render TBB::tbb ${CMAKE_DL_LIBS})
+target_link_libraries(shadecast_api PUBLIC shadecast_render shadecast_session TBB::tbb ${CMAKE_DL_LIBS})
 
 add_library(shadecast_library SHARED)
 add_library(shadecast::shadecast ALIAS shadecast_library)

@@ -6,8 +6,8 @@
 #include "api/guest.h"
 #include "api/state.h"
 #include "api/wrong_argument.h"
-#include "batch/cameras/views.h"
 #include "io/error.h"
+#include "session/views/views.h"
 
 namespace shadecast {
 namespace {
@@ -97,11 +97,10 @@ std::vector<v1::Camera> v1::Scene::cameras(const std::string& views,
   const Visit visit;
   const shadecast::Scene& scene = state_->placed.scene;
   ViewPlan plan = plan_of(views);
-  plan.elevation_degrees = range_of("elevation", options.elevation_degrees, {-90.0, 90.0});
-  plan.distance = range_of("distance", options.distance, {1e-6, 1e9});
+  plan.elevation_degrees = range_of("elevation", options.elevation_degrees, allowed_elevations);
+  plan.distance = range_of("distance", options.distance, allowed_distances);
   plan.seed = options.seed;
-  if ((plan.sampler == Sampler::camera || plan.sampler == Sampler::file) &&
-      (plan.elevation_degrees || plan.distance)) {
+  if (!plan.orbits() && (plan.elevation_degrees || plan.distance)) {
     wrong_argument("elevation and distance are for views such as sphere:24, not for \"{}\"", views);
   }
   std::vector<Camera> cameras;

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "api/guest.h"
 #include "api/shapes.h"
@@ -20,59 +19,50 @@ Backend backend_of(const Options& options) {
   wrong_argument("backend: expected auto, cuda or cpu, got \"{}\"", options.backend);
 }
 
-LoadOptions reading_of(const Options& options) {
-  LoadOptions reading{{.readable_folders = options.allow_read}, options.strict};
+std::vector<Setting> inner(const Settings& settings) {
+  std::vector<Setting> changes;
+  changes.reserve(settings.size());
+  for (const auto& [key, value] : settings) changes.push_back({key, value});
+  return changes;
+}
+
+SceneOptions asset_options(const Options& options) {
+  SceneOptions result{.z_up = options.z_up,
+                      .settings = inner(options.settings),
+                      .load = {{.readable_folders = options.allow_read}, options.strict}};
+  if (!options.scene_template.empty()) result.scene_template = options.scene_template;
   try {
-    for (const std::string& limit : options.limits) reading.import.limits.set(limit);
+    for (const std::string& limit : options.limits) result.load.import.limits.set(limit);
   } catch (const Error& error) {
     throw std::invalid_argument(error.what());
   }
-  return reading;
+  return result;
 }
 
-SceneDocument template_of(const Options& options, const LoadOptions& reading) {
-  const Path& path = options.scene_template;
-  return SceneDocument::for_assets(path.empty() ? std::nullopt : std::optional(path),
-                                   reading.import.limits);
-}
-
-SceneDocument with(SceneDocument document, const Settings& settings) {
-  for (const auto& [key, value] : settings) document.set(key, value);
-  return document;
-}
-
-/// Replacing the list of objects would otherwise lay the asset on its back.
-void keep_z_up(SceneDocument& document) {
-  using Json = nlohmann::json;
-  const Json objects = Json::parse(document.text()).value("objects", Json());
-  if (objects.is_array() && !objects.empty() && objects[0].is_object() &&
-      !objects[0].contains("up")) {
-    document.set_text("objects.0.up", "z");
-  }
-}
-
-}  // namespace
-
-Scene::State::State(const Options& options, const LoadOptions& reading, SceneDocument first,
-                    std::optional<MainAsset> subject)
-    : main_asset(std::move(subject)),
-      normalize(options.normalize),
-      z_up(options.z_up),
-      import(reading.import),
-      loader(reading),
-      document(std::move(first)) {
-  if (!main_asset && (normalize || z_up || !options.scene_template.empty())) {
+SceneOptions whole_scene_options(const Options& options) {
+  if (options.normalize || options.z_up || !options.scene_template.empty()) {
     wrong_argument(
         "a template, an up axis and normalize are for assets and shapes; a scene has "
         "its own settings, axes and units");
   }
-  if (z_up) document.set_text("objects.0.up", "z");
+  return asset_options(options);
+}
+
+}  // namespace
+
+Scene::State::State(const Options& options, SceneOptions inner_options, SceneDocument first,
+                    std::optional<MainAsset> subject)
+    : main_asset(std::move(subject)),
+      normalize(options.normalize),
+      scene_options(std::move(inner_options)),
+      loader(scene_options.load),
+      document(std::move(first)) {
   const Backend backend = backend_of(options);
   if (backend != Backend::cpu) refuse_if_cuda_was_forked();
   processor = choose_processor(backend,
                                options.device == -1 ? std::nullopt : std::optional(options.device));
   renderer = make_renderer(processor);
-  adopt(with(document, options.settings));
+  adopt(document);
 }
 
 void Scene::State::adopt(SceneDocument changed) {
@@ -84,15 +74,11 @@ void Scene::State::adopt(SceneDocument changed) {
         "back, or load it with absolute paths",
         placed.scene.name, working_folder.string());
   }
-  if (z_up) keep_z_up(changed);
-  SceneDescription description = changed.describe();
+  SceneDescription description = describe_document(changed, scene_options);
   const bool relative = has_relative_paths(description);
-  if (main_asset) {
-    description.objects[0].file = main_asset->file;
-    description.objects[0].asset = main_asset->asset;
-  }
-  Assets in_use = read_into_memory(description, assets, import);
-  placed = main_asset ? place_asset(loader, std::move(description), main_asset->file, !normalize)
+  if (main_asset) name_asset(description, *main_asset);
+  Assets in_use = read_into_memory(description, assets, scene_options.load.import);
+  placed = main_asset ? place_asset(loader, std::move(description), !normalize)
                       : place_scene(loader, std::move(description));
   assets = std::move(in_use);
   working_folder = relative ? here : Path();
@@ -110,41 +96,41 @@ Scene::Scene(std::shared_ptr<State> state) : state_(std::move(state)) {}
 
 Scene Scene::load(const std::filesystem::path& path, const Options& options) {
   const Visit visit;
-  const LoadOptions reading = reading_of(options);
   if (is_scene_name(path)) {
-    return Scene(make_guest<State>(
-        options, reading, SceneDocument::from_file(path, reading.import.limits), std::nullopt));
+    const SceneOptions given = whole_scene_options(options);
+    return Scene(make_guest<State>(options, given, scene_document(path, given), std::nullopt));
   }
   if (path.empty()) wrong_argument("the path is empty; name a scene or an asset");
-  return Scene(make_guest<State>(options, reading, template_of(options, reading), MainAsset{path}));
+  const SceneOptions given = asset_options(options);
+  return Scene(make_guest<State>(options, given, asset_document(given), MainAsset{path}));
 }
 
 Scene Scene::from_json(std::string_view text, const Options& options) {
   const Visit visit;
-  const LoadOptions reading = reading_of(options);
-  return Scene(make_guest<State>(options, reading,
-                                 SceneDocument::from_text(text, "scene", reading.import.limits),
+  const SceneOptions given = whole_scene_options(options);
+  const SceneDocument document = SceneDocument::from_text(text, "scene", given.load.import.limits);
+  return Scene(make_guest<State>(options, given, with_settings(document, given.settings, given),
                                  std::nullopt));
 }
 
 Scene Scene::from_shapes(std::span<const Shape> shapes, const Options& options) {
   const Visit visit;
-  const LoadOptions reading = reading_of(options);
-  Asset asset = asset_from_shapes(shapes, reading.import.limits);
+  const SceneOptions given = asset_options(options);
+  Asset asset = asset_from_shapes(shapes, given.load.import.limits);
   repair(asset, "shapes");
   // Leaving normals out is no fault, and `strict` should not refuse it.
   if (std::ranges::all_of(shapes, [](const Shape& shape) { return shape.normals.empty(); })) {
     std::erase_if(asset.repairs, [](const Repair& each) { return each.kind == computed_normals; });
   }
   return Scene(
-      make_guest<State>(options, reading, template_of(options, reading),
+      make_guest<State>(options, given, asset_document(given),
                         MainAsset{"shapes", std::make_shared<const Asset>(std::move(asset))}));
 }
 
 void Scene::set(const Settings& settings) {
   const Visit visit;
   state_->refuse_while_rendering();
-  state_->adopt(with(state_->document, settings));
+  state_->adopt(with_settings(state_->document, inner(settings), state_->scene_options));
 }
 
 std::string Scene::backend_warning() const { return state_->processor.warning; }

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "api/scene_files.h"
-#include "batch/placement.h"
 #include "render/backend.h"
-#include "scene/document.h"
+#include "session/documents.h"
+#include "session/placement.h"
 #include "shadecast/scene.h"
 
 // In namespace v1, `Scene`, `Camera` and `Pass` are the public types, and `shadecast::Scene` and
@@ -23,14 +23,8 @@ struct Images::State {
   std::size_t view_bytes() const { return row().pixel_bytes() * height * width; }
 };
 
-/// The first object of a scene that was made around an asset or shapes.
-struct MainAsset {
-  Path file;                           ///< For shapes, only a name for messages.
-  std::shared_ptr<const Asset> asset;  ///< Of shapes.
-};
-
 struct Scene::State {
-  State(const Options& options, const LoadOptions& reading, SceneDocument first,
+  State(const Options& options, SceneOptions inner_options, SceneDocument first,
         std::optional<MainAsset> subject);
 
   /// Makes `changed` the scene, or throws and leaves the old one.
@@ -40,8 +34,7 @@ struct Scene::State {
 
   std::optional<MainAsset> main_asset;
   bool normalize;
-  bool z_up;
-  ImportOptions import;
+  SceneOptions scene_options;
   Assets assets;
   Path working_folder;  ///< That the document's paths rely on. Empty if none is relative.
   SceneLoader loader;

@@ -4,6 +4,7 @@
 
 #include "bench/models.h"
 #include "scene/shapes.h"
+#include "session/documents.h"
 
 namespace shadecast {
 namespace {
@@ -27,15 +28,6 @@ void fit_unit_sphere(ObjectDescription& object) {
 
 }  // namespace
 
-SceneDocument orbit_document(const Limits& limits) {
-  SceneDocument document = SceneDocument::for_assets(std::nullopt, limits);
-  document.set("image.samples", "1");
-  document.set("ambient", "[0.3, 0.3, 0.3]");
-  document.set("lights", R"([{"type": "directional", "to_light": [1, 2, 1], "intensity": 0.8}])");
-  document.set("materials", R"({"orbit": {"color": [0.8, 0.6, 0.4], "shininess": 32}})");
-  return document;
-}
-
 std::vector<OrbitModel> orbit_models(const std::vector<Path>& files) {
   std::vector<OrbitModel> models;
   for (const Path& file : files) models.push_back({file.string()});
@@ -47,20 +39,24 @@ std::vector<OrbitModel> orbit_models(const std::vector<Path>& files) {
   return models;
 }
 
-Scene load_orbit(const OrbitModel& model, int subdivisions, SceneDescription description,
-                 const LoadOptions& options) {
-  description.name = model.name;
-  ObjectDescription& object = description.objects[0];
-  if (model.generate) {
-    object.asset = std::make_shared<Asset>(model.generate());
-  } else {
-    object.file = model.name;
+Scene load_orbit(const OrbitModel& model, int subdivisions, SceneOptions options) {
+  if (!options.scene_template) {
+    options.settings.insert(
+        options.settings.begin(),
+        {{"image.samples", "1"},
+         {"ambient", "[0.3, 0.3, 0.3]"},
+         {"lights", R"([{"type": "directional", "to_light": [1, 2, 1], "intensity": 0.8}])"},
+         {"materials", R"({"orbit": {"color": [0.8, 0.6, 0.4], "shininess": 32}})"}});
   }
-  SceneLoader loader(options);
+  SceneDescription description = describe_document(asset_document(options), options);
+  name_asset(description,
+             {model.name, model.generate ? std::make_shared<Asset>(model.generate()) : nullptr});
+  ObjectDescription& object = description.objects[0];
+  SceneLoader loader(options.load);
   loader.read_assets(description);
   if (subdivisions > 0) {
-    object.asset =
-        std::make_shared<Asset>(subdivided(*object.asset, subdivisions, options.import.limits));
+    object.asset = std::make_shared<Asset>(
+        subdivided(*object.asset, subdivisions, options.load.import.limits));
   }
   fit_unit_sphere(object);
   return loader.load(std::move(description));

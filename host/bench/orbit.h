@@ -4,16 +4,12 @@
 #include <chrono>
 #include <functional>
 
-#include "render/loader.h"
-#include "scene/document.h"
 #include "scene/viewpoint.h"
+#include "session/options.h"
 
 // The `orbit` workload of docs/performance.md.
 
 namespace shadecast {
-
-/// One sample a pixel, one light, and one `blinn-phong` material for the asset.
-SceneDocument orbit_document(const Limits& limits);
 
 struct OrbitModel {
   std::string name;
@@ -23,9 +19,9 @@ struct OrbitModel {
 /// The files; or, without any, generated models from 784 triangles to a million spheres.
 std::vector<OrbitModel> orbit_models(const std::vector<Path>& files);
 
-/// Makes the model the first object, moved and scaled to just fit the unit sphere.
-Scene load_orbit(const OrbitModel& model, int subdivisions, SceneDescription description,
-                 const LoadOptions& options);
+/// Makes the model the first object, moved and scaled to just fit the unit sphere. Without a
+/// template, the scene has one sample a pixel, one light, and one `blinn-phong` material.
+Scene load_orbit(const OrbitModel& model, int subdivisions, SceneOptions options = {});
 
 /// Views spread evenly over a sphere of radius 2.7, with a field of view of 45 degrees.
 std::vector<Viewpoint> orbit_views(int count, const ImageSettings& image);

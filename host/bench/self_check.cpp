@@ -9,6 +9,7 @@
 #include "image/decode.h"
 #include "image/encode.h"
 #include "render/output.h"
+#include "scene/document.h"
 
 namespace shadecast {
 namespace {

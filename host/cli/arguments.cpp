@@ -1,9 +1,12 @@
 #include "cli/arguments.h"
 
+#include <fmt/ranges.h>
+
 #include <CLI/CLI.hpp>
 #include <charconv>
 
-#include "material/lighting.h"
+#include "cli/picture_options.h"
+#include "session/option_text.h"
 
 namespace shadecast {
 namespace {
@@ -16,21 +19,15 @@ constexpr Choice<bool> normal_spaces[] = {{"world", false}, {"camera", true}};
 constexpr Choice<bool> up_axes[] = {{"y", false}, {"z", true}};
 constexpr Choice<bool> png_efforts[] = {{"fast", false}, {"small", true}};
 
-template <class Table>
-auto choose(const std::string& option, const Table& table, std::string_view name) {
-  std::vector<std::string_view> names;
-  for (const auto& entry : table) {
-    if (entry.name == name) return entry.value;
-    names.push_back(entry.name);
-  }
-  throw CLI::ValidationError(option, fmt::format("unknown \"{}\"; {}", name, suggest(name, names)));
-}
-
 /// An option whose text goes to `read`, once for each time that it is given.
 CLI::Option* add_text(CLI::App& app, const std::string& option, const std::string& type,
                       const std::string& help, const std::function<void(std::string)>& read) {
   const auto read_all = [read](const CLI::results_t& texts) {
-    for (const std::string& text : texts) read(text);
+    try {
+      for (const std::string& text : texts) read(text);
+    } catch (const Error& error) {
+      throw CLI::ValidationError(error.what());
+    }
     return true;
   };
   return app.add_option(option, read_all, help)
@@ -41,9 +38,7 @@ CLI::Option* add_text(CLI::App& app, const std::string& option, const std::strin
 template <class Table, class Value>
 void add_choice(CLI::App& app, const std::string& option, const Table& table, Value& value,
                 const std::string& help) {
-  std::string names;
-  for (const auto& entry : table)
-    names += fmt::format("{}{}", names.empty() ? "" : "|", entry.name);
+  const std::string names = fmt::format("{}", fmt::join(names_of(table), "|"));
   add_text(app, option, names, help, [option, &table, &value](const std::string& name) {
     value = choose(option, table, name);
   });
@@ -63,15 +58,7 @@ CLI::Option* add_inputs(CLI::App& app, std::vector<Path>& paths, const std::stri
       ->allow_extra_args();
 }
 
-int positive_number(const std::string& option, std::string_view text, const char* example) {
-  int number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error == std::errc() && end == text.end() && number > 0) return number;
-  throw CLI::ValidationError(option, fmt::format("give whole numbers from 1, as in {}", example));
-}
-
-std::pair<std::string, std::string> key_and_value(const std::string& option,
-                                                  const std::string& text) {
+Setting key_and_value(const std::string& option, const std::string& text) {
   const std::size_t equals = text.find('=');
   if (equals == std::string::npos || equals == 0) {
     throw CLI::ValidationError(option, "write KEY=VALUE, as in materials.red.gloss=0.2");
@@ -79,59 +66,46 @@ std::pair<std::string, std::string> key_and_value(const std::string& option,
   return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
-void add_reading_options(CLI::App& app, SceneArguments& scene) {
+void add_picture_option(CLI::App& app, const PictureOption& row, std::vector<Setting>& settings) {
+  const auto read = [&](const std::string& text) {
+    std::ranges::move(row.settings(text), std::back_inserter(settings));
+  };
+  std::string help = row.help;
+  if (!row.choices.empty()) help += fmt::format(": {}", fmt::join(row.choices, " "));
+  CLI::Option* option = row.kind == PictureOption::Kind::toggle
+                            ? app.add_flag_callback(
+                                  row.flag, [read] { read(""); }, help)
+                            : add_text(app, row.flag, row.value_name(), help, read);
+  if (row.kind == PictureOption::Kind::path) {
+    option->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  }
+  if (row.excludes != nullptr) option->excludes(row.excludes);
+}
+
+void add_reading_options(CLI::App& app, SceneOptions& scene) {
   app.option_defaults()->group("Reading");
   add_choice(app, "--up", up_axes, scene.z_up, "The asset's up axis (y)");
   app.add_flag("--strict", scene.load.strict, "Make every repair an error");
   ImportOptions& import = scene.load.import;
   add_text(app, "--allow-read", "FOLDER", "Let assets read files from this folder tree too",
            [&](const std::string& folder) { import.readable_folders.emplace_back(folder); });
-  add_text(app, "--limit", "NAME=N", "Change a limit on the input", [&](const std::string& text) {
-    try {
-      import.limits.set(text);
-    } catch (const Error& error) {
-      throw CLI::ValidationError(error.what());
-    }
-  });
+  add_text(app, "--limit", "NAME=N", "Change a limit on the input",
+           [&](const std::string& text) { import.limits.set(text); });
   app.option_defaults()->group("Options");
 }
 
-void add_scene_options(CLI::App& app, SceneArguments& scene) {
+void add_scene_options(CLI::App& app, SceneOptions& scene) {
   app.option_defaults()->group("Picture");
-  add_text(app, "--size", "N|WxH", "In pixels (512)", [&](const std::string& text) {
-    const std::size_t x = text.find_first_of("xX");
-    const auto side = [](const std::string& n) {
-      return positive_number("--size", n, "512 or 640x480");
-    };
-    scene.size = {side(text.substr(0, x)),
-                  side(x == std::string::npos ? text : text.substr(x + 1))};
-  });
-  add_text(app, "--samples", "N", "Rays for each pixel (4)", [&](const std::string& text) {
-    scene.samples = positive_number("--samples", text, "4");
-  });
-  std::string names;
-  for (const ModelRow& model : models) names += fmt::format(" {}", model.name);
-  add_text(app, "--model", "NAME", "One lighting model for every material:" + names,
-           [&](const std::string& name) {
-             choose("--model", models, name);
-             scene.model = name;
-           });
-  add_path(app, "--shader", scene.shader, "A Unity shader for every material");
-  app.get_option("--shader")->excludes("--model");
-  add_text(app, "--background", "COLOR", "#rrggbb or [r,g,b,a] (transparent)",
-           [&](const std::string& color) { scene.background = color; });
-  add_path(app, "--environment", scene.environment, "Light with an HDR or EXR panorama");
-  app.add_flag("--shadows", scene.shadows, "Cast shadows");
-  app.add_flag("--ambient-occlusion", scene.ambient_occlusion, "Darken creases");
-  app.add_flag("--ground", scene.ground, "Catch the shadow on an invisible floor");
+  // CLI11 reads options in the order of adding, wherever they were typed. So --set comes last.
+  for (const PictureOption& row : picture_options()) add_picture_option(app, row, scene.settings);
   add_path(app, "--scene", scene.scene_template, "Lights, materials and settings for an asset");
   add_text(
       app, "--set", "KEY=VALUE", "Override a scene value, as in materials.red.gloss=0.2",
-      [&](const std::string& text) { scene.overrides.push_back(key_and_value("--set", text)); });
+      [&](const std::string& text) { scene.settings.push_back(key_and_value("--set", text)); });
   add_reading_options(app, scene);
 }
 
-void add_output_options(CLI::App& app, OutputOptions& files, SceneArguments& scene) {
+void add_output_options(CLI::App& app, OutputOptions& files, SceneOptions& scene) {
   add_text(app, "--passes", "LIST", "Any of color,depth,normal,albedo,id; color is always written",
            [&](const std::string& name) { files.passes.add(choose("--passes", pass_table, name)); })
       ->delimiter(',');

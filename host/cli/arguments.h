@@ -3,11 +3,11 @@
 #include <optional>
 #include <variant>
 
-#include "batch/options.h"
+#include "batch/job/options.h"
 #include "batch/run/worker_place.h"
 #include "render/backend.h"
-#include "render/loader.h"
 #include "render/output.h"
+#include "session/options.h"
 
 // What a command line asks for.
 
@@ -16,28 +16,10 @@ namespace shadecast {
 /// Exit statuses.
 inline constexpr int success = 0, failure = 1, wrong_usage = 2;
 
-/// How scenes are read and changed.
-struct SceneArguments {
-  std::optional<Path> scene_template;
-  std::optional<std::pair<int, int>> size;
-  std::optional<int> samples;
-  std::optional<std::string> model;
-  std::optional<Path> shader;
-  std::optional<std::string> background;
-  std::optional<Path> environment;
-  bool z_up = false;
-  bool shadows = false;
-  bool ambient_occlusion = false;
-  bool ground = false;
-  bool normals_in_camera_space = false;
-  std::vector<std::pair<std::string, std::string>> overrides;
-  LoadOptions load;
-};
-
 struct RenderArguments {
   Path input;
   Path output;
-  SceneArguments scene;
+  SceneOptions scene;
   OutputOptions files;
   Backend backend = Backend::automatic;
   std::optional<int> device;
@@ -46,7 +28,7 @@ struct RenderArguments {
 
 struct BatchArguments {
   BatchOptions options;
-  SceneArguments scene;
+  SceneOptions scene;
   OutputOptions files{.depth_format = DepthFormat::png16};
   Backend backend = Backend::automatic;
   bool quiet = false;
@@ -63,7 +45,7 @@ struct ReportArguments {
 struct CompareArguments {
   std::vector<Path> inputs;  ///< Two images, or one scene or asset.
   std::optional<Path> difference;
-  SceneArguments scene;
+  SceneOptions scene;
   std::optional<int> device;
   int tolerance = 1;
   double allowed_percent = 0.1;
@@ -72,7 +54,7 @@ struct CompareArguments {
 
 struct InfoArguments {
   std::optional<Path> input;
-  SceneArguments scene;
+  SceneOptions scene;
   bool json = false;
 };
 
@@ -82,7 +64,7 @@ struct DoctorArguments {
 
 struct BenchArguments {
   std::vector<Path> inputs;
-  SceneArguments scene;
+  SceneOptions scene;
   Backend backend = Backend::automatic;
   std::optional<int> device;
   int views = 64;

@@ -3,21 +3,12 @@
 #include "batch/run/progress.h"
 #include "batch/run/supervisor.h"
 #include "batch/run/worker.h"
-#include "cli/scene_input.h"
+#include "cli/arguments.h"
 
 namespace shadecast {
 
 int run(const BatchArguments& arguments) {
-  const SceneArguments& scene = arguments.scene;
-  const Job job(
-      arguments.options,
-      {.scene_template = scene.scene_template,
-       .z_up = scene.z_up,
-       .normals_in_camera_space = scene.normals_in_camera_space,
-       .apply_overrides = [&](SceneDocument& document) { apply_options(scene, document); },
-       .load = scene.load,
-       .files = arguments.files,
-       .backend = arguments.backend});
+  const Job job(arguments.options, {arguments.scene, arguments.files, arguments.backend});
   if (arguments.worker) {
     run_worker(job, *arguments.worker);
     return success;

@@ -2,21 +2,13 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/orbit.h"
-#include "cli/scene_input.h"
+#include "cli/arguments.h"
+#include "cli/warnings.h"
 
 namespace shadecast {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-SceneDescription describe_orbit(const SceneArguments& arguments) {
-  const Limits& limits = arguments.load.import.limits;
-  SceneDocument document = arguments.scene_template
-                               ? SceneDocument::for_assets(arguments.scene_template, limits)
-                               : orbit_document(limits);
-  apply_options(arguments, document);
-  return document.describe();
-}
 
 struct Stages {
   Timing upload, build, draw, copy_back, encode;
@@ -54,10 +46,8 @@ void run_stages(Renderer& renderer, const Scene& scene, std::span<const Viewpoin
 Json measure(Renderer& renderer, const OrbitModel& model, const BenchArguments& arguments) {
   Timing loading;
   Scene scene;
-  loading.measure([&] {
-    scene = load_orbit(model, arguments.subdivisions, describe_orbit(arguments.scene),
-                       arguments.scene.load);
-  });
+  loading.measure([&] { scene = load_orbit(model, arguments.subdivisions, arguments.scene); });
+  warn_of_repairs(scene);
   const double pixels = 1.0 * arguments.views * scene.image.width * scene.image.height;
   arguments.scene.load.import.limits.image_pixels.require(pixels, "all views together");
   const std::vector<Viewpoint> views = orbit_views(arguments.views, scene.image);

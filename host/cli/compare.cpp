@@ -2,11 +2,13 @@
 
 #include <cstring>
 
-#include "cli/scene_input.h"
+#include "cli/arguments.h"
+#include "cli/warnings.h"
 #include "device/gpus.h"
 #include "image/decode.h"
 #include "image/encode.h"
 #include "render/draw_views.h"
+#include "session/documents.h"
 
 namespace shadecast {
 namespace {

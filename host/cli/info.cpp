@@ -1,7 +1,8 @@
 #include <nlohmann/json.hpp>
 
-#include "cli/scene_input.h"
+#include "cli/arguments.h"
 #include "device/gpus.h"
+#include "session/documents.h"
 #include "shaderlab/parse/shader_file.h"
 
 namespace shadecast {

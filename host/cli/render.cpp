@@ -1,6 +1,8 @@
 #include <future>
 
-#include "cli/scene_input.h"
+#include "cli/arguments.h"
+#include "cli/warnings.h"
+#include "session/documents.h"
 
 namespace shadecast {
 

@@ -37,7 +37,6 @@ struct ObjectDescription {
   std::shared_ptr<const Asset> asset;  ///< Repaired. The loader reads `file` if this is null.
   glm::dmat4 transform{1.0};
   std::optional<double> point_radius;  ///< In the file's units.
-  bool flatten = false;                ///< Stores every copy of its meshes, however many.
   std::string material;                ///< Empty keeps the asset's own.
 };
 

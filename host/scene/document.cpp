@@ -68,7 +68,6 @@ SceneDocument SceneDocument::from_file(const Path& path, const Limits& limits) {
 
 SceneDocument SceneDocument::from_text(std::string_view text, const Path& path,
                                        const Limits& limits) {
-  if (text.empty()) throw Error("{}: the file is empty", path.string());
   return {parse_json(text, path.native(), limits.nesting), path, limits};
 }
 

@@ -24,7 +24,7 @@ std::vector<Placement> place(std::span<const ObjectDescription> objects) {
     for (const Instance& instance : object.asset->instances) {
       const glm::dmat4 transform = object.transform * instance.transform;
       placements.push_back({object.asset->meshes[instance.mesh], transform, mean_scale(transform),
-                            radius, i, object.flatten});
+                            radius, i});
     }
   }
   return placements;
@@ -83,10 +83,11 @@ Bounds bounds_of(std::span<const ObjectDescription> objects) {
   return bounds;
 }
 
-Shapes build_shapes(std::span<const ObjectDescription> objects, bool linear, const Limits& limits,
+Shapes build_shapes(std::span<const ObjectDescription> objects, bool linear, bool flatten, const Limits& limits,
                     std::string_view name) {
   require_within(objects, limits, name);
   std::vector<Placement> placements = place(objects);
+  for (Placement& placement : placements) placement.flatten = flatten;
   Bounds bounds;
   std::vector<Bounds> object_bounds(objects.size());
   for (const Placement& placement : placements)

@@ -12,8 +12,9 @@ namespace shadecast {
 /// Of everything that is drawn, the spheres' radii included.
 Bounds bounds_of(std::span<const ObjectDescription> objects);
 
-/// Places the objects in render space. `linear` decodes sRGB vertex colours.
-Shapes build_shapes(std::span<const ObjectDescription> objects, bool linear, const Limits& limits,
+/// Places the objects in render space. `linear` decodes sRGB vertex colours, and `flatten`
+/// makes no instances.
+Shapes build_shapes(std::span<const ObjectDescription> objects, bool linear, bool flatten, const Limits& limits,
                     std::string_view name);
 
 }  // namespace shadecast

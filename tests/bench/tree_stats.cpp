@@ -61,6 +61,6 @@ int main(int count, char** words) {
       "| Model | Primitives | Rays that hit | Nodes a ray | Tests a ray "
       "|\n|---|--:|--:|--:|--:|\n");
   for (const OrbitModel& model : orbit_models({words + 1, words + count})) {
-    print_counts(load_orbit(model, 0, orbit_document({}).describe(), {}));
+    print_counts(load_orbit(model, 0));
   }
 }

@@ -1,7 +1,7 @@
 #include "fuzz/fuzz_import.h"
-#include "render/loader.h"
 #include "scene/document.h"
 #include "scene/viewpoint.h"
+#include "session/loader.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -5,7 +5,7 @@
 
 #include "bench/models.h"
 #include "image/compare.h"
-#include "render/loader.h"
+#include "session/loader.h"
 #include "render/render_fixture.h"
 #include "scene/document.h"
 
@@ -41,9 +41,9 @@ class Instances : public RenderTest {
       place = glm::scale(place, size * glm::dvec3(i % 2 == 0 ? 1 : -1, 1, 1));
       description.objects.insert(
           description.objects.begin() + 1,
-          {.asset = asset, .transform = place, .flatten = flatten, .material = "it"});
+          {.asset = asset, .transform = place, .material = "it"});
     }
-    return SceneLoader().load(std::move(description));
+    return SceneLoader({.flatten = flatten}).load(std::move(description));
   }
 
   void expect_twins(const std::string& material) {

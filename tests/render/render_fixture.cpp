@@ -5,8 +5,8 @@
 #include "device/gpus.h"
 #include "image/encode.h"
 #include "render/draw_views.h"
-#include "render/loader.h"
 #include "scene/document.h"
+#include "session/loader.h"
 #include "shaderlab/compile/nvrtc.h"
 #include "shaderlab/compile/tools.h"
 

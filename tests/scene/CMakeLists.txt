@@ -1,1 +1,1 @@
-shadecast_test(scene SOURCES scene_test.cpp LIBRARIES shadecast_render)
+shadecast_test(scene SOURCES scene_test.cpp LIBRARIES shadecast_render shadecast_session)

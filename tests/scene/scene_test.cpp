@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <random>
 
-#include "render/loader.h"
 #include "scene/document.h"
 #include "scene/repair/normals.h"
 #include "scene/repair/repair.h"
 #include "scene/viewpoint.h"
+#include "session/loader.h"
 #include "support/fails_with.h"
 #include "support/scratch_folder.h"
 

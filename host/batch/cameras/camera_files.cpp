@@ -1,10 +1,10 @@
 #include "batch/cameras/camera_files.h"
 
 #include "batch/cameras/colmap.h"
-#include "batch/cameras/conventions.h"
 #include "batch/cameras/surface.h"
 #include "batch/json_text.h"
 #include "image/encode.h"
+#include "session/views/conventions.h"
 
 namespace shadecast {
 namespace {

@@ -4,8 +4,8 @@
 #include <span>
 #include <utility>
 
-#include "batch/hash.h"
 #include "io/error.h"
+#include "io/hash.h"
 
 namespace shadecast {
 namespace {

@@ -2,8 +2,8 @@
 #include <iterator>
 
 #include "batch/cameras/colmap.h"
-#include "batch/cameras/conventions.h"
 #include "batch/cameras/surface.h"
+#include "session/views/conventions.h"
 
 namespace shadecast {
 namespace {

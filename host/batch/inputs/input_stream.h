@@ -4,7 +4,7 @@
 #include "batch/inputs/input.h"
 #include "batch/inputs/list_reader.h"
 #include "batch/inputs/name_claims.h"
-#include "batch/job.h"
+#include "batch/job/job.h"
 
 namespace shadecast {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "batch/hash.h"
+#include "io/hash.h"
 
 namespace shadecast {
 

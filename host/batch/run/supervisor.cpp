@@ -7,7 +7,7 @@
 #include <numeric>
 #include <thread>
 
-#include "batch/recipe.h"
+#include "batch/job/recipe.h"
 #include "batch/run/lane.h"
 #include "device/gpus.h"
 #include "io/programs.h"

@@ -8,8 +8,8 @@
 #include <atomic>
 #include <thread>
 
-#include "batch/render_asset.h"
 #include "batch/run/message.h"
+#include "batch/run/render_asset.h"
 #include "batch/store/failure_log.h"
 #include "device/gpu_error.h"
 #include "device/gpus.h"
@@ -81,7 +81,7 @@ class AssetThread {
         recipe_(recipe),
         channel_(channel),
         renderers_(renderers),
-        loader_(job.render.load) {}
+        loader_(job.render.scene.load) {}
 
   void run() {
     while (const auto order = channel_.receive()) {
@@ -90,7 +90,7 @@ class AssetThread {
       still_going();
       channel_.send(answer({order->texts[0], order->texts[1]}));
       // What a template brings is loaded once for all assets. Otherwise nothing is worth keeping.
-      if (!recipe_ || !recipe_->uses_files) loader_ = SceneLoader(job_.render.load);
+      if (!recipe_ || !recipe_->uses_files) loader_ = SceneLoader(job_.render.scene.load);
     }
   }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "batch/job.h"
+#include "batch/job/job.h"
 #include "batch/run/worker_place.h"
 
 namespace shadecast {

@@ -8,9 +8,9 @@
 #include <map>
 #include <mutex>
 
-#include "batch/hash.h"
 #include "batch/store/output_file.h"
 #include "batch/store/tar_format.h"
+#include "io/hash.h"
 
 namespace shadecast {
 namespace {

@@ -3,8 +3,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "batch/hash.h"
 #include "batch/json_text.h"
+#include "io/hash.h"
 
 namespace shadecast {
 namespace {

@@ -109,6 +109,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 Json parse_json(std::string_view text, std::string_view file, const Limit& nesting) {
+  if (text.empty()) throw Error("{}: the file is empty", file);
   constexpr bool strict = true, comments = true;
   Checker checker(text, file, nesting);
   Json::sax_parse(text, &checker, Json::input_format_t::json, strict, comments);

@@ -6,7 +6,6 @@
 #include <CLI/CLI.hpp>
 #include <cstring>
 
-#include "batch/placement.h"
 #include "bench/orbit.h"
 #include "image/compare.h"
 #include "image/encode.h"
@@ -14,6 +13,8 @@
 #include "peer.h"
 #include "reference/cpu_renderer.h"
 #include "render/draw_views.h"
+#include "session/documents.h"
+#include "session/placement.h"
 
 namespace shadecast {
 namespace {
@@ -44,16 +45,12 @@ Image reference_image(const Scene& scene, const Viewpoint& view) {
 }
 
 /// The peers know no instances.
-SceneDescription flat(SceneDescription description) {
-  description.objects[0].flatten = true;
-  return description;
-}
+const LoadOptions flat{.flatten = true};
 
 template <class Use>
 void for_each_orbit(const Options& options, const Use& use) {
   for (const OrbitModel& model : orbit_models({options.files.begin(), options.files.end()})) {
-    const Scene scene =
-        load_orbit(model, options.subdivisions, flat(orbit_document({}).describe()), {});
+    const Scene scene = load_orbit(model, options.subdivisions, {.load = flat});
     use(scene, orbit_views(options.views, scene.image));
   }
 }
@@ -113,13 +110,11 @@ void export_orbits(const Options& options) {
 
 /// Each core takes an asset from its file to its images. The caller times the whole process.
 void render_dataset(const Options& options) {
-  SceneDocument document = SceneDocument::for_assets(std::nullopt, {});
-  document.set_text("model", "blinn-phong");
-  const SceneDescription description = flat(document.describe());
+  const SceneOptions scene_options{.settings = {{"model", "blinn-phong"}}};
   const ViewPlan plan = parse_views(fmt::format("sphere:{}", options.views), false);
   const auto render_asset = [&](const Path& file) {
-    SceneLoader loader;
-    const PlacedScene placed = place_asset(loader, description, file, false);
+    SceneLoader loader(flat);
+    const PlacedScene placed = place_asset(loader, describe_input(file, scene_options), false);
     const Scene& scene = placed.scene;
     std::vector<Image> images;
     {

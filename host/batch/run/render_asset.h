@@ -1,7 +1,7 @@
 #pragma once
 
 #include "batch/inputs/input.h"
-#include "batch/recipe.h"
+#include "batch/job/recipe.h"
 #include "batch/run/renderer_pool.h"
 #include "batch/store/record.h"
 

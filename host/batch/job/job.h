@@ -1,25 +1,18 @@
 #pragma once
 
-#include <functional>
-
 #include "batch/cameras/camera_files.h"
-#include "batch/cameras/views.h"
-#include "batch/options.h"
-#include "batch/sweep.h"
+#include "batch/job/options.h"
+#include "batch/job/sweep.h"
 #include "render/backend.h"
-#include "render/loader.h"
 #include "render/output.h"
-#include "scene/document.h"
+#include "session/options.h"
+#include "session/views/views.h"
 
 namespace shadecast {
 
 /// The options that `batch` shares with `render`.
 struct RenderSettings {
-  std::optional<Path> scene_template;
-  bool z_up = false;
-  bool normals_in_camera_space = false;
-  std::function<void(SceneDocument&)> apply_overrides;
-  LoadOptions load;
+  SceneOptions scene;
   OutputOptions files;
   Backend backend = Backend::automatic;
 };
@@ -35,11 +28,9 @@ struct Job {
   bool writes(Dialect dialect) const { return std::ranges::count(dialects, dialect) > 0; }
 
   BatchOptions options;
-  RenderSettings render;
+  RenderSettings render;  ///< With the settings of the preset, the camera file and --fov.
 
   ViewPlan views;
-  std::optional<double> preset_fov_degrees;
-  std::optional<double> fov_degrees;
   Sweep sweep;
 
   std::vector<Dialect> dialects;

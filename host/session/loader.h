@@ -11,6 +11,7 @@ namespace shadecast {
 struct LoadOptions {
   ImportOptions import;
   bool strict = false;  ///< Makes every repair an error.
+  bool flatten = false;  ///< Stores every copy of a mesh, however many.
 };
 
 /// Turns descriptions into scenes. It keeps what the last scene used, so a scene that differs only

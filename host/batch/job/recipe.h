@@ -1,6 +1,6 @@
 #pragma once
 
-#include "batch/job.h"
+#include "batch/job/job.h"
 
 namespace shadecast {
 

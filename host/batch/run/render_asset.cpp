@@ -1,14 +1,15 @@
-#include "batch/render_asset.h"
+#include "batch/run/render_asset.h"
 
-#include "batch/cameras/conventions.h"
 #include "batch/pictures/animation.h"
 #include "batch/pictures/sheet.h"
 #include "batch/pictures/thumbnail.h"
-#include "batch/placement.h"
 #include "batch/store/archive.h"
 #include "batch/store/folder.h"
 #include "image/decode.h"
 #include "image/encode.h"
+#include "session/documents.h"
+#include "session/placement.h"
+#include "session/views/conventions.h"
 
 namespace shadecast {
 namespace {
@@ -73,12 +74,14 @@ class AssetRun {
     if (!job_.sweep.empty()) note_variant(variant, folder, facts, kept[0]);
   }
 
-  PlacedScene load(const SceneDescription& description) {
+  PlacedScene load(SceneDescription description) {
     const Path& source = task_.input.source;
     task_.loaded = false;
-    PlacedScene placed = is_scene_name(source) ? place_scene(task_.loader, description)
-                                               : place_asset(task_.loader, description, source,
-                                                             job_.options.keep_units);
+    const bool is_asset = !is_scene_name(source);
+    if (is_asset) name_asset(description, {source});
+    PlacedScene placed =
+        is_asset ? place_asset(task_.loader, std::move(description), job_.options.keep_units)
+                 : place_scene(task_.loader, std::move(description));
     const Scene& scene = placed.scene;
     if (!writer_) {
       const Stamp before = std::exchange(record_.source, Stamp::take(source));
@@ -164,7 +167,7 @@ class AssetRun {
   void note_variant(std::size_t variant, const std::string& folder, const JsonObject& facts,
                     std::string_view first_view) {
     const Image picture =
-        decode_image(first_view, folder, job_.render.load.import.limits.image_pixels);
+        decode_image(first_view, folder, job_.render.scene.load.import.limits.image_pixels);
     SheetCell& cell = cells_.emplace_back();
     cell.picture = thumbnail(picture, sheet_cell_side(job_.sweep.variants.size()));
     JsonObject values;
@@ -200,7 +203,7 @@ bool is_finished(const Job& job, const Recipe& recipe, const Input& input) {
   const std::optional<Record> record =
       job.packed ? read_archive_record(output) : read_folder_record(output);
   if (!record || record->options_id != recipe.options_id) return false;
-  if (job.render.load.strict && !record->repairs.empty()) return false;
+  if (job.render.scene.load.strict && !record->repairs.empty()) return false;
   return record->is_of(input.source) && (job.packed || has_all_files(output, *record));
 }
 

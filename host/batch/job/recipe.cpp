@@ -1,9 +1,10 @@
-#include "batch/recipe.h"
+#include "batch/job/recipe.h"
 
 #include <set>
 
-#include "batch/hash.h"
 #include "batch/store/stamp.h"
+#include "io/hash.h"
+#include "session/documents.h"
 
 namespace shadecast {
 namespace {
@@ -13,18 +14,6 @@ constexpr const char* sampler_names[] = {"sphere",     "upper",  "ring", "random
 constexpr const char* all_dialect_names[] = {"nerfstudio", "nerf",    "colmap",
                                              "opencv",     "zero123", "trellis"};
 constexpr const char* depth_format_names[] = {"npy", "exr", "png16"};
-
-/// Later settings win: the template, a preset or camera file, the general options, --fov.
-void apply_job(const Job& job, SceneDocument& document) {
-  if (job.preset_fov_degrees) document.set("camera.fov", json_number(*job.preset_fov_degrees));
-  if (!job.views.given.empty() && job.views.given[0].lens && job.views.given[0].lens->size) {
-    const glm::dvec2 size = glm::round(*job.views.given[0].lens->size);
-    document.set("image.width", json_number(size.x));
-    document.set("image.height", json_number(size.y));
-  }
-  job.render.apply_overrides(document);
-  if (job.fov_degrees) document.set("camera.fov", json_number(*job.fov_degrees));
-}
 
 std::string range_json(const std::optional<Range>& range) {
   return range ? fmt::format("[{}, {}]", range->low, range->high) : "null";
@@ -82,7 +71,7 @@ JsonObject describe_options(const Job& job, const ImageSettings& image) {
       .text("world_up", job.world_z_up ? "z" : "y")
       .json("passes", json_list(passes))
       .text("depth_format", depth_format_names[static_cast<int>(files.depth_format)])
-      .text("normal_space", job.render.normals_in_camera_space ? "camera" : "world")
+      .text("normal_space", job.render.scene.normals_in_camera_space ? "camera" : "world")
       .text("png", files.small_png ? "small" : "fast");
   if (!job.views.given.empty())
     json.text("camera_file_crc32", checksum_of_cameras(job.views, image));
@@ -104,16 +93,13 @@ void require_lenses(const Job& job, const SceneDescription& description) {
   for (const Dialect dialect : job.dialects) require_expressible(dialect, views, stand_in.image);
 }
 
-Recipe make_recipe(const Job& job, SceneDocument document) {
-  apply_job(job, document);
+Recipe make_recipe(const Job& job, const SceneDocument& document) {
+  const SceneOptions& options = job.render.scene;
   Recipe recipe;
   for (const std::vector<Setting>& settings : job.sweep.variants) {
-    SceneDocument variant = document;
-    for (const Setting& setting : settings) variant.set(setting.key, setting.value);
-    SceneDescription& description = recipe.variants.emplace_back(variant.describe());
-    description.image.normals_in_camera_space = job.render.normals_in_camera_space;
-    description.image.normals_z_up = job.world_z_up && !job.render.normals_in_camera_space;
-    require_lenses(job, description);
+    recipe.variants.push_back(
+        describe_document(with_settings(document, settings, options), options));
+    require_lenses(job, recipe.variants.back());
   }
   const std::vector<std::string> checksums = checksums_of_files(recipe.variants);
   recipe.uses_files = !checksums.empty();
@@ -128,17 +114,11 @@ Recipe make_recipe(const Job& job, SceneDocument document) {
 }  // namespace
 
 Recipe Recipe::for_assets(const Job& job) {
-  SceneDocument document =
-      SceneDocument::for_assets(job.render.scene_template, job.render.load.import.limits);
-  if (job.render.z_up) document.set_text("objects.0.up", "z");
-  return make_recipe(job, std::move(document));
+  return make_recipe(job, asset_document(job.render.scene));
 }
 
 Recipe Recipe::for_scene(const Job& job, const Path& scene) {
-  if (job.render.scene_template || job.render.z_up) {
-    throw Error("{}: --scene and --up are for assets; change a scene with --set", scene.string());
-  }
-  return make_recipe(job, SceneDocument::from_file(scene, job.render.load.import.limits));
+  return make_recipe(job, scene_document(scene, job.render.scene));
 }
 
 }  // namespace shadecast

@@ -1,8 +1,9 @@
-#include "batch/cameras/read_cameras.h"
+#include "session/views/read_cameras.h"
 
-#include "batch/cameras/colmap.h"
-#include "batch/cameras/conventions.h"
-#include "batch/json_text.h"
+#include <nlohmann/json.hpp>
+
+#include "scene/read/json_field.h"
+#include "session/views/conventions.h"
 
 namespace shadecast {
 namespace {
@@ -132,8 +133,8 @@ void refuse_distortion(const Frame& frame) {
 }
 
 std::vector<GivenCamera> read_json_cameras(const Path& path, bool& z_up) {
-  const JsonText json(read_file(path).bytes, path);
-  const Field file = json.root();
+  const nlohmann::json json = parse_json(read_file(path).bytes, path.native(), Limits().nesting);
+  const Field file(json, path.native());
   if (const auto up = file.find("world_up")) {
     z_up = up->choice(is_z);
   } else if (file.find("aabb") && file.find("scale") && file.find("offset")) {

@@ -1,13 +1,10 @@
-#include "batch/placement.h"
+#include "session/placement.h"
 
 #include "io/error.h"
 
 namespace shadecast {
 
-PlacedScene place_asset(SceneLoader& loader, SceneDescription description, const Path& file,
-                        bool keep_units) {
-  description.name = file.string();
-  description.objects[0].file = file;
+PlacedScene place_asset(SceneLoader& loader, SceneDescription description, bool keep_units) {
   loader.read_assets(description);
   ObjectDescription& object = description.objects[0];
   ObjectDescription measured = object;

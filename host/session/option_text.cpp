@@ -1,9 +1,10 @@
-#include "batch/option_text.h"
+#include "session/option_text.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
-#include "io/error.h"
+#include "scene/read/json_field.h"
 
 namespace shadecast {
 
@@ -27,13 +28,21 @@ int parse_whole(std::string_view option, std::string_view text, int least, int m
   return static_cast<int>(number);
 }
 
-Range parse_range(std::string_view option, std::string_view text, double least, double most) {
+Range parse_range(std::string_view option, std::string_view text, Range allowed) {
+  const auto [least, most] = allowed;
   const std::size_t colon = text.find(':');
   const double low = parse_number(option, text.substr(0, colon), least, most);
   if (colon == std::string_view::npos) return {low, low};
   const double high = parse_number(option, text.substr(colon + 1), least, most);
   if (high < low) throw UsageError("{}: put the lower end first, as in {}:{}", option, high, low);
   return {low, high};
+}
+
+std::size_t index_of_choice(std::string_view option, std::span<const std::string_view> names,
+                            std::string_view name) {
+  const auto found = std::ranges::find(names, name);
+  if (found != names.end()) return found - names.begin();
+  throw UsageError("{}: unknown \"{}\"; {}", option, name, suggest(name, names));
 }
 
 }  // namespace shadecast

@@ -2,8 +2,9 @@
 #include <glm/gtc/quaternion.hpp>
 #include <map>
 
-#include "batch/cameras/colmap.h"
-#include "batch/cameras/conventions.h"
+#include "io/error.h"
+#include "session/views/conventions.h"
+#include "session/views/read_cameras.h"
 
 namespace shadecast {
 namespace {

@@ -1,11 +1,13 @@
 #pragma once
 
-#include "batch/cameras/read_cameras.h"
-#include "batch/option_text.h"
+#include "session/option_text.h"
+#include "session/views/read_cameras.h"
 
 namespace shadecast {
 
 enum class Sampler : std::uint8_t { sphere, upper, ring, random, hammersley, camera, file };
+
+inline constexpr Range allowed_elevations{-90.0, 90.0}, allowed_distances{1e-6, 1e9};
 
 /// How each asset's views are chosen.
 struct ViewPlan {
@@ -16,6 +18,9 @@ struct ViewPlan {
   bool moves_in = false;          ///< The default distance suits each subject, and not a cube.
   std::uint64_t seed = 0;
   std::vector<GivenCamera> given;
+
+  /// Whether the cameras go around the subject, so that elevation and distance apply.
+  bool orbits() const { return sampler != Sampler::camera && sampler != Sampler::file; }
 };
 
 /// Reads the value of `--views`. `z_up` is the world of a camera file that does not state its own.

@@ -1,4 +1,4 @@
-#include "batch/sweep.h"
+#include "batch/job/sweep.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
-#include "batch/cameras/views.h"
+#include "session/views/views.h"
 
-#include "batch/hash.h"
+#include "io/hash.h"
 #include "scene/read/json_field.h"
 
 namespace shadecast {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "batch/cameras/views.h"
-#include "render/loader.h"
+#include "session/loader.h"
+#include "session/views/views.h"
 
 namespace shadecast {
 
@@ -14,10 +14,9 @@ struct PlacedScene {
   glm::dmat4 to_world{1.0};  ///< From the asset's file to the Y-up world, scale included.
 };
 
-/// Loads `file` as the first object. Unless `keep_units`, its box is centred and its longest side
-/// scaled to 1, before the description's own transform of it.
-PlacedScene place_asset(SceneLoader& loader, SceneDescription description, const Path& file,
-                        bool keep_units);
+/// The asset is the first object, as `name_asset` makes it. Unless `keep_units`, its box is centred
+/// and its longest side scaled to 1, before the description's own transform of it.
+PlacedScene place_asset(SceneLoader& loader, SceneDescription description, bool keep_units);
 
 /// A whole scene stays as it is, since its lights and camera are in its units.
 PlacedScene place_scene(SceneLoader& loader, SceneDescription description);

@@ -1,4 +1,4 @@
-#include "render/loader.h"
+#include "session/loader.h"
 
 #include <tbb/parallel_for.h>
 
@@ -85,7 +85,7 @@ Scene SceneLoader::load(SceneDescription description) {
   if (linear != linear_ || !std::ranges::equal(description.objects, objects_, same_shape)) {
     objects_.clear();
     shapes_ = {};
-    shapes_ = build_shapes(description.objects, linear, limits, description.name);
+    shapes_ = build_shapes(description.objects, linear, options_.flatten, limits, description.name);
     objects_ = description.objects;
     linear_ = linear;
   }

@@ -29,4 +29,8 @@ struct GivenCamera {
 /// world. `z_up` is the world of a file that does not state its own.
 std::vector<GivenCamera> read_cameras(const Path& path, bool z_up);
 
+/// `path` is one of a COLMAP text model's files, its folder, or the folder that holds sparse/0.
+/// Cameras come in the order of their images' names, and in the model's own world.
+std::vector<GivenCamera> read_colmap(const Path& path);
+
 }  // namespace shadecast

@@ -4,12 +4,9 @@
 #include <string>
 #include <vector>
 
-namespace shadecast {
+#include "session/options.h"
 
-struct Setting {
-  std::string key;
-  std::string value;
-};
+namespace shadecast {
 
 /// Every combination of the values of some `--sweep` options. Without any, it has one empty one.
 struct Sweep {

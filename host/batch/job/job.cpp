@@ -1,4 +1,4 @@
-#include "batch/job.h"
+#include "batch/job/job.h"
 
 #include <algorithm>
 
@@ -21,16 +21,6 @@ constexpr Choice<Preset> presets[] = {
 constexpr Choice<bool> is_z[] = {{"y", false}, {"z", true}};
 constexpr Choice<bool> packings[] = {{"none", false}, {"tar", true}};
 
-template <class Table>
-auto choose(std::string_view option, const Table& table, std::string_view name) {
-  std::vector<std::string_view> names;
-  for (const auto& entry : table) {
-    if (entry.name == name) return entry.value;
-    names.push_back(entry.name);
-  }
-  throw UsageError("{}: unknown \"{}\"; {}", option, name, suggest(name, names));
-}
-
 std::string views_text(const BatchOptions& options, const std::optional<Preset>& preset) {
   if (!options.views.empty()) return options.views;
   if (options.turntable) return "ring:72";
@@ -45,7 +35,7 @@ void read_views(const std::optional<Preset>& preset, Job& job) {
   ViewPlan& views = job.views = parse_views(views_text(options, preset), job.world_z_up);
   views.seed = options.seed;
   views.moves_in = options.turntable && options.views.empty();
-  if (views.sampler == Sampler::file || views.sampler == Sampler::camera) {
+  if (!views.orbits()) {
     if (!options.elevation.empty() || !options.distance.empty()) {
       throw UsageError("--views {} places the cameras itself; leave out --elevation and --distance",
                        options.views);
@@ -54,23 +44,37 @@ void read_views(const std::optional<Preset>& preset, Job& job) {
     views.distance = preset->distance;
   }
   if (!options.elevation.empty()) {
-    views.elevation_degrees = parse_range("--elevation", options.elevation, -90.0, 90.0);
+    views.elevation_degrees = parse_range("--elevation", options.elevation, allowed_elevations);
   }
   if (!options.distance.empty())
-    views.distance = parse_range("--distance", options.distance, 1e-3, 1e6);
-  if (preset) job.preset_fov_degrees = preset->fov_degrees;
-  if (options.fov.empty()) return;
-  job.fov_degrees = parse_number("--fov", options.fov, 1e-3, 179.0);
-  if (!views.given.empty() && views.given[0].lens) {
-    throw UsageError("--fov: {} gives the lens; leave out --fov", options.views);
+    views.distance = parse_range("--distance", options.distance, allowed_distances);
+}
+
+/// Later settings win: the template, a preset or camera file, the general options, --fov.
+void add_lens_settings(const std::optional<Preset>& preset, Job& job) {
+  const auto number = [](const char* key, double value) {
+    return Setting{key, fmt::format("{}", value)};
+  };
+  const std::optional<GivenLens> lens =
+      job.views.given.empty() ? std::nullopt : job.views.given[0].lens;
+  std::vector<Setting>& settings = job.render.scene.settings;
+  if (preset) settings.insert(settings.begin(), number("camera.fov", preset->fov_degrees));
+  if (lens && lens->size) {
+    const glm::dvec2 size = glm::round(*lens->size);
+    settings.insert(settings.begin(),
+                    {number("image.width", size.x), number("image.height", size.y)});
   }
+  if (job.options.fov.empty()) return;
+  settings.push_back(number("camera.fov", parse_number("--fov", job.options.fov, 1e-3, 179.0)));
+  if (lens) throw UsageError("--fov: {} gives the lens; leave out --fov", job.options.views);
 }
 
 /// A sweep of what the views override would give equal pictures.
 void require_visible_sweeps(const Job& job) {
   const ViewPlan& views = job.views;
   if (views.sampler == Sampler::camera) return;
-  for (const auto& [key, value] : job.sweep.variants[0]) {
+  for (const Setting& setting : job.sweep.variants[0]) {
+    const std::string& key = setting.key;
     if (key != "camera" && !key.starts_with("camera.")) continue;
     const bool is_lens = key == "camera.fov" || key == "camera.ortho_height";
     if (is_lens && (views.given.empty() || !views.given[0].lens)) continue;
@@ -118,7 +122,7 @@ std::vector<int> read_devices(const std::string& text) {
 
 /// An asset may read from the tree that the user named as the input.
 void allow_input_trees(Job& job) {
-  std::vector<Path>& folders = job.render.load.import.readable_folders;
+  std::vector<Path>& folders = job.render.scene.load.import.readable_folders;
   std::error_code ignored;
   if (!job.options.root.empty()) {
     if (!is_directory(Path(job.options.root), ignored)) {
@@ -146,6 +150,7 @@ Job::Job(BatchOptions batch_options, RenderSettings render_settings)
     throw UsageError("--preset {} fixes the world; leave out --world-up and --keep-units",
                      options.preset);
   }
+  render.scene.world_normals_z_up = world_z_up;
   packed = !options.pack.empty() && choose("--pack", packings, options.pack);
   sweep = parse_sweeps(options.sweeps);
   read_shard(*this);
@@ -153,6 +158,7 @@ Job::Job(BatchOptions batch_options, RenderSettings render_settings)
   if (options.devices && !all_devices) devices = read_devices(*options.devices);
   read_dialects(preset, *this);
   read_views(preset, *this);
+  add_lens_settings(preset, *this);
   require_visible_sweeps(*this);
   if (sweep.variants.size() * views.count > most_views) {
     throw UsageError("--sweep and --views make more than {} views of one asset; ask for fewer",

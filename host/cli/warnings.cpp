@@ -1,0 +1,20 @@
+#include "cli/warnings.h"
+
+#include "scene/repair/normals.h"
+
+namespace shadecast {
+
+std::unique_ptr<Renderer> start_renderer(Backend backend, std::optional<int> device) {
+  const Processor processor = choose_processor(backend, device);
+  if (!processor.warning.empty()) fmt::print(stderr, "shadecast: warning: {}\n", processor.warning);
+  return make_renderer(processor);
+}
+
+void warn_of_repairs(const Scene& scene) {
+  for (const Repair& repair : scene.repairs) {
+    if (repair.kind == computed_normals) continue;
+    fmt::print(stderr, "shadecast: warning: {}: {}: {}\n", scene.name, repair.kind, repair.detail);
+  }
+}
+
+}  // namespace shadecast

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "render/backend.h"
+#include "scene/scene.h"
+
+namespace shadecast {
+
+/// Chooses a processor, and prints why if it is the CPU of a machine that has a GPU.
+std::unique_ptr<Renderer> start_renderer(Backend backend, std::optional<int> device);
+
+/// Prints the repairs that change how the scene looks.
+void warn_of_repairs(const Scene& scene);
+
+}  // namespace shadecast
