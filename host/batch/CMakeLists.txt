@@ -2,7 +2,6 @@ add_library(shadecast_batch STATIC
   cameras/camera_files.cpp cameras/surface.cpp cameras/write_colmap.cpp
   inputs/folder_walk.cpp inputs/input_stream.cpp inputs/list_reader.cpp
   job/job.cpp job/recipe.cpp job/sweep.cpp
-  json_text.cpp
   pictures/animation.cpp pictures/sheet.cpp pictures/thumbnail.cpp
   report/entry.cpp report/gallery.cpp report/html.cpp report/report.cpp
   run/lane.cpp run/ledger.cpp run/progress.cpp run/render_asset.cpp run/renderer_pool.cpp

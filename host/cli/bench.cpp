@@ -1,14 +1,12 @@
 #include <atomic>
-#include <nlohmann/json.hpp>
 
 #include "bench/orbit.h"
 #include "cli/arguments.h"
 #include "cli/warnings.h"
+#include "io/json.h"
 
 namespace shadecast {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 struct Stages {
   Timing upload, build, draw, copy_back, encode;
@@ -107,8 +105,7 @@ int run(const BenchArguments& arguments) {
     report["results"].push_back(measure(*renderer, model, arguments));
     if (!arguments.json) print_text(report["results"].back());
   }
-  if (arguments.json)
-    fmt::print("{}\n", report.dump(2, ' ', false, Json::error_handler_t::replace));
+  if (arguments.json) fmt::print("{}", json_file(report));
   return success;
 }
 

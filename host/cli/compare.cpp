@@ -7,6 +7,7 @@
 #include "device/gpus.h"
 #include "image/decode.h"
 #include "image/encode.h"
+#include "io/json.h"
 #include "render/draw_views.h"
 #include "session/documents.h"
 
@@ -62,12 +63,14 @@ int run(const CompareArguments& arguments) {
   const Comparison result = compare_images(a, b, tolerance);
   const bool same = 100.0 * result.differing_share() <= arguments.allowed_percent;
   if (arguments.json) {
-    fmt::print(
-        R"({{"same": {}, "largest_error": {}, "covered_pixels": {}, "differing_pixels": {}, )"
-        R"("differing_share": {}, "psnr": {}}})"
-        "\n",
-        same, result.largest_error, result.covered, result.differing, result.differing_share(),
-        std::isinf(result.psnr) ? "null" : fmt::format("{:.3f}", result.psnr));
+    const Json report{{"same", same},
+                      {"largest_error", result.largest_error},
+                      {"covered_pixels", result.covered},
+                      {"differing_pixels", result.differing},
+                      {"differing_share", json_number(result.differing_share())},
+                      // For equal images it is infinite, which is written as null.
+                      {"psnr", std::round(result.psnr * 1000.0) / 1000.0}};
+    fmt::print("{}\n", json_line(report));
   } else {
     fmt::print(
         "largest error       {} of 255\n"

@@ -1,19 +1,16 @@
 #include <unistd.h>
 
-#include <nlohmann/json.hpp>
-
 #include "bench/self_check.h"
 #include "cli/arguments.h"
 #include "device/gpu_error.h"
 #include "device/gpus.h"
+#include "io/json.h"
 #include "io/programs.h"
 #include "shaderlab/compile/nvrtc.h"
 #include "shaderlab/compile/tools.h"
 
 namespace shadecast {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
@@ -133,7 +130,7 @@ void print_text(const Json& report) {
 int run(const DoctorArguments& arguments) {
   const Json report = examine_machine();
   if (arguments.json) {
-    fmt::print("{}\n", report.dump(2, ' ', false, Json::error_handler_t::replace));
+    fmt::print("{}", json_file(report));
   } else {
     print_text(report);
   }

@@ -1,18 +1,13 @@
-#include <nlohmann/json.hpp>
-
 #include "cli/arguments.h"
 #include "device/gpus.h"
+#include "io/json.h"
 #include "session/documents.h"
 #include "shaderlab/parse/shader_file.h"
 
 namespace shadecast {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-void print_json(const Json& json) {
-  fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
-}
+void print_json(const Json& json) { fmt::print("{}", json_file(json)); }
 
 void print_machine(bool as_json) {
   const GpuSurvey survey = survey_gpus();
@@ -83,8 +78,7 @@ void print_shader(const shaderlab::ShaderFile& shader, bool as_json) {
       type += fmt::format("({}, {})", (*property.range)[0], (*property.range)[1]);
     }
     if (as_json) continue;
-    fmt::print("  {:20} {:18} {:24} {}\n", property.name, type,
-               entry["default"].dump(-1, ' ', false, Json::error_handler_t::replace),
+    fmt::print("  {:20} {:18} {:24} {}\n", property.name, type, json_line(entry["default"]),
                property.label);
   }
   if (as_json) print_json(json);

@@ -1,8 +1,8 @@
 #include "batch/cameras/camera_files.h"
 
 #include "batch/cameras/colmap.h"
+#include "batch/cameras/json_arrays.h"
 #include "batch/cameras/surface.h"
-#include "batch/json_text.h"
 #include "image/encode.h"
 #include "session/views/conventions.h"
 
@@ -32,84 +32,73 @@ double angle_x(const Viewpoint& view, const ImageSettings& image) {
   return 2.0 * std::atan(image.width / (2.0 * view.focal_length.x));
 }
 
-std::string camera_to_world(const Viewpoint& view) {
+Json camera_to_world(const Viewpoint& view) {
   glm::dmat4 matrix(view.axes);
   matrix[3] = glm::dvec4(view.position, 1.0);
   return json_matrix(matrix);
 }
 
-JsonObject file_head(const CameraSet& set) {
-  JsonObject head;
-  head.text("world_up", set.z_up ? "z" : "y");
-  if (set.depth_unit) head.number("depth_unit_scale_factor", *set.depth_unit);
-  return head;
+/// What follows the lens in every file but TRELLIS's.
+std::string file_with_frames(Json file, const CameraSet& set, Json frames) {
+  file["world_up"] = set.z_up ? "z" : "y";
+  if (set.depth_unit) file["depth_unit_scale_factor"] = json_number(*set.depth_unit);
+  file["frames"] = std::move(frames);
+  return json_file(file);
 }
 
-JsonObject frame_head(const CameraSet& set, std::size_t index) {
-  JsonObject frame;
-  frame.text("file_path", view_stem(index) + ".png");
-  if (!set.depth_suffix.empty()) frame.text("depth_file_path", view_stem(index) + set.depth_suffix);
+Json frame_head(const CameraSet& set, std::size_t index) {
+  Json frame{{"file_path", view_stem(index) + ".png"}};
+  if (!set.depth_suffix.empty()) frame["depth_file_path"] = view_stem(index) + set.depth_suffix;
   return frame;
 }
 
 std::string nerfstudio(const CameraSet& set) {
-  const auto lens = [&](const Viewpoint& view) {
-    return JsonObject()
-        .number("fl_x", view.focal_length.x)
-        .number("fl_y", view.focal_length.y)
-        .number("cx", view.principal_point.x)
-        .number("cy", view.principal_point.y);
+  const auto add_lens = [](Json& object, const Viewpoint& view) {
+    object["fl_x"] = json_number(view.focal_length.x);
+    object["fl_y"] = json_number(view.focal_length.y);
+    object["cx"] = json_number(view.principal_point.x);
+    object["cy"] = json_number(view.principal_point.y);
   };
   const bool one_lens = share_one_lens(set.views);
-  std::vector<std::string> frames;
+  Json frames = Json::array();
   for (std::size_t i = 0; i < set.views.size(); ++i) {
-    JsonObject frame = frame_head(set, i);
-    if (!one_lens) frame.add(lens(set.views[i]));
-    frames.push_back(frame.json("transform_matrix", camera_to_world(set.view(i))).line());
+    Json& frame = frames.emplace_back(frame_head(set, i));
+    if (!one_lens) add_lens(frame, set.views[i]);
+    frame["transform_matrix"] = camera_to_world(set.view(i));
   }
-  JsonObject file;
-  file.text("camera_model", set.views[0].orthographic ? "ORTHOPHOTO" : "OPENCV");
-  if (one_lens) file.add(lens(set.views[0]));
-  file.number("w", set.scene.image.width).number("h", set.scene.image.height);
-  return file.add(file_head(set)).json("frames", json_list(frames, true)).file();
+  Json file{{"camera_model", set.views[0].orthographic ? "ORTHOPHOTO" : "OPENCV"}};
+  if (one_lens) add_lens(file, set.views[0]);
+  file["w"] = set.scene.image.width;
+  file["h"] = set.scene.image.height;
+  return file_with_frames(std::move(file), set, std::move(frames));
 }
 
 std::string nerf(const CameraSet& set, bool held_out) {
-  std::vector<std::string> frames;
+  Json frames = Json::array();
   for (std::size_t i = 0; i < set.views.size(); ++i) {
     // Readers fail on an empty split, so a lone view is in both.
     if (set.views.size() > 1 && (i % test_stride == 0) != held_out) continue;
-    frames.push_back(JsonObject()
-                         .text("file_path", "./" + view_stem(i))
-                         .json("transform_matrix", camera_to_world(set.view(i)))
-                         .line());
+    frames.push_back(
+        {{"file_path", "./" + view_stem(i)}, {"transform_matrix", camera_to_world(set.view(i))}});
   }
-  return JsonObject()
-      .number("camera_angle_x", angle_x(set.views[0], set.scene.image))
-      .add(file_head(set))
-      .json("frames", json_list(frames, true))
-      .file();
+  return file_with_frames({{"camera_angle_x", angle_x(set.views[0], set.scene.image)}}, set,
+                          std::move(frames));
 }
 
 std::string opencv(const CameraSet& set) {
-  std::vector<std::string> frames;
+  Json frames = Json::array();
   for (std::size_t i = 0; i < set.views.size(); ++i) {
     const Viewpoint view = set.view(i);
     const glm::dmat3 rotation = glm::transpose(flip_y_and_z(view.axes));
     const glm::dmat3 intrinsics({view.focal_length.x, 0.0, 0.0}, {0.0, view.focal_length.y, 0.0},
                                 {view.principal_point - opencv_pixel_shift, 1.0});
-    frames.push_back(frame_head(set, i)
-                         .json("K", json_matrix(intrinsics))
-                         .json("R", json_matrix(rotation))
-                         .json("t", json_vector(-(rotation * view.position)))
-                         .line());
+    Json& frame = frames.emplace_back(frame_head(set, i));
+    frame["K"] = json_matrix(intrinsics);
+    frame["R"] = json_matrix(rotation);
+    frame["t"] = json_vector(-(rotation * view.position));
   }
-  return JsonObject()
-      .number("width", set.scene.image.width)
-      .number("height", set.scene.image.height)
-      .add(file_head(set))
-      .json("frames", json_list(frames, true))
-      .file();
+  return file_with_frames({{"width", set.scene.image.width}, {"height", set.scene.image.height}},
+                          set, std::move(frames));
 }
 
 /// World to camera, 3 x 4. Each row is a camera axis, and the origin's place along it.
@@ -120,25 +109,19 @@ std::string zero123(const Viewpoint& view) {
 }
 
 std::string trellis(const CameraSet& set) {
-  std::vector<std::string> frames;
+  Json frames = Json::array();
   for (std::size_t i = 0; i < set.views.size(); ++i) {
-    JsonObject frame;
-    frame.text("file_path", view_stem(i) + ".png")
-        .number("camera_angle_x", angle_x(set.views[i], set.scene.image))
-        .json("transform_matrix", camera_to_world(set.view(i)));
+    frames.push_back({{"file_path", view_stem(i) + ".png"},
+                      {"camera_angle_x", angle_x(set.views[i], set.scene.image)},
+                      {"transform_matrix", camera_to_world(set.view(i))}});
     if (set.depth_unit) {
-      frame.json(
-          "depth",
-          JsonObject().number("min", 0.0).number("max", UINT16_MAX * *set.depth_unit).line());
+      frames.back()["depth"] = {{"min", 0}, {"max", json_number(UINT16_MAX * *set.depth_unit)}};
     }
-    frames.push_back(frame.line());
   }
-  return JsonObject()
-      .json("aabb", "[[-0.5, -0.5, -0.5], [0.5, 0.5, 0.5]]")
-      .number("scale", set.scale)
-      .json("offset", json_vector(to_file_world(set.z_up) * set.offset))
-      .json("frames", json_list(frames, true))
-      .file();
+  return json_file({{"aabb", {{-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}}},
+                    {"scale", json_number(set.scale)},
+                    {"offset", json_vector(to_file_world(set.z_up) * set.offset)},
+                    {"frames", std::move(frames)}});
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scene/document.h"
+
 namespace shadecast {
 namespace {
 

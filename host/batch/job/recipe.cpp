@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "batch/store/stamp.h"
-#include "io/hash.h"
+#include "batch/store/record.h"
+#include "io/json.h"
 #include "session/documents.h"
 
 namespace shadecast {
@@ -15,19 +15,24 @@ constexpr const char* all_dialect_names[] = {"nerfstudio", "nerf",    "colmap",
                                              "opencv",     "zero123", "trellis"};
 constexpr const char* depth_format_names[] = {"npy", "exr", "png16"};
 
-std::string range_json(const std::optional<Range>& range) {
-  return range ? fmt::format("[{}, {}]", range->low, range->high) : "null";
+Json range_json(const std::optional<Range>& range) {
+  return range ? Json::array({json_number(range->low), json_number(range->high)}) : Json();
 }
 
-/// Of the cameras themselves, so that the file's name and spelling do not matter.
+/// Of the cameras themselves, so that the file's name and spelling do not matter. Stored datasets
+/// hold this, so the text that is summed must not change.
 std::string checksum_of_cameras(const ViewPlan& plan, const ImageSettings& image) {
+  const auto text = [](glm::dvec3 v) {
+    return fmt::format("[{}, {}, {}]", v.x + 0.0, v.y + 0.0, v.z + 0.0);  // -0 + 0 is 0.
+  };
   std::string numbers;
   for (const GivenCamera& camera : plan.given) {
-    numbers += json_vector(camera.position) + json_matrix(camera.axes);
+    const glm::dmat3 rows = glm::transpose(camera.axes);
+    numbers += fmt::format("{}[{}, {}, {}]", text(camera.position), text(rows[0]), text(rows[1]),
+                           text(rows[2]));
     if (!camera.lens) continue;
     const Viewpoint view = camera.viewpoint(image);
-    numbers += json_vector({view.focal_length, view.orthographic}) +
-               json_vector({view.principal_point, 0.0});
+    numbers += text({view.focal_length, view.orthographic}) + text({view.principal_point, 0.0});
   }
   return checksum_of(numbers);
 }
@@ -36,7 +41,7 @@ std::vector<std::string> checksums_of_files(std::span<const SceneDescription> va
   std::set<std::string> known;
   std::vector<std::string> checksums;
   const auto add = [&](const std::string& name, const Blob& file) {
-    if (known.insert(name).second) checksums.push_back(json_string(checksum_of(file.bytes)));
+    if (known.insert(name).second) checksums.push_back(checksum_of(file.bytes));
   };
   for (const SceneDescription& scene : variants) {
     for (const SourceImage& image : scene.images) add(image.name, image.file);
@@ -48,39 +53,35 @@ std::vector<std::string> checksums_of_files(std::span<const SceneDescription> va
   return checksums;
 }
 
-JsonObject describe_options(const Job& job, const ImageSettings& image) {
+Json describe_options(const Job& job, const ImageSettings& image) {
   const BatchOptions& options = job.options;
   const OutputOptions& files = job.render.files;
-  std::vector<std::string> passes, dialects, sweeps;
-  for (const PassRow& row : files.passes.rows()) passes.push_back(json_string(row.name));
+  Json passes = Json::array(), dialects = Json::array();
+  for (const PassRow& row : files.passes.rows()) passes.push_back(row.name);
   for (const Dialect dialect : job.dialects) {
-    dialects.push_back(json_string(all_dialect_names[static_cast<int>(dialect)]));
+    dialects.push_back(all_dialect_names[static_cast<int>(dialect)]);
   }
-  for (const std::string& sweep : options.sweeps) sweeps.push_back(json_string(sweep));
-
-  JsonObject json;
-  json.number("width", image.width)
-      .number("height", image.height)
-      .number("samples", image.samples)
-      .text("views", fmt::format("{}:{}", sampler_names[static_cast<int>(job.views.sampler)],
-                                 job.views.count))
-      .json("elevation", range_json(job.views.elevation_degrees))
-      .json("distance", range_json(job.views.distance))
-      .json("seed", std::to_string(options.seed))
-      .json("cameras", json_list(dialects))
-      .text("world_up", job.world_z_up ? "z" : "y")
-      .json("passes", json_list(passes))
-      .text("depth_format", depth_format_names[static_cast<int>(files.depth_format)])
-      .text("normal_space", job.render.scene.normals_in_camera_space ? "camera" : "world")
-      .text("png", files.small_png ? "small" : "fast");
-  if (!job.views.given.empty())
-    json.text("camera_file_crc32", checksum_of_cameras(job.views, image));
-  if (!options.preset.empty()) json.text("preset", options.preset);
-  if (options.keep_units) json.json("keep_units", "true");
-  if (job.writes(Dialect::colmap)) json.number("points", options.colmap_points);
-  if (options.turntable) json.number("turntable_fps", options.frames_per_second);
-  if (job.views.moves_in) json.json("moves_in", "true");
-  if (!sweeps.empty()) json.json("sweeps", json_list(sweeps));
+  const char* sampler = sampler_names[static_cast<int>(job.views.sampler)];
+  Json json{{"width", image.width},
+            {"height", image.height},
+            {"samples", image.samples},
+            {"views", fmt::format("{}:{}", sampler, job.views.count)},
+            {"elevation", range_json(job.views.elevation_degrees)},
+            {"distance", range_json(job.views.distance)},
+            {"seed", options.seed},
+            {"cameras", dialects},
+            {"world_up", job.world_z_up ? "z" : "y"},
+            {"passes", passes},
+            {"depth_format", depth_format_names[static_cast<int>(files.depth_format)]},
+            {"normal_space", job.render.scene.normals_in_camera_space ? "camera" : "world"},
+            {"png", files.small_png ? "small" : "fast"}};
+  if (!job.views.given.empty()) json["camera_file_crc32"] = checksum_of_cameras(job.views, image);
+  if (!options.preset.empty()) json["preset"] = options.preset;
+  if (options.keep_units) json["keep_units"] = true;
+  if (job.writes(Dialect::colmap)) json["points"] = options.colmap_points;
+  if (options.turntable) json["turntable_fps"] = options.frames_per_second;
+  if (job.views.moves_in) json["moves_in"] = true;
+  if (!options.sweeps.empty()) json["sweeps"] = options.sweeps;
   return json;
 }
 
@@ -103,11 +104,11 @@ Recipe make_recipe(const Job& job, const SceneDocument& document) {
   }
   const std::vector<std::string> checksums = checksums_of_files(recipe.variants);
   recipe.uses_files = !checksums.empty();
-  recipe.options_json = describe_options(job, recipe.variants[0].image)
-                            .json("scene", document.text())
-                            .json("scene_files_crc32", json_list(checksums))
-                            .line();
-  recipe.options_id = fmt::format("{:016x}", stable_hash(recipe.options_json));
+  Json described = describe_options(job, recipe.variants[0].image);
+  described["scene"] = Json::parse(document.text());
+  described["scene_files_crc32"] = checksums;
+  recipe.options_json = json_line(described);
+  recipe.options_id = options_id_of(recipe.options_json);
   return recipe;
 }
 

@@ -8,6 +8,7 @@
 #include "batch/report/gallery.h"
 #include "batch/run/progress.h"
 #include "batch/store/folder.h"
+#include "io/json.h"
 
 namespace shadecast {
 namespace {
@@ -63,7 +64,7 @@ class Survey {
       for (const Failure& failure : read_failures(file.path())) {
         const Logged logged{failure, file.last_write_time()};
         Logged& known =
-            failures_[json_string(failure.asset)].try_emplace(failure.source, logged).first->second;
+            failures_[json_line(failure.asset)].try_emplace(failure.source, logged).first->second;
         if (known.when < logged.when) known = logged;
       }
     }
@@ -72,7 +73,7 @@ class Survey {
   /// Forgets the failures that finished work has overtaken. Returns whether this work is itself
   /// older than a failure to replace it.
   bool is_superseded(const std::string& name, const Path& record) {
-    const auto logged = failures_.find(json_string(name));
+    const auto logged = failures_.find(json_line(name));
     if (logged == failures_.end()) return false;
     const auto is_own = [](const auto& entry) {
       return entry.second.failure.kind != failure_kind::duplicate;
@@ -116,7 +117,7 @@ class Survey {
   }
 
   void add_unfinished(const std::string& name) {
-    if (failures_.contains(json_string(name)) || exists(folder_ / name / record_name)) return;
+    if (failures_.contains(json_line(name)) || exists(folder_ / name / record_name)) return;
     ++report_.unfinished;
     const Filter filter{Group::assets, "Unfinished"};
     gallery_.add({.state = Entry::State::unfinished,
@@ -172,12 +173,6 @@ std::string table(std::string_view title, const std::map<std::string, std::size_
   return text;
 }
 
-std::string counts_json(const std::map<std::string, std::size_t>& counts) {
-  JsonObject object;
-  for (const auto& [label, count] : counts) object.number(label, count);
-  return object.line();
-}
-
 }  // namespace
 
 std::string Report::text() const {
@@ -195,19 +190,17 @@ std::string Report::text() const {
 }
 
 std::string Report::json() const {
-  return JsonObject()
-      .number("finished", finished)
-      .number("failed", failed)
-      .number("unfinished", unfinished)
-      .number("blank", blank)
-      .number("partly_blank", partly_blank)
-      .number("views", views)
-      .number("bytes", bytes)
-      .number("option_sets", option_sets)
-      .json("failures", counts_json(failures))
-      .json("repairs", counts_json(repairs))
-      .text("gallery", page.native())
-      .file();
+  return json_file({{"finished", finished},
+                    {"failed", failed},
+                    {"unfinished", unfinished},
+                    {"blank", blank},
+                    {"partly_blank", partly_blank},
+                    {"views", views},
+                    {"bytes", bytes},
+                    {"option_sets", option_sets},
+                    {"failures", failures},
+                    {"repairs", repairs},
+                    {"gallery", page.native()}});
 }
 
 Report make_report(const Path& folder) { return Survey(folder).run(); }

@@ -1,5 +1,6 @@
 #include "batch/run/progress.h"
 
+#include <fmt/core.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -7,7 +8,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "batch/json_text.h"
+#include "io/json.h"
 
 namespace shadecast {
 namespace {
@@ -115,25 +116,17 @@ std::string summary_text(const Totals& totals) {
 }
 
 std::string summary_json(const Totals& totals) {
-  std::vector<std::string> hardware;
-  hardware.reserve(totals.hardware.size());
-  for (const std::string& name : totals.hardware) hardware.push_back(json_string(name));
-  const auto text_or_null = [](bool given, std::string_view text) {
-    return given ? json_string(text) : "null";
-  };
-  return JsonObject()
-      .number("rendered", totals.rendered)
-      .number("skipped", totals.skipped)
-      .number("failed", totals.failed)
-      .number("repaired", totals.warned)
-      .number("views", totals.views)
-      .number("other_files", totals.other_files)
-      .number("seconds", std::round(totals.seconds * 1000.0) / 1000.0)
-      .json("hardware", json_list(hardware))
-      .json("failure_log", text_or_null(totals.failed > 0, totals.failure_log))
-      .json("complete", totals.signal == 0 && totals.error.empty() ? "true" : "false")
-      .json("error", text_or_null(!totals.error.empty(), totals.error))
-      .file();
+  return json_file({{"rendered", totals.rendered},
+                    {"skipped", totals.skipped},
+                    {"failed", totals.failed},
+                    {"repaired", totals.warned},
+                    {"views", totals.views},
+                    {"other_files", totals.other_files},
+                    {"seconds", json_number(std::round(totals.seconds * 1000.0) / 1000.0)},
+                    {"hardware", totals.hardware},
+                    {"failure_log", totals.failed > 0 ? Json(totals.failure_log) : Json()},
+                    {"complete", totals.signal == 0 && totals.error.empty()},
+                    {"error", totals.error.empty() ? Json() : Json(totals.error)}});
 }
 
 std::string one_line(std::string_view text) {

@@ -1,5 +1,6 @@
 #include "batch/run/render_asset.h"
 
+#include "batch/cameras/json_arrays.h"
 #include "batch/pictures/animation.h"
 #include "batch/pictures/sheet.h"
 #include "batch/pictures/thumbnail.h"
@@ -30,12 +31,12 @@ class AssetRun {
     for (std::size_t variant = 0; variant < task_.recipe.variants.size(); ++variant) {
       render_variant(variant);
     }
-    JsonObject details;
-    details.json("options", task_.recipe.options_json).text("backend", on_gpu_ ? "cuda" : "cpu");
-    details.add(first_facts_);
+    Json details{{"options", Json::parse(task_.recipe.options_json)},
+                 {"backend", on_gpu_ ? "cuda" : "cpu"}};
+    details.update(first_facts_);
     if (!job_.sweep.empty()) {
       write_one("sheet.png", encode_png(draw_sheet(cells_, job_.sweep.sheet_columns)));
-      details.json("sweep", json_list(variant_facts_, true));
+      details["sweep"] = std::move(variant_facts_);
     }
     record_.files = writer_->files();
     writer_->finish(record_.json(details));
@@ -69,7 +70,7 @@ class AssetRun {
       write_one(folder + "turntable.png", animated_png(kept, job_.options.frames_per_second));
     }
     record_.views += views.size();
-    const JsonObject facts = facts_of(placed, cameras);
+    const Json facts = facts_of(placed, cameras);
     if (variant == 0) first_facts_ = facts;
     if (!job_.sweep.empty()) note_variant(variant, folder, facts, kept[0]);
   }
@@ -152,34 +153,29 @@ class AssetRun {
     writer_->write(writer_->announce({&name, 1}), bytes);
   }
 
-  JsonObject facts_of(const PlacedScene& placed, const CameraSet& cameras) const {
+  Json facts_of(const PlacedScene& placed, const CameraSet& cameras) const {
     const glm::dmat4 to_world = glm::dmat4(to_file_world(job_.world_z_up)) * placed.to_world;
-    JsonObject facts;
-    facts.json("normalization", JsonObject()
-                                    .number("scale", placed.scale)
-                                    .json("offset", json_vector(to_world[3]))
-                                    .json("matrix", json_matrix(to_world))
-                                    .line());
-    if (cameras.depth_unit) facts.number("depth_unit_scale_factor", *cameras.depth_unit);
+    Json facts;
+    facts["normalization"] = {{"scale", json_number(placed.scale)},
+                              {"offset", json_vector(glm::dvec3(to_world[3]))},
+                              {"matrix", json_matrix(to_world)}};
+    if (cameras.depth_unit) facts["depth_unit_scale_factor"] = json_number(*cameras.depth_unit);
     return facts;
   }
 
-  void note_variant(std::size_t variant, const std::string& folder, const JsonObject& facts,
+  void note_variant(std::size_t variant, const std::string& folder, const Json& facts,
                     std::string_view first_view) {
     const Image picture =
         decode_image(first_view, folder, job_.render.scene.load.import.limits.image_pixels);
     SheetCell& cell = cells_.emplace_back();
     cell.picture = thumbnail(picture, sheet_cell_side(job_.sweep.variants.size()));
-    JsonObject values;
+    Json values;
     for (const Setting& setting : job_.sweep.variants[variant]) {
-      values.text(setting.key, setting.value);
+      values[setting.key] = setting.value;
       cell.labels.push_back(setting.key + " = " + setting.value);
     }
-    variant_facts_.push_back(JsonObject()
-                                 .text("folder", folder.substr(0, folder.size() - 1))
-                                 .json("values", values.line())
-                                 .add(facts)
-                                 .line());
+    variant_facts_.push_back({{"folder", folder.substr(0, folder.size() - 1)}, {"values", values}});
+    variant_facts_.back().update(facts);
   }
 
   AssetTask& task_;
@@ -191,8 +187,8 @@ class AssetRun {
   std::set<Path> dependencies_;
   std::set<std::pair<std::string, std::string>> repairs_;
   bool on_gpu_ = false;
-  JsonObject first_facts_;
-  std::vector<std::string> variant_facts_;
+  Json first_facts_;
+  Json variant_facts_;
   std::vector<SheetCell> cells_;
 };
 

@@ -3,28 +3,27 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "batch/json_text.h"
 #include "io/hash.h"
+#include "io/json.h"
+#include "scene/read/json_field.h"
 
 namespace shadecast {
 namespace {
 
-constexpr std::string_view line_start = "{\"asset\": ";
+constexpr std::string_view line_start = "{\"asset\":";
 
 std::string line_of(const Failure& failure) {
-  return JsonObject()
-             .text("asset", failure.asset)
-             .text("source", failure.source)
-             .text("kind", failure.kind)
-             .text("cause", failure.cause)
-             .line() +
-         '\n';
+  const Json entry{{"asset", failure.asset},
+                   {"source", failure.source},
+                   {"kind", failure.kind},
+                   {"cause", failure.cause}};
+  return json_line(entry) + '\n';
 }
 
 std::optional<Failure> parse_line(std::string_view line) {
   try {
-    const JsonText json(line, {});
-    const auto get = [&](const char* key) { return json.root().require(key, "").string(); };
+    const nlohmann::json json = parse_json(line, {}, Limits().nesting);
+    const auto get = [&](const char* key) { return Field(json, {}).require(key, "").string(); };
     return Failure{get("asset"), get("source"), get("kind"), get("cause")};
   } catch (const Error&) {
     return std::nullopt;
@@ -48,7 +47,7 @@ Contents read_contents(const Path& path) {
     const std::string_view line = rest.substr(0, rest.find('\n'));
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));
     if (const auto failure = parse_line(line)) {
-      contents.failures[json_string(failure->source)] = *failure;
+      contents.failures[json_line(failure->source)] = *failure;
     } else if (!line.starts_with(line_start) && !line_start.starts_with(line)) {  // Or cut short.
       contents.foreign_lines.append(line) += '\n';
     }
@@ -73,7 +72,7 @@ FailureLog::FailureLog(Path path) : path_(std::move(path)) {
 
 bool FailureLog::add(const Failure& failure) {
   const std::string line = line_of(failure);
-  Known& known = known_[json_string(failure.source)];
+  Known& known = known_[json_line(failure.source)];
   const Known before = std::exchange(known, {stable_hash(line), State::failed});
   if (before.line_hash == known.line_hash) return false;
   if (!output_) {
@@ -86,7 +85,7 @@ bool FailureLog::add(const Failure& failure) {
 
 void FailureLog::clear(const Path& source) {
   if (known_.empty()) return;
-  const auto known = known_.find(json_string(absolute(source).native()));
+  const auto known = known_.find(json_line(absolute(source).native()));
   if (known != known_.end() && known->second.state == State::earlier)
     known->second.state = State::cleared;
 }

@@ -3,13 +3,19 @@
 #include <algorithm>
 
 #include "import/common/file_finder.h"
+#include "io/hash.h"
+#include "io/json.h"
 
 namespace shadecast {
 namespace {
 
 constexpr std::string_view format_name = "shadecast-batch";
 
-Record read_record(const Field& root) {
+std::string id_of(const nlohmann::json& options) {
+  return fmt::format("{:016x}", stable_hash(options.dump()));
+}
+
+Record read_record(const Field& root, const nlohmann::json& options) {
   const auto get = [](const Field& object, const char* key) { return object.require(key, "..."); };
   const auto count = [](const Field& field) {
     return static_cast<std::uint64_t>(field.number(0.0));
@@ -17,7 +23,8 @@ Record read_record(const Field& root) {
   const Field counts = get(root, "counts");
   Record record{.name = get(root, "name").string(),
                 .source = Stamp::from_json(get(root, "source")),
-                .options_id = get(root, "options_id").string(),
+                // Not the stored id, which in some datasets is a hash of the options' spelling.
+                .options_id = id_of(options),
                 .triangles = count(get(counts, "triangles")),
                 .spheres = count(get(counts, "spheres")),
                 .views = count(get(counts, "views"))};
@@ -36,33 +43,27 @@ Record read_record(const Field& root) {
 
 }  // namespace
 
-std::string Record::json(const JsonObject& details) const {
-  std::vector<std::string> needed, mended;
-  needed.reserve(dependencies.size());
-  mended.reserve(repairs.size());
-  for (const Stamp& file : dependencies) needed.push_back(file.json());
+std::string Record::json(const Json& details) const {
+  Json record{{"format", format_name},
+              {"format_version", batch_format_version},
+              {"generator", "shadecast " SHADECAST_VERSION},
+              {"name", name},
+              {"source", source.json()},
+              {"dependencies", Json::array()},
+              {"options_id", options_id}};
+  for (const Stamp& file : dependencies) record["dependencies"].push_back(file.json());
+  record.update(details);
+  record["counts"] = {{"triangles", triangles}, {"spheres", spheres}, {"views", views}};
+  record["repairs"] = Json::array();
   for (const Repair& repair : repairs) {
-    mended.push_back(JsonObject().text("kind", repair.kind).text("detail", repair.detail).line());
+    record["repairs"].push_back({{"kind", repair.kind}, {"detail", repair.detail}});
   }
-  JsonObject sizes;
-  for (const StoredFile& file : files) sizes.number(file.name, file.bytes);
-  return JsonObject()
-      .text("format", format_name)
-      .number("format_version", batch_format_version)
-      .text("generator", "shadecast " SHADECAST_VERSION)
-      .text("name", name)
-      .json("source", source.json())
-      .json("dependencies", json_list(needed, true))
-      .text("options_id", options_id)
-      .add(details)
-      .json("counts", JsonObject()
-                          .number("triangles", triangles)
-                          .number("spheres", spheres)
-                          .number("views", views)
-                          .line())
-      .json("repairs", json_list(mended, true))
-      .json("files", sizes.line())
-      .file();
+  // Appended, since adding by key searches all earlier ones, and there can be half a million.
+  Json::object_t sizes;
+  sizes.reserve(files.size());
+  for (const StoredFile& file : files) sizes.emplace_back(file.name, file.bytes);
+  record["files"] = std::move(sizes);
+  return json_file(record);
 }
 
 void Record::depend_on(const Path& file, const Path& source_file) {
@@ -85,26 +86,31 @@ bool Record::is_of(const Path& source_file) const {
          });
 }
 
+std::string options_id_of(std::string_view options_json) {
+  return id_of(nlohmann::json::parse(options_json));
+}
+
 std::optional<Record> parse_record(std::string_view text, const Path& path) {
-  std::optional<JsonText> json;
+  nlohmann::json json;
   try {
-    json.emplace(text, path);
+    json = parse_json(text, path.native(), Limits().nesting);
   } catch (const Error&) {
     // After a power cut, a file of ours is empty, cut short or filled with zeros.
     const std::string head = fmt::format("{{\n  \"format\": \"{}\"", format_name);
     if (text.starts_with(head) || head.starts_with(text) || text[0] == '\0') return std::nullopt;
   }
-  const auto format = json && json->root().is_object() ? json->root().find("format") : std::nullopt;
+  const Field root(json, path.native());
+  const auto format = root.is_object() ? root.find("format") : std::nullopt;
   if (!format || !format->is_string() || format->string() != format_name) {
     throw ForeignFile(path);
   }
-  const auto version = json->root().find("format_version");
+  const auto version = root.find("format_version");
   if (version && version->number() > batch_format_version) {
     version->fail("this shadecast reads version {}; use a later release or another output folder",
                   batch_format_version);
   }
   try {
-    return read_record(json->root());
+    return read_record(root, json.value("options", nlohmann::json()));
   } catch (const Error&) {
     return std::nullopt;
   }

@@ -25,14 +25,17 @@ struct Record {
   std::vector<Repair> repairs;
   std::vector<StoredFile> files;
 
-  /// `details` are members that only users read.
-  std::string json(const JsonObject& details) const;
+  /// `details` are "options", and the members that only users read.
+  std::string json(const nlohmann::ordered_json& details) const;
 
   /// Notes a file that `source_file` needed, by a path that survives moving both.
   void depend_on(const Path& file, const Path& source_file);
   /// Whether this file and all that it needed are as they were.
   bool is_of(const Path& source_file) const;
 };
+
+/// A hash of the options' values, whatever their order and spacing in this JSON.
+std::string options_id_of(std::string_view options_json);
 
 /// A file that we would replace is not ours.
 class ForeignFile : public Error {

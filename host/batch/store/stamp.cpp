@@ -3,6 +3,8 @@
 #include <libdeflate.h>
 #include <sys/stat.h>
 
+#include "io/json.h"
+
 namespace shadecast {
 
 Stamp Stamp::glance(const Path& file) {
@@ -29,11 +31,9 @@ Stamp Stamp::from_json(const Field& field) {
   return stamp;
 }
 
-std::string Stamp::json() const {
-  JsonObject object;
-  object.text("path", path);
-  if (bytes == missing) return object.json("missing", "true").line();
-  return object.number("bytes", bytes).text("modified", modified).text("crc32", checksum).line();
+Json Stamp::json() const {
+  if (bytes == missing) return {{"path", path}, {"missing", true}};
+  return {{"path", path}, {"bytes", bytes}, {"modified", modified}, {"crc32", checksum}};
 }
 
 bool Stamp::describes(const Path& file) const {

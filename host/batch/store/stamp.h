@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "batch/json_text.h"
 #include "io/files.h"
+#include "scene/read/json_field.h"
 
 namespace shadecast {
 
@@ -21,7 +21,7 @@ struct Stamp {
   static Stamp take(const Path& file);
 
   static Stamp from_json(const Field& field);
-  std::string json() const;
+  nlohmann::ordered_json json() const;
 
   /// Whether `file` has the same contents. It is read only if its place or its time has changed.
   bool describes(const Path& file) const;
