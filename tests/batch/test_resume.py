@@ -1,11 +1,13 @@
 """What a second run does, and what it leaves alone."""
 
 import io
+import json
 import os
 import shutil
 import signal
 import subprocess
 import tarfile
+import zlib
 from pathlib import Path
 
 import pytest
@@ -17,6 +19,7 @@ from batch_support import (
     failures,
     finished,
     read_json,
+    report,
     tree,
     wait_until,
     write,
@@ -64,6 +67,39 @@ def test_any_change_to_the_source_or_the_output_renders_again():
             "asset.json",
             "transforms.json",
         ]
+
+
+def test_stored_options_count_by_their_values_and_not_their_spelling():
+    write_boxes(2)
+    options = ("--elevation=-0:22.5", "--set", "ambient=[1.0, 0, 1e-5]")
+    assert rendered(*options) == 2
+    path = Path("out", finished()[0], "asset.json")
+    record = read_json(path)
+    assert json.dumps(record["options"]["elevation"]) == "[0, 22.5]"
+    write(path, json.dumps(record | {"options_id": "0" * 16}, sort_keys=True))
+    assert rendered(*options) == 0 and report("out")["option_sets"] == 1
+    record["options"]["samples"] = 5
+    write(path, json.dumps(record))
+    assert report("out")["option_sets"] == 2 and rendered(*options) == 1
+
+
+def test_a_camera_files_checksum_is_that_of_stored_datasets():
+    write_box("assets/box.obj")
+    pose = [[1, 0, 0, 0], [0, 1, 0, 0.25], [0, 0, 1, 3], [0, 0, 0, 1]]
+    cameras = {"w": 8, "h": 8, "fl_x": 9.5, "frames": [{"transform_matrix": pose}]}
+    batch("assets", "-o", "out", "--views", write("cameras.json", json.dumps(cameras)))
+    summed = b"[0, 0.25, 3][[1, 0, 0], [0, 1, 0], [0, 0, 1]][9.5, 9.5, 0][4, 4, 0]"
+    options = read_json("out/box.obj/asset.json")["options"]
+    assert options["camera_file_crc32"] == f"{zlib.crc32(summed):08x}"
+
+
+def test_names_that_are_not_utf8_are_recorded_and_resumed():
+    write_box(os.fsdecode(b"assets/good\xff.obj"))
+    write(os.fsdecode(b"assets/bad\xff.obj"), "f 1 2 3\n")
+    for expected in (1, 0):
+        assert batch("assets", "-o", "out", *SMALL, status=1)["rendered"] == expected
+        assert list(failures()) == ["bad\ufffd.obj"]
+    assert (report("out")["finished"], report("out")["failed"]) == (1, 1)
 
 
 def test_a_changed_texture_of_the_template_renders_again():

@@ -111,6 +111,9 @@ def test_compare_reports_and_draws_a_difference():
         ([], "render"),
         (["render"], "input"),
         (["render", KNOT, "--size", "0"], "640x480"),
+        (["render", KNOT, "--samples", "1.5"], "whole number from 1"),
+        (["render", KNOT, "--model", "phong", "--shader", "a.shader"], "excludes"),
+        (["render", KNOT, "--environment", ""], "name a file"),
         (["render", KNOT, "--model", "fong"], "phong"),
         (["render", KNOT, "--passes", "color,dept"], "depth"),
         (["render", KNOT, "--set", "gloss"], "KEY=VALUE"),
@@ -186,6 +189,39 @@ def test_bench_names_the_hardware_and_each_stage():
     assert result["triangles"] == 4 * 3840
     assert set(result["milliseconds"]) >= {"upload", "build", "draw", "copy_back", "encode"}
     assert result["rays_per_second"] == pytest.approx(32 * 32 * result["views_per_second"])
+
+
+def test_bench_reads_an_asset_as_render_does():
+    def bench(*words):
+        small = ["--backend", "cpu", "--size", 32, "--views", 3, "--runs", 1, "--json"]
+        done = run("bench", *words, *small)
+        return json.loads(done.stdout)["results"][0]["png_bytes"], done.stderr
+
+    turned = bench(KNOT, "--set", "objects.0.up=z")
+    assert bench(KNOT, "--up", "z") == turned != bench(KNOT)
+    Path("bare.obj").write_text("mtllib gone.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    assert "gone.mtl" in bench("bare.obj")[1]
+
+
+def test_the_up_axis_outlasts_a_new_list_of_objects():
+    words = [KNOT, "--size", 24, "--up", "z"]
+    run("render", *words, "-o", "plain.png")
+    run("render", *words, "-o", "replaced.png", "--set", "objects=[{}]")
+    assert np.array_equal(pixels("plain.png"), pixels("replaced.png"))
+
+
+def test_set_wins_over_an_option_wherever_it_is_typed():
+    run("render", KNOT, "--set", "image.width=5", "--size", 8)
+    assert pixels("knot.png").shape == (8, 5, 4)
+
+
+@pytest.mark.parametrize("command", [["render"], ["bench"], ["batch", "-o", "out"]])
+def test_every_command_explains_a_misplaced_input(command):
+    Path("a.shader").write_text('Shader "a" {}')
+    assert "--shader" in run(*command, "a.shader", status=1).stderr
+    if command != ["bench"]:
+        done = run(*command, ROOT / "scenes/phong.json", "--up", "z", status=1)
+        assert '"up": "z"' in done.stderr
 
 
 def test_doctor_names_a_missing_program_without_failing():
