@@ -57,8 +57,8 @@ void add_lens_settings(const std::optional<Preset>& preset, Job& job) {
   const auto number = [](const char* key, double value) {
     return Setting{key, fmt::format("{}", value)};
   };
-  const std::optional<GivenLens> lens =
-      job.views.given.empty() ? std::nullopt : job.views.given[0].lens;
+  static constexpr std::optional<GivenLens> no_lens;
+  const auto& lens = job.views.given.empty() ? no_lens : job.views.given[0].lens;
   std::vector<Setting>& settings = job.render.scene.settings;
   if (preset) settings.insert(settings.begin(), number("camera.fov", preset->fov_degrees));
   if (lens && lens->size) {
