@@ -51,7 +51,6 @@ COMPONENTS = [
     Component("zlib", "Zlib", "zlib1g-dev", "libzlib", "z"),
 ]
 PARTLY_COMPILED_IN = {"fmt", "GCC", "oneTBB", "stb"}
-CUDA_LICENCES = ["EULA.txt", "LICENSE", "dist-info/nvidia_cuda_runtime-*/licenses/*"]
 
 PREFACE = """\
 shadecast is under the MIT licence. This copy contains the software below, and each one's folder
@@ -97,15 +96,14 @@ def copy_conda_notices(prefix: Path, package: str, folder: Path) -> None:
 
 def copy_cuda_notices(toolkit: Path, output: Path) -> str:
     """The CUDA licence lists the static runtime as distributable. Thrust and NVTX are open."""
-    licence = next((path for pattern in CUDA_LICENCES for path in toolkit.glob(pattern)), None)
-    if licence is None:
-        sys.exit(f"{toolkit} has none of {', '.join(CUDA_LICENCES)}")
     for name in ("CUDA-runtime", "CCCL-and-NVTX"):
         (output / name).mkdir(exist_ok=True)
-    shutil.copy(licence, output / "CUDA-runtime")
+    copy_conda_notices(toolkit, "cuda-cudart-static", output / "CUDA-runtime")
+    if not any((output / "CUDA-runtime").iterdir()):
+        sys.exit(f"{toolkit} is no conda environment with cuda-cudart-static and its licence")
     shutil.copy("/usr/share/common-licenses/Apache-2.0", output / "CCCL-and-NVTX")
     for name in ("thrust/sort.h", "cub/cub.cuh", "cuda/atomic", "nvtx3/nvToolsExt.h"):
-        header = next(toolkit.glob(f"include/**/{name}")).read_text()
+        header = next(toolkit.glob(f"targets/*/include/**/{name}")).read_text()
         notice = output / "CCCL-and-NVTX" / f"{Path(name).parent}.txt"
         notice.write_text(header[: header.index("\n#")])
     return (
