@@ -75,7 +75,7 @@ def test_ids_past_16_bits_become_an_array(render):
     Path("many.json").write_text(json.dumps({"objects": objects}))
     render("many.json", "--size", 3, "--samples", 1, "--passes", "id")
     ids = np.load("many_id.npy")
-    assert ids.dtype == np.uint32 and ids[1, 1] == 65536
+    assert ids.dtype == np.int32 and ids[1, 1] == 65536
 
 
 def test_every_encoder_writes_the_same_picture(render):

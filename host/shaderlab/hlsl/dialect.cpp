@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "shaderlab/hlsl/redefinitions.h"
@@ -37,6 +38,8 @@ class Rewriter {
     for (std::size_t i = 0; i < in_.size(); ++i) note_names(i);
     yield_to_users_functions(in_);
     for (std::size_t i = 0; i < in_.size(); ++i) {
+      if (in_.depth(i) == 0 && (in_[i - 1] == "}" || in_[i - 1] == ";")) local_is_matrix_.clear();
+      for_each_declared(i, [&](std::string_view name) { local_is_matrix_[name] = is_matrix_type(in_[i - 1]); });
       if (in_[i] == "%") keep_remainder_from_folding(i);
       if (in_[i] == "*" || in_[i] == "*=") multiply_matrices_by_element(i);
       if (is_compound(in_[i])) widen_compound_assignment(i);
@@ -54,16 +57,22 @@ class Rewriter {
   }
 
  private:
+  /// Visits the names of a declaration, if its first is at `i`.
+  template <class Visit>
+  void for_each_declared(std::size_t i, Visit visit) {
+    if (!is_numeric_type(in_[i - 1]) || !in_[i].is_word()) return;
+    for (std::size_t name = i;; name = in_.expression_end(name) + 1) {
+      visit(in_[name].text);
+      if (in_[in_.expression_end(name)] != "," || in_[in_.expression_end(name) + 2].is_word()) return;
+    }
+  }
+
   void note_names(std::size_t i) {
     const Token& token = in_[i];
-    if (is_numeric_type(in_[i - 1]) && token.is_word()) {
-      for (std::size_t name = i;; name = in_.expression_end(name) + 1) {
-        if (is_type(in_[i - 1], {"int", "uint"})) integers_.insert(in_[name].text);
-        (is_matrix_type(in_[i - 1]) ? matrices_ : not_matrices_).insert(in_[name].text);
-        if (in_[in_.expression_end(name)] != "," || in_[in_.expression_end(name) + 2].is_word())
-          break;
-      }
-    }
+    for_each_declared(i, [&](std::string_view name) {
+      if (is_type(in_[i - 1], {"int", "uint"})) integers_.insert(name);
+      (is_matrix_type(in_[i - 1]) ? matrices_ : not_matrices_).insert(name);
+    });
     if (in_.depth(i) > 0 &&
         (token == "=" || token == "++" || token == "--" || is_compound(token))) {
       const std::size_t start = in_.variable_before(i);
@@ -83,7 +92,9 @@ class Rewriter {
 
   void multiply_matrices_by_element(std::size_t i) {
     const auto is_matrix = [&](std::size_t at) {
-      return matrices_.contains(in_[at].text) && !not_matrices_.contains(in_[at].text) &&
+      const std::string_view name = in_[at].text;
+      const auto local = local_is_matrix_.find(name);
+      return (local != local_is_matrix_.end() ? local->second : matrices_.contains(name) && !not_matrices_.contains(name)) &&
              in_[at - 1] != "." && in_[at + 1] != "." && in_[at + 1] != "[" && in_[at + 1] != "(";
     };
     if (!is_matrix(i - 1) || !is_matrix(i + 1)) return;
@@ -260,6 +271,7 @@ class Rewriter {
 
   TokenEditor in_;
   std::set<std::string_view> integers_, matrices_, not_matrices_, assigned_;
+  std::map<std::string_view, bool> local_is_matrix_;  ///< So far in the function at hand.
   std::multimap<std::string_view, std::size_t> functions_;  ///< Where the parameters open.
 };
 
