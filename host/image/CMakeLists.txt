@@ -1,11 +1,12 @@
 find_package(JPEG REQUIRED)
-find_package(tinyexr REQUIRED)
+# Not its CMake package: Debian's complains of Python bindings that we do not need.
+pkg_check_modules(openexr REQUIRED IMPORTED_TARGET GLOBAL OpenEXR>=3.1)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET GLOBAL spng libdeflate libwebp stb)
 
 add_library(shadecast_image STATIC
-  compare.cpp encode.cpp
+  compare.cpp encode.cpp exr.cpp
   decode.cpp decode_hdr.cpp decode_jpeg.cpp decode_png.cpp decode_stb.cpp decode_webp.cpp)
 shadecast_exports(shadecast_image PUBLIC .)
 target_link_libraries(shadecast_image
   PUBLIC shadecast_io shadecast_material
-  PRIVATE JPEG::JPEG tinyexr::tinyexr PkgConfig::codecs)
+  PRIVATE JPEG::JPEG PkgConfig::openexr PkgConfig::codecs)

@@ -1,13 +1,10 @@
-#include <tinyexr.h>
-
 #include <array>
 #include <cmath>
-#include <cstdlib>
-#include <memory>
 #include <sstream>
 #include <string>
 
 #include "image/decode.h"
+#include "image/exr.h"
 #include "io/error.h"
 
 namespace shadecast {
@@ -95,44 +92,6 @@ class RadianceReader {
   std::string_view rest_;
   std::string_view name_;
 };
-
-HdrImage decode_exr(std::string_view bytes, std::string_view name, const Limit& pixels) {
-  const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
-  const char* message = nullptr;
-  const auto check = [&](int status) {
-    if (status == TINYEXR_SUCCESS) return;
-    std::string cause = message != nullptr ? message : "no further detail";
-    FreeEXRErrorMessage(message);
-    cause.erase(cause.find_last_not_of(".\n") + 1);
-    throw Error("{}: the EXR image is truncated, damaged or not supported: {}", name, cause);
-  };
-
-  EXRVersion version{};
-  check(ParseEXRVersionFromMemory(&version, data, bytes.size()));
-  if (version.multipart != 0 || version.non_image != 0) {
-    throw Error("{}: deep and multi-part EXR images are not supported", name);
-  }
-  EXRHeader header;
-  InitEXRHeader(&header);
-  const std::unique_ptr<EXRHeader, decltype(&FreeEXRHeader)> owner(&header, FreeEXRHeader);
-  check(ParseEXRHeaderFromMemory(&header, &version, data, bytes.size(), &message));
-  const EXRBox2i& box = header.data_window;
-  const double area = (1.0 + box.max_x - box.min_x) * (1.0 + box.max_y - box.min_y);
-  // Every channel is decoded, so layers beyond RGBA count as further pixels.
-  pixels.require(area * std::ceil(header.num_channels / 4.0), name);
-
-  float* values = nullptr;
-  int width = 0, height = 0;
-  check(LoadEXRFromMemory(&values, &width, &height, data, bytes.size(), &message));
-  const std::unique_ptr<float, decltype(&std::free)> rgba(values, std::free);
-  if (width <= 0 || height <= 0) throw Error("{}: the image has no pixels", name);
-  HdrImage image(width, height);
-  for (glm::vec3& pixel : image.pixels) {
-    for (int c = 0; c < 3; ++c) pixel[c] = std::isfinite(values[c]) ? std::max(values[c], 0.0f) : 0;
-    values += 4;
-  }
-  return image;
-}
 
 }  // namespace
 

@@ -1,7 +1,6 @@
 #include "image/encode.h"
 
 #include <libdeflate.h>
-#include <tinyexr.h>
 
 #include <cstdlib>
 #include <cstring>
@@ -109,29 +108,6 @@ std::string encode_jpeg(ImageSize size, const Rgba8* pixels) {
   std::string file;
   stbi_write_jpg_to_func(append_to_string, &file, size.width, size.height, 4, flat.data(), quality);
   return file;
-}
-
-std::string encode_exr(ImageSize size, const float* depths) {
-  EXRChannelInfo channel{.name = "Z"};
-  int type = TINYEXR_PIXELTYPE_FLOAT;
-  EXRHeader header;
-  InitEXRHeader(&header);
-  header.num_channels = 1;
-  header.channels = &channel;
-  header.pixel_types = header.requested_pixel_types = &type;
-  header.compression_type = TINYEXR_COMPRESSIONTYPE_ZIP;
-  auto* plane = reinterpret_cast<unsigned char*>(const_cast<float*>(depths));
-  EXRImage image;
-  InitEXRImage(&image);
-  image.num_channels = 1;
-  image.images = &plane;
-  image.width = size.width;
-  image.height = size.height;
-  unsigned char* bytes = nullptr;
-  const std::size_t length = SaveEXRImageToMemory(&image, &header, &bytes, nullptr);
-  const std::unique_ptr<unsigned char, decltype(&std::free)> owner(bytes, std::free);
-  if (length == 0) throw Error("the depth could not be encoded as EXR; use --depth-format npy");
-  return {reinterpret_cast<const char*>(bytes), length};
 }
 
 std::string encode_npy(std::string_view type, std::initializer_list<std::size_t> shape,

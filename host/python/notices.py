@@ -35,6 +35,7 @@ COMPONENTS = [
     Component("gemmi", "MPL-2.0", "gemmi-dev", "", ""),
     Component("glm", "MIT", "libglm-dev", "glm", ""),
     Component("Google-Benchmark", "Apache-2.0", "libbenchmark-dev", "", "benchmark"),
+    Component("Imath", "BSD-3-Clause", "libimath-dev", "imath", "Imath"),
     Component("libdeflate", "MIT", "libdeflate-dev", "libdeflate", "deflate"),
     Component("libjpeg-turbo", "IJG AND BSD-3-Clause", "libjpeg*turbo*", "libjpeg-turbo", "jpeg"),
     Component("libpng", "libpng-2.0", "libpng-dev", "", "png16"),
@@ -44,10 +45,16 @@ COMPONENTS = [
     Component("minizip", "Zlib", "libminizip1", "", "minizip"),
     Component("nlohmann-json", "MIT", "nlohmann-json3-dev", "nlohmann_json", ""),
     Component("oneTBB", "Apache-2.0", "libtbb-dev", "tbb", "tbb tbbmalloc"),
+    Component(
+        "OpenEXR",
+        "BSD-3-Clause",
+        "libopenexr-dev",
+        "openexr",
+        "OpenEXR OpenEXRCore OpenEXRUtil Iex IlmThread",
+    ),
     Component("PEGTL", "MIT", "tao-pegtl-dev", "", ""),
     Component("SPIRV-Headers", "MIT", "spirv-headers", "", ""),
     Component("stb", "MIT", "libstb-dev", "", "stb"),
-    Component("tinyexr", "BSD-3-Clause", "libtinyexr-dev", "", "tinyexr"),
     Component("zlib", "Zlib", "zlib1g-dev", "libzlib", "z"),
 ]
 PARTLY_COMPILED_IN = {"fmt", "GCC", "oneTBB", "stb"}
@@ -65,8 +72,8 @@ Bundled libraries are unmodified, but for the names, paths and symbol versions t
 
 
 def chosen_components(libraries: list[Path]) -> list[Component]:
-    # auditwheel turns libz.so.1 into libz-0123abcd.so.1.
-    names = {re.sub(r"^lib|(-[0-9a-f]{8})?\.so.*", "", path.name) for path in libraries}
+    # auditwheel turns libz.so.1 into libz-0123abcd.so.1. Debian has libIex-3_1.so.30.
+    names = {re.sub(r"^lib|(-\d_\d+)?(-[0-9a-f]{8})?\.so.*", "", path.name) for path in libraries}
     if unknown := names.difference(*(each.libraries.split() for each in COMPONENTS)):
         sys.exit(f"{__file__} does not know the licence of: {', '.join(sorted(unknown))}")
     return [

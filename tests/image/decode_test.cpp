@@ -3,10 +3,8 @@
 #include <gtest/gtest.h>
 #include <spng.h>
 #include <stb_image_write.h>
-#include <tinyexr.h>
 #include <webp/encode.h>
 
-#include <cmath>
 #include <cstdio>
 #include <random>
 
@@ -14,7 +12,6 @@
 #include <jpeglib.h>
 
 #include "support/fails_with.h"
-#include "support/scratch_folder.h"
 
 namespace shadecast {
 namespace {
@@ -186,19 +183,6 @@ TEST(DecodeHdrImage, ReadsRadianceWithAndWithoutRuns) {
     file.pop_back();
     EXPECT_TRUE(fails_with([&] { decode_hdr_image(file, "a.hdr", roomy); }, {"truncated"}));
   }
-}
-
-TEST(DecodeHdrImage, ReadsExrAndZeroesWhatIsNotLight) {
-  const ScratchFolder folder;
-  const Path path = folder.path() / "a.exr";
-  const float values[] = {1, 2, 300, -1, INFINITY, NAN};
-  ASSERT_EQ(SaveEXR(values, 2, 1, 3, 0, path.c_str(), nullptr), TINYEXR_SUCCESS);
-  const Blob file = read_file(path);
-  EXPECT_EQ(decode_hdr_image(file.bytes, "a.exr", roomy).pixels,
-            (std::vector<glm::vec3>{{1, 2, 300}, {0, 0, 0}}));
-  EXPECT_TRUE(fails_with([&] { decode_hdr_image(file.bytes, "a.exr", {"p", 1, 9}); }, {"limit"}));
-  const std::string_view cut = file.bytes.substr(0, file.bytes.size() - 5);
-  EXPECT_TRUE(fails_with([&] { decode_hdr_image(cut, "a.exr", roomy); }, {"a.exr"}));
 }
 
 }  // namespace

@@ -1,0 +1,140 @@
+#include "image/exr.h"
+
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfIO.h>
+#include <ImfInputFile.h>
+#include <ImfOutputFile.h>
+#include <ImfStdIO.h>
+#include <ImfVersion.h>
+#include <ImfXdr.h>
+
+#include <IexBaseExc.h>
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "image/encode.h"
+#include "io/error.h"
+
+namespace shadecast {
+namespace {
+
+class MemoryStream : public Imf::IStream {
+ public:
+  MemoryStream(std::string_view bytes, std::string_view name)
+      : Imf::IStream(std::string(name).c_str()), bytes_(bytes) {}
+
+  bool read(char* destination, int count) override {
+    const auto size = static_cast<std::size_t>(count);
+    if (at_ > bytes_.size() || size > bytes_.size() - at_) throw Iex::InputExc("It ends early");
+    at_ += bytes_.copy(destination, size, at_);
+    return at_ < bytes_.size();
+  }
+  std::uint64_t tellg() override { return at_; }
+  void seekg(std::uint64_t at) override { at_ = at; }
+
+ private:
+  std::string_view bytes_;
+  std::uint64_t at_ = 0;
+};
+
+/// Imf::InputFile allocates by the sizes in the header, so they are checked before it sees them.
+void check_header(Imf::IStream& stream, std::string_view name, const Limit& pixels) {
+  int magic = 0, version = 0;
+  Imf::Xdr::read<Imf::StreamIO>(stream, magic);
+  Imf::Xdr::read<Imf::StreamIO>(stream, version);
+  if (Imf::isMultiPart(version) || Imf::isNonImage(version)) {
+    throw Error("{}: deep and multi-part EXR images are not supported", name);
+  }
+  Imf::Header header;
+  header.readFrom(stream, version);
+
+  const Imath::Box2i& window = header.dataWindow();
+  const double width = 1.0 + window.max.x - window.min.x;
+  const double height = 1.0 + window.max.y - window.min.y;
+  if (width <= 0 || height <= 0) throw Error("{}: the image has no pixels", name);
+  double area = width * height;
+  if (header.hasTileDescription()) {
+    const Imf::TileDescription& tile = header.tileDescription();
+    area = std::max(area, static_cast<double>(tile.xSize) * tile.ySize);
+  }
+  // Every channel is unpacked, so layers beyond RGBA count as further pixels.
+  int channels = 0;
+  for (auto at = header.channels().begin(); at != header.channels().end(); ++at) ++channels;
+  pixels.require(area * std::ceil(channels / 4.0), name);
+}
+
+/// Red, green and blue, or one channel for all three.
+std::vector<const char*> channels_to_read(const Imf::ChannelList& channels, std::string_view name) {
+  const auto has = [&](const char* channel) { return channels.findChannel(channel) != nullptr; };
+  if (has("R") && has("G") && has("B")) return {"R", "G", "B"};
+  if (has("Y") && !has("RY")) return {"Y"};
+  auto second = channels.begin();
+  if (second != channels.end() && ++second == channels.end()) return {channels.begin().name()};
+  throw Error("{}: the EXR image has neither R, G and B channels nor Y alone; save it as RGB",
+              name);
+}
+
+HdrImage read_exr(Imf::IStream& stream, std::string_view name) {
+  Imf::InputFile file(stream);
+  if (!file.isComplete()) throw Iex::InputExc("Some of its pixels are missing");
+  const std::vector<const char*> channels = channels_to_read(file.header().channels(), name);
+  const Imath::Box2i& window = file.header().dataWindow();
+  HdrImage image(window.size().x + 1, window.size().y + 1);
+  Imf::FrameBuffer frame;
+  for (std::size_t c = 0; c < channels.size(); ++c) {
+    float* first = &image.pixels[0][static_cast<int>(c)];
+    frame.insert(channels[c], Imf::Slice::Make(Imf::FLOAT, first, window, sizeof(glm::vec3)));
+  }
+  file.setFrameBuffer(frame);
+  file.readPixels(window.min.y, window.max.y);
+
+  for (glm::vec3& pixel : image.pixels) {
+    if (channels.size() == 1) pixel = glm::vec3(pixel.r);
+    for (int c = 0; c < 3; ++c) pixel[c] = std::isfinite(pixel[c]) ? std::max(pixel[c], 0.0f) : 0;
+  }
+  return image;
+}
+
+}  // namespace
+
+HdrImage decode_exr(std::string_view bytes, std::string_view name, const Limit& pixels) {
+  try {
+    MemoryStream stream(bytes, name);
+    check_header(stream, name, pixels);
+    stream.seekg(0);
+    return read_exr(stream, name);
+  } catch (const Error&) {
+    throw;
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& error) {
+    // OpenEXR throws the standard library's exceptions as well as its own.
+    std::string cause = error.what();
+    cause.erase(cause.find_last_not_of(".\n") + 1);
+    throw Error("{}: the EXR image is truncated, damaged or not supported: {}", name, cause);
+  }
+}
+
+std::string encode_exr(ImageSize size, const float* depths) {
+  Imf::Header header(size.width, size.height);
+  header.compression() = Imf::ZIP_COMPRESSION;
+  header.channels().insert("Z", Imf::Channel(Imf::FLOAT));
+  Imf::FrameBuffer frame;
+  frame.insert("Z", Imf::Slice::Make(Imf::FLOAT, depths, header.dataWindow()));
+  Imf::StdOSStream stream;
+  try {
+    Imf::OutputFile file(stream, header);
+    file.setFrameBuffer(frame);
+    file.writePixels(size.height);
+  } catch (const Iex::BaseExc& error) {
+    throw Error("the depth could not be encoded as EXR ({}); use --depth-format npy", error.what());
+  }
+  return stream.str();
+}
+
+}  // namespace shadecast
