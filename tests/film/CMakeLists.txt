@@ -1,0 +1,1 @@
+shadecast_test(film SOURCES tone_map_test.cpp LIBRARIES shadecast_film)
