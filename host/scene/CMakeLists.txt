@@ -1,7 +1,7 @@
 add_library(shadecast_scene STATIC
   document.cpp shapes.cpp store_meshes.cpp viewpoint.cpp
   read/json_field.cpp read/read_material.cpp read/read_scene.cpp read/read_shader.cpp
-  repair/normals.cpp repair/point_spacing.cpp repair/repair.cpp
+  repair/normals.cpp repair/point_spacing.cpp repair/repair.cpp repair/tangents.cpp
   look/look.cpp look/materials.cpp look/panorama.cpp look/shader_materials.cpp
   look/texture_cache.cpp)
 shadecast_exports(shadecast_scene PUBLIC .)

@@ -1,1 +1,2 @@
-shadecast_test(scene SOURCES scene_test.cpp LIBRARIES shadecast_render shadecast_session)
+shadecast_test(scene SOURCES scene_test.cpp tangents_test.cpp
+  LIBRARIES shadecast_render shadecast_session)

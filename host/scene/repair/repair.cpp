@@ -8,6 +8,7 @@
 #include "io/error.h"
 #include "scene/repair/normals.h"
 #include "scene/repair/point_spacing.h"
+#include "scene/repair/tangents.h"
 
 namespace shadecast {
 namespace {
@@ -132,6 +133,7 @@ void repair(Asset& asset, std::string_view name) {
     for (auto& uvs : mesh.uvs) tally.attributes += replace_non_finite(uvs, glm::vec2(0.0f));
     tally.attributes += replace_non_finite(mesh.tangents, glm::vec4(0.0f));
     repair_colors(mesh, tally);
+    if (mesh.material >= 0) complete_tangents(mesh, asset.materials[mesh.material].values);
   }
 
   const auto note = [&](std::size_t count, const char* kind, const char* what) {
