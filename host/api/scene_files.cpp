@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "scene/look/shader_materials.h"
-#include "scene/repair/repair.h"
+#include "session/loader.h"
 
 namespace shadecast {
 namespace {
@@ -15,8 +15,7 @@ void copy_into_memory(SourceImage& image) {
 }
 
 std::shared_ptr<const Asset> read_asset(const Path& file, const ImportOptions& options) {
-  Asset asset = import_asset(file, options);
-  repair(asset, file.native());
+  Asset asset = load_asset(file, options);
   std::ranges::for_each(asset.images, copy_into_memory);
   return std::make_shared<const Asset>(std::move(asset));
 }

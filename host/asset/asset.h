@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "asset/rig.h"
 #include "io/files.h"
 #include "material/material.h"
 
@@ -29,6 +30,7 @@ struct Mesh {
   std::vector<float> radii;           ///< Of points. Empty means "from their spacing".
 
   int material = -1;  ///< Into `Asset::materials`; -1 is the default material.
+  Rig rig;            ///< `pose` applies and removes it.
 };
 
 /// A mesh placed in the asset's space. Each is one part in the id pass.

@@ -32,7 +32,7 @@ add_library(shadecast_import STATIC
   stl/stl.cpp
   gltf/accessor.cpp gltf/buffers.cpp gltf/container.cpp gltf/document.cpp gltf/draco.cpp
   gltf/extensions.cpp gltf/gltf.cpp gltf/materials.cpp gltf/meshopt.cpp gltf/meshopt_v1.cpp
-  gltf/nodes.cpp gltf/pose.cpp gltf/primitive.cpp gltf/uri.cpp)
+  gltf/nodes.cpp gltf/rig.cpp gltf/primitive.cpp gltf/uri.cpp)
 target_link_libraries(shadecast_import
   PUBLIC shadecast_source
   PRIVATE shadecast_image FastFloat::fast_float ZLIB::ZLIB nlohmann_json::nlohmann_json

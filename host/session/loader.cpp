@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "asset/pose.h"
 #include "io/error.h"
 #include "scene/look/look.h"
 #include "scene/look/shader_materials.h"
@@ -35,6 +36,13 @@ void collect_repairs(const SceneDescription& description, Scene& scene) {
 
 }  // namespace
 
+Asset load_asset(const Path& file, const ImportOptions& options) {
+  Asset asset = import_asset(file, options);
+  pose(asset);
+  repair(asset, file.native());
+  return asset;
+}
+
 void SceneLoader::read_assets(SceneDescription& description) {
   std::map<Path, std::shared_ptr<const Asset>> needed;
   for (const ObjectDescription& object : description.objects) {
@@ -59,9 +67,7 @@ void SceneLoader::read_assets(SceneDescription& description) {
   }
   const auto read = [&](std::size_t i) {
     auto& [file, shared] = *unread[i];
-    Asset asset = import_asset(file, options_.import);
-    repair(asset, file.native());
-    shared = std::make_shared<const Asset>(std::move(asset));
+    shared = std::make_shared<const Asset>(load_asset(file, options_.import));
   };
   unread.size() == 1 ? read(0) : tbb::parallel_for(std::size_t{0}, unread.size(), read);
   assets_ = std::move(needed);

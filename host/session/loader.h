@@ -14,6 +14,9 @@ struct LoadOptions {
   bool flatten = false;  ///< Stores every copy of a mesh, however many.
 };
 
+/// Imports, poses and repairs a file.
+Asset load_asset(const Path& file, const ImportOptions& options);
+
 /// Turns descriptions into scenes. It keeps what the last scene used, so a scene that differs only
 /// in its materials, lights or camera reads no file and shares its geometry, and with that its BVH.
 /// One thread at a time may use a loader.
@@ -21,7 +24,7 @@ class SceneLoader {
  public:
   explicit SceneLoader(LoadOptions options = {}) : options_(std::move(options)) {}
 
-  /// Imports and repairs each object's file, unless the object has its asset already. `load` does
+  /// Loads each object's file, unless the object has its asset already. `load` does
   /// this itself; call it first to measure the objects with `bounds_of`.
   void read_assets(SceneDescription& description);
 

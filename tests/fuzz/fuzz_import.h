@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "asset/pose.h"
 #include "import/asset_fault.h"
 #include "import/common/source.h"
 #include "support/scratch_folder.h"
@@ -32,6 +33,7 @@ inline void fuzz_import(void (*import)(Source&), const Path& name, std::string_v
   } catch (const Error&) {
     return;
   }
+  pose(source.asset);
   const std::string_view fault = asset_fault(source.asset);
   if (fault.empty()) return;
   std::fprintf(stderr, "%.*s\n", static_cast<int>(fault.size()), fault.data());

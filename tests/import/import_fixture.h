@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <string>
 
+#include "asset/pose.h"
 #include "import/asset_fault.h"
 #include "import/import.h"
 #include "support/fails_with.h"
@@ -17,6 +18,7 @@ class ImportFixture : public testing::Test {
  protected:
   Asset import(const Path& name, std::string_view bytes) const {
     Asset asset = import_asset(folder.write(name, bytes), options);
+    pose(asset);
     EXPECT_EQ(asset_fault(asset), "");
     return asset;
   }

@@ -5,7 +5,7 @@
 
 #include "import/gltf/container.h"
 #include "import/gltf/extensions.h"
-#include "import/gltf/pose.h"
+#include "import/gltf/rig.h"
 
 namespace shadecast::gltf {
 namespace {
@@ -18,7 +18,7 @@ struct MeshPlan {
   double spheres = 0;
 };
 
-/// Nodes that agree in mesh, skin and morph weights share their baked meshes.
+/// Nodes that agree in mesh, skin and morph weights share their meshes.
 using Pose =
     std::tuple<std::size_t, std::optional<std::size_t>, std::optional<std::vector<MorphWeight>>>;
 
@@ -92,20 +92,22 @@ class Importer {
     source_.asset.instances.reserve(static_cast<std::size_t>(parts));
   }
 
-  const std::vector<glm::dmat4>& joint_matrices(const Value& reference) {
+  JointMatrices joint_matrices(const Value& reference) {
     const auto [entry, is_new] = skins_.try_emplace(reference.index_into("skins"));
-    if (is_new) entry->second = read_joint_matrices(reference.follow("skins"), nodes_, accessors_);
+    if (is_new) {
+entry->second = std::make_shared<const std::vector<glm::dmat4>>(read_joint_matrices(reference.follow("skins"), nodes_, accessors_));
+}
     return entry->second;
   }
 
   /// The first in `Asset::meshes` of the node's primitives, which the others follow.
-  std::size_t bake(const Value& node) {
+  std::size_t read_meshes(const Value& node) {
     const Value skin = node["skin"];
     const auto own_weights =
         node["weights"] ? std::optional(read_morph_weights(node["weights"])) : std::nullopt;
     const Pose pose{node["mesh"].natural(), skin ? std::optional(skin.natural()) : std::nullopt,
                     own_weights};
-    const auto [entry, is_new] = baked_.try_emplace(pose, source_.asset.meshes.size());
+    const auto [entry, is_new] = first_meshes_.try_emplace(pose, source_.asset.meshes.size());
     if (!is_new) return entry->second;
 
     const MeshPlan& mesh_plan = plan(node["mesh"]);
@@ -113,9 +115,9 @@ class Importer {
       const MaterialUse& material = materials_.use(json["material"]);
       Primitive primitive(json, document_, buffers_, accessors_);
       Mesh mesh = primitive.take_mesh(material);
-      apply_morph(primitive, own_weights ? *own_weights : mesh_plan.weights, material, document_,
+      read_morph_targets(primitive, own_weights ? *own_weights : mesh_plan.weights, material, document_,
                   mesh);
-      if (skin && is_skinnable(json)) apply_skin(primitive, joint_matrices(skin), document_, mesh);
+      if (skin && is_skinnable(json)) read_skin(primitive, joint_matrices(skin), document_, mesh.rig);
       for (glm::vec4& color : mesh.colors) color = glm::clamp(color, 0.0f, 1.0f);
       source_.asset.meshes.push_back(std::move(mesh));
     }
@@ -124,7 +126,7 @@ class Importer {
 
   void place(std::size_t index) {
     const Value node = node_at(index);
-    const std::size_t first_mesh = bake(node);
+    const std::size_t first_mesh = read_meshes(node);
     const std::vector<Value>& primitives = plan(node["mesh"]).primitives;
     const bool has_skin = static_cast<bool>(node["skin"]);
     for (const glm::dmat4& copy : read_copies(node, accessors_)) {
@@ -145,8 +147,8 @@ class Importer {
   Materials materials_;
   NodeTree nodes_;
   std::map<std::size_t, MeshPlan> plans_;
-  std::map<std::size_t, std::vector<glm::dmat4>> skins_;
-  std::map<Pose, std::size_t> baked_;
+  std::map<std::size_t, JointMatrices> skins_;
+  std::map<Pose, std::size_t> first_meshes_;
   std::size_t line_primitives_ = 0;
 };
 

@@ -4,7 +4,7 @@
 
 namespace shadecast {
 
-/// Reads the default scene of a glTF 2.0 file, text or binary, in its default pose.
+/// Reads the default scene of a glTF 2.0 file, text or binary, with its rigs in their default pose.
 void import_gltf(Source& source);
 
 }  // namespace shadecast

@@ -19,8 +19,8 @@ struct MorphWeight {
 /// From a node's or a mesh's `weights`.
 std::vector<MorphWeight> read_morph_weights(const Value& weights);
 
-/// Adds the weighted targets to `mesh`, which came from `primitive`.
-void apply_morph(const Primitive& primitive, const std::vector<MorphWeight>& weights,
+/// Adds the weighted targets to the rig of `mesh`, which came from `primitive`.
+void read_morph_targets(const Primitive& primitive, const std::vector<MorphWeight>& weights,
                  const MaterialUse& material, Document& document, Mesh& mesh);
 
 /// For each joint, the matrix from a skinned mesh's space to the asset's.
@@ -30,8 +30,7 @@ std::vector<glm::dmat4> read_joint_matrices(const Value& skin, const NodeTree& n
 /// Whether the primitive has joints and weights for a skin to act on.
 bool is_skinnable(const Value& primitive);
 
-/// Moves `mesh`, which came from `primitive`, into the asset's space.
-void apply_skin(const Primitive& primitive, const std::vector<glm::dmat4>& joints,
-                Document& document, Mesh& mesh);
+void read_skin(const Primitive& primitive, JointMatrices joints,
+               Document& document, Rig& rig);
 
 }  // namespace shadecast::gltf

@@ -1,0 +1,83 @@
+#include "asset/pose.h"
+
+#include <utility>
+
+namespace shadecast {
+namespace {
+
+template <class Value, class Offset>
+void add_offsets(std::vector<Value>& values, const std::vector<Offset>& offsets, double weight) {
+  for (std::size_t i = 0; i < offsets.size(); ++i) values[i] += Value(weight) * Value(offsets[i]);
+}
+
+void morph(Mesh& mesh, const MorphTarget& target) {
+  add_offsets(mesh.positions, target.positions, target.weight);
+  add_offsets(mesh.normals, target.normals, target.weight);
+  add_offsets(mesh.tangents, target.tangents, target.weight);
+  add_offsets(mesh.colors, target.colors, target.weight);
+  for (int set = 0; set < 2; ++set) add_offsets(mesh.uvs[set], target.uvs[set], target.weight);
+}
+
+/// The weighted mean of a vertex's joint matrices. One without weights follows the first joint.
+glm::dmat4x3 blended_joints(const Rig& rig, std::size_t vertex) {
+  const std::vector<glm::dmat4>& matrices = *rig.joint_matrices;
+  glm::dmat4x3 sum(0.0);
+  double total = 0.0;  // Quantised weights do not quite add up to 1.
+  for (const JointSet& set : rig.joint_sets) {
+    for (int k = 0; k < 4; ++k) {
+      const double weight = set.weights[vertex][k];
+      if (weight == 0.0) continue;
+      sum += glm::dmat4x3(matrices[static_cast<std::size_t>(set.joints[vertex][k])]) * weight;
+      total += weight;
+    }
+  }
+  return total != 0.0 ? sum / total : glm::dmat4x3(matrices[0]);
+}
+
+/// Directions may be of any length, but must fit a float whatever the scale of the joints.
+glm::vec3 direction_of(glm::dvec3 vector) {
+  const double length = glm::length(vector);
+  return length > 0 ? vector / length : vector;
+}
+
+void skin(Mesh& mesh, const Rig& rig) {
+  std::vector<int> handedness(mesh.positions.size());
+  for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
+    const glm::dmat4x3 blend = blended_joints(rig, i);
+    const glm::dmat3 linear(blend);
+    handedness[i] = glm::determinant(linear) < 0 ? -1 : 1;
+    mesh.positions[i] = blend * glm::dvec4(mesh.positions[i], 1);
+    if (!mesh.normals.empty()) {
+      // The inverse transpose times the determinant, which exists for a flattening matrix too.
+      const glm::dmat3 cofactors{glm::cross(linear[1], linear[2]), glm::cross(linear[2], linear[0]),
+                                 glm::cross(linear[0], linear[1])};
+      mesh.normals[i] =
+          direction_of(cofactors * glm::dvec3(mesh.normals[i]) * (1.0 * handedness[i]));
+    }
+    if (!mesh.tangents.empty()) {
+      glm::vec4& tangent = mesh.tangents[i];
+      tangent = {direction_of(linear * glm::dvec3(tangent)), tangent.w * handedness[i]};
+    }
+  }
+  // A mirror that is baked into the vertices is no longer in any transform for others to undo.
+  for (glm::uvec3& corners : mesh.triangles) {
+    if (handedness[corners.x] + handedness[corners.y] + handedness[corners.z] < 0) {
+      std::swap(corners.y, corners.z);
+    }
+  }
+}
+
+}  // namespace
+
+void pose(Asset& asset) {
+  for (Mesh& mesh : asset.meshes) {
+    const Rig rig = std::exchange(mesh.rig, {});
+    for (const MorphTarget& target : rig.targets) morph(mesh, target);
+    if (!rig.targets.empty()) {
+      for (glm::vec4& color : mesh.colors) color = glm::clamp(color, 0.0f, 1.0f);
+    }
+    if (rig.joint_matrices) skin(mesh, rig);
+  }
+}
+
+}  // namespace shadecast

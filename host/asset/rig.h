@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <glm/glm.hpp>
+#include <memory>
+#include <vector>
+
+// How a mesh deforms, whatever its file's format. Each array is empty or has an entry for each vertex.
+
+namespace shadecast {
+
+/// Offsets from the mesh at rest.
+struct MorphTarget {
+  double weight = 0.0;
+  std::vector<glm::vec3> positions;
+  std::vector<glm::vec3> normals;
+  std::vector<glm::vec4> tangents;
+  std::vector<glm::vec4> colors;
+  std::array<std::vector<glm::vec2>, 2> uvs;
+};
+
+/// Four of the joints that move each vertex. One whose weight is not 0 is in range.
+struct JointSet {
+  std::vector<glm::vec4> joints;
+  std::vector<glm::vec4> weights;
+};
+
+/// From a skinned mesh's space to the asset's.
+using JointMatrices = std::shared_ptr<const std::vector<glm::dmat4>>;
+
+struct Rig {
+  std::vector<MorphTarget> targets;
+  std::vector<JointSet> joint_sets;
+  JointMatrices joint_matrices;  ///< Null without a skin.
+};
+
+}  // namespace shadecast
