@@ -15,6 +15,7 @@ function(shadecast_test name)
 endfunction()
 
 add_subdirectory(io)
+add_subdirectory(material)
 add_subdirectory(film)
 add_subdirectory(image)
 add_subdirectory(import)

@@ -34,6 +34,26 @@ struct DrawCentres {
   }
 };
 
+using BakeTracer = BvhTracer<traced_features>;
+
+struct SolveSurfel {
+  DrawJob job;
+  View<Surfel> surfels;
+
+  HOST_DEVICE void operator()(std::size_t i) const {
+    surfels[i] = solve_surfel<traced_features>(job.scene, BakeTracer{job.bvh}, i);
+  }
+};
+
+struct PoolBounce {
+  DrawJob job;
+  View<Surfel> surfels;
+
+  HOST_DEVICE void operator()(std::size_t i) const {
+    surfels[i].light.bounced = pooled_bounce<traced_features>(job.scene, BakeTracer{job.bvh}, i);
+  }
+};
+
 template <Features features>
 void draw_with(Stream& stream, const DrawJob& job, const PassImages& images) {
   const Extent extent = job.extent();
@@ -41,11 +61,13 @@ void draw_with(Stream& stream, const DrawJob& job, const PassImages& images) {
     if constexpr (sampling_of<pass> != Sampling::centre) {
       if (!images.has(pass)) return;
       launch(row_of(pass).name.data(), stream, extent,
-             DrawSampled<features, pass>{job, extent, images});
+             DrawSampled < sampling_of<pass> == Sampling::lit ? features : without_light(features),
+             pass > {job, extent, images});
     }
   });
   if (images.has(Sampling::centre)) {
-    launch("centre passes", stream, extent, DrawCentres<features>{job, extent, images});
+    launch("centre passes", stream, extent,
+           DrawCentres<without_light(features)>{job, extent, images});
   }
 }
 
@@ -53,6 +75,11 @@ void draw_with(Stream& stream, const DrawJob& job, const PassImages& images) {
 
 void draw_passes(Stream& stream, Features features, const DrawJob& job, const PassImages& images) {
   with_variant(features, [&]<Features variant>() { draw_with<variant>(stream, job, images); });
+}
+
+void bake_surfels(Stream& stream, const DrawJob& job, View<Surfel> surfels) {
+  launch("solve surfels", stream, surfels.size(), SolveSurfel{job, surfels});
+  launch("pool surfels", stream, surfels.size(), PoolBounce{job, surfels});
 }
 
 void make_mipmaps(Stream& stream, const TextureLayout& layout, const TextureSet& set,

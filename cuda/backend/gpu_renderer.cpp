@@ -25,7 +25,7 @@ class CudaRenderer final : public Renderer {
     if (geometry == geometry_) return;
     const NvtxRange range("upload geometry");
     geometry_.reset();
-    built_ = false;
+    built_ = baked_ = false;
     const Uploads uploads{stream_};
     for_each_array(
         [&](auto& host, auto& device, auto& view) { view = device.upload(stream_, host); },
@@ -47,7 +47,16 @@ class CudaRenderer final : public Renderer {
     if (!old || old->panorama != look->panorama) {
       scene.environment.levels = panorama_levels_.upload(stream_, look->panorama->levels);
       scene.environment.texels = panorama_texels_.upload(stream_, look->panorama->texels);
+      scene.environment.shares = panorama_shares_.upload(stream_, look->panorama->shares);
     }
+    if (!old || old->surfels != look->surfels) {
+      scene.surfels = {*look->surfels, surfel_cells_.upload(stream_, look->surfels->cells),
+                       surfel_sites_.upload(stream_, look->surfels->sites)};
+    }
+    scene.emitters = emitters_.upload(stream_, look->emitters);
+    scene.emitter_shares = emitter_shares_.upload(stream_, look->emitter_shares);
+    scene.transport = look->transport;
+    baked_ = false;
     static_cast<Environment&>(scene.environment) = look->environment;
     scene.occlusion = look->occlusion;
     look_ = std::move(look);
@@ -58,7 +67,8 @@ class CudaRenderer final : public Renderer {
     built_ = true;
   }
 
-  void draw(std::span<const Camera> cameras, const ImageSettings& image, PassSet passes) override {
+  void draw(std::span<const Camera> cameras, const ImageSettings& image, PassSet passes,
+            const DrawObserver&) override {
     const NvtxRange range("draw");
     {
       const Uploads uploads{stream_};
@@ -66,6 +76,12 @@ class CudaRenderer final : public Renderer {
     }
     if (!built_) build();
     job_.scene.image = image;
+    if (!baked_ && passes.has(picture_pass)) {
+      const View<Surfel> surfels = surfels_.resize(stream_, job_.scene.surfels.sites.size());
+      job_.scene.surfels.surfels = surfels;
+      bake_surfels(stream_, job_, surfels);
+      baked_ = true;
+    }
     const std::size_t pixels = cameras.size() * image.width * image.height;
     PassImages images;
     for (const PassRow& row : pass_table) {
@@ -73,7 +89,7 @@ class CudaRenderer final : public Renderer {
           stream_, passes.has(row.value) ? pixels * row.pixel_bytes() / 4 : 0);
     }
     if (look_->shaders) return shader_pass_.draw(stream_, geometry_, look_, cameras, job_, images);
-    draw_passes(stream_, geometry_->features() | look_->features(), job_, images);
+    draw_passes(stream_, features_of(*geometry_, *look_, image), job_, images);
   }
 
   void finish() override { stream_.synchronize(); }
@@ -142,6 +158,13 @@ class CudaRenderer final : public Renderer {
   DeviceBuffer<float> srgb_table_;
   DeviceBuffer<TextureLevel> panorama_levels_;
   DeviceBuffer<glm::vec3> panorama_texels_;
+  DeviceBuffer<float> panorama_shares_;
+  DeviceBuffer<Emitter> emitters_;
+  DeviceBuffer<float> emitter_shares_;
+  DeviceBuffer<SurfelCell> surfel_cells_;
+  DeviceBuffer<SurfelSite> surfel_sites_;
+  DeviceBuffer<Surfel> surfels_;
+  bool baked_ = false;
 
   DrawJob job_;
   DeviceBuffer<Camera> cameras_;

@@ -35,6 +35,7 @@ struct Run {
   }
 };
 
+template <Features features>
 struct AdvanceWalk {
   DrawJob job;
   ShaderArrays shaders;
@@ -50,12 +51,12 @@ struct AdvanceWalk {
     const auto number = static_cast<unsigned>(slot);
     const PixelIndex at = run.pixel(number / run.samples);
     const Camera& camera = job.cameras[at.view];
-    using Tracer = BvhTracer<all_features>;
+    using Tracer = BvhTracer<features>;
     const Tracer tracer{job.bvh};
-    const Walker<all_features, Tracer> walker(job.scene, tracer, camera, run.purpose,
-                                              {at.x, at.y, static_cast<int>(number % run.samples)});
+    const Walker<features, Tracer> walker(job.scene, tracer, camera, run.purpose,
+                                          {at.x, at.y, static_cast<int>(number % run.samples)});
     if (!camera.may_see(at.x, at.y) ||
-        !FragmentFinder<Tracer>(walker, shaders, at.view)
+        !FragmentFinder<features, Tracer>(walker, shaders, at.view)
              .advance(walk, fragment, &reaches[slot * shaders.light_sources.size()])) {
       fragment.program = -1;
     } else if (!waiting.empty()) {
@@ -146,8 +147,10 @@ void ShaderPass::draw_for(Purpose purpose, Stream& stream, const ShaderLook& sha
     // An opaque shader ends its walk, so one round does it and the host need not wait.
     for (bool starts = true; starts || sees_through_; starts = false) {
       const View<int> waiting = starts ? View<int>() : waiting_.zeros(stream, 1);
-      launch("cast to shaders", stream, std::size_t{slots},
-             AdvanceWalk{job, arrays_, run, reaches, waiting, starts});
+      with_shader_variant(job.scene, purpose, [&]<Features features>() {
+        launch("cast to shaders", stream, std::size_t{slots},
+               AdvanceWalk<features>{job, arrays_, run, reaches, waiting, starts});
+      });
       if (!starts && flag_.download(stream, waiting)[0] == 0) break;
       for (int i = 0; i < std::ssize(shaders.programs); ++i) {
         kernels_.at(shaders.programs[i].code)

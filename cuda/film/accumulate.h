@@ -1,6 +1,7 @@
 #pragma once
 
 #include "film/image_settings.h"
+#include "geometry/features.h"
 #include "material/color.h"
 
 // From the layers that each sample sees to the bytes of a pixel.
@@ -37,9 +38,21 @@ HOST_DEVICE inline Rgba8 resolve(glm::vec4 premultiplied, bool encode_srgb) {
   return to_bytes({glm::vec3(premultiplied) / premultiplied.a, premultiplied.a}, encode_srgb);
 }
 
+/// From a mean of light to the colour that the picture shows, both premultiplied.
+HOST_DEVICE_APART inline glm::vec4 developed(glm::vec4 mean, const ImageSettings& image) {
+  if (!(mean.a > 0.0f)) return glm::vec4(0.0f);
+  glm::vec3 color = glm::vec3(mean) * (image.gain / mean.a);
+  if (image.tone_map != ToneMap::none) {
+    color = tone_mapped(image.tone_map, image.linear ? color : srgb_to_linear(color));
+    if (image.linear) color = srgb_to_linear(color);
+  }
+  return {saturated(color) * mean.a, mean.a};
+}
+
 /// Averages one pixel's samples. Only users' shaders make layers that are `tinted`: they may filter
-/// the background or add to it, so each sample has to meet it alone.
-template <bool tinted>
+/// the background or add to it, so each sample has to meet it alone. The background is not light,
+/// and no tone map changes it.
+template <Features features, bool tinted = false>
 class FilmPixel {
  public:
   /// Only the picture has a background.
@@ -47,18 +60,29 @@ class FilmPixel {
       : image_(image), is_picture_(is_picture) {}
 
   HOST_DEVICE void add(const LayerSum& sample) {
-    sum_ += tinted ? sample.over(background()) : glm::vec4(sample.sum, 1.0f - sample.through.x);
+    if (!tinted) {
+      sum_ += glm::vec4(sample.sum, 1.0f - sample.through.x);
+    } else if (develops()) {
+      sum_ += glm::vec4(sample.sum, sample.over(glm::vec4(0.0f)).a);
+    } else {
+      sum_ += sample.over(background());
+    }
   }
 
   HOST_DEVICE Rgba8 develop() const {
     glm::vec4 mean = sum_ * (1.0f / image_.samples);
-    if (!tinted && is_picture_) {
+    if (develops()) mean = developed(mean, image_);
+    if (is_picture_ && (!tinted || develops())) {
       mean += (1.0f - mean.a) * background().a * glm::vec4(glm::vec3(background()), 1.0f);
     }
     return resolve(mean, image_.linear);
   }
 
  private:
+  HOST_DEVICE bool develops() const {
+    return has(features, feature::tone_map) && is_picture_ && image_.is_developed();
+  }
+
   HOST_DEVICE glm::vec4 background() const {
     return is_picture_ ? image_.background : glm::vec4(0.0f);
   }

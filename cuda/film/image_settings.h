@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glm/glm.hpp>
+#include "film/tone_map.h"
 
 namespace shadecast {
 
@@ -14,6 +14,14 @@ struct ImageSettings {
   bool normals_in_camera_space = false;
   bool normals_z_up = false;  ///< For a world that has +Z where ours has +Y.
   float depth_scale = 1.0f;   ///< Scene units for each unit of render space.
+  ToneMap tone_map = ToneMap::none;
+  float gain = 1.0f;              ///< The exposure, as a factor.
+  float brightest_sample = 1.0f;  ///< Before the gain.
+
+  /// Whether a pixel is more than the mean of samples that are clamped to white.
+  HOST_DEVICE bool is_developed() const {
+    return tone_map != ToneMap::none || gain != 1.0f || brightest_sample != 1.0f;
+  }
 };
 
 }  // namespace shadecast

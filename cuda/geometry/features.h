@@ -9,10 +9,15 @@ namespace shadecast {
 using Features = unsigned;
 
 namespace feature {
-inline constexpr Features layers = 1;     ///< Alpha, and single-sided faces.
+inline constexpr Features layers = 1;     ///< Alpha, and back faces that give way.
 inline constexpr Features pbr = 2;        ///< That model, and panoramas.
 inline constexpr Features occlusion = 4;  ///< Ambient occlusion, and the ground.
 inline constexpr Features instances = 8;
+inline constexpr Features soft_lights = 16;  ///< Lamps that have a size.
+inline constexpr Features glass = 32;        ///< Rays that go on from a `pbr` surface.
+inline constexpr Features tone_map = 64;     ///< Light above white, and exposure.
+/// `baked` and `path`. Unlike the others, code that has it serves only scenes that use it.
+inline constexpr Features traced = 128;
 }  // namespace feature
 
 HOST_DEVICE constexpr bool has(Features set, Features wanted) { return (set & wanted) == wanted; }

@@ -19,8 +19,6 @@ struct alignas(16) Triangle {
 /// A placed mesh or sphere. Its number in the id pass is its index plus one.
 struct Part {
   glm::mat4x3 to_object;
-  /// How far behind a single-sided face a front face may lie and still show through its back.
-  float sheet_gap;
   std::uint32_t instance = Hit::none;  ///< If it places a shared mesh.
 };
 

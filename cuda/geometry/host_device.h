@@ -6,3 +6,6 @@
 #else
 #define HOST_DEVICE
 #endif
+
+/// The same, for a large function with several callers, which inlining would copy into each.
+#define HOST_DEVICE_APART __attribute__((noinline)) HOST_DEVICE

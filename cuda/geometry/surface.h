@@ -127,6 +127,33 @@ HOST_DEVICE Surface surface_at(const GeometryView& geometry, const Ray& ray, con
   return {a + hit.u * (b - a) + hit.v * (c - a), face_normal, normal, uncertainty_near(magnitude)};
 }
 
+/// The point of a primitive that `u` picks, evenly by area, as a ray from `from` would hit it if
+/// nothing were in the way.
+template <Features features>
+HOST_DEVICE Hit aim_at(const GeometryView& geometry, std::uint32_t primitive, std::uint32_t part,
+                       glm::vec2 u, glm::vec3 from, Ray& ray) {
+  Hit hit{.primitive = primitive, .part = part};
+  glm::vec3 point, outward;
+  if (geometry.is_sphere(primitive)) {
+    const Sphere sphere = geometry.spheres[geometry.sphere_index(primitive)];
+    outward = {2.0f * sqrtf(u.y * (1.0f - u.y)) * around_circle(u.x), 1.0f - 2.0f * u.y};
+    point = sphere.center + sphere.radius * outward;
+  } else {
+    const PlacedTriangle<features> triangle(geometry, hit);
+    const glm::vec3 corner = triangle.position(triangle.corners().x);
+    const glm::vec3 to_second = triangle.position(triangle.corners().y) - corner;
+    const glm::vec3 to_third = triangle.position(triangle.corners().z) - corner;
+    hit.u = sqrtf(u.y) * u.x;
+    hit.v = sqrtf(u.y) - hit.u;
+    point = corner + hit.u * to_second + hit.v * to_third;
+    outward = glm::cross(to_second, to_third) * (triangle.flipped() ? -1.0f : 1.0f);
+  }
+  ray = {from, unit(point - from)};
+  hit.distance = glm::length(point - from);
+  hit.back = glm::dot(outward, ray.direction) > 0.0f;
+  return hit;
+}
+
 /// The way from a point on a flat triangle out to the smooth surface that its normals suggest
 /// (Hanika 2021, "Hacking the Shadow Terminator").
 template <Features features>

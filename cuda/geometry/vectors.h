@@ -70,4 +70,20 @@ HOST_DEVICE inline glm::mat3 basis_around(glm::vec3 normal) {
           glm::vec3(b, sign + normal.y * normal.y * a, -normal.y), normal};
 }
 
+/// The cosine and the sine of a share of a full turn.
+HOST_DEVICE inline glm::vec2 around_circle(float turns) {
+#ifdef __CUDA_ARCH__
+  // The intrinsics are good to 2^-21 within half a turn of 0.
+  const float angle = 2.0f * pi * (turns - rintf(turns));
+  return {__cosf(angle), __sinf(angle)};
+#else
+  return {cosf(2.0f * pi * turns), sinf(2.0f * pi * turns)};
+#endif
+}
+
+/// From the unit square, with the density cos / pi.
+HOST_DEVICE inline glm::vec3 cosine_direction(glm::vec3 normal, glm::vec2 u) {
+  return basis_around(normal) * glm::vec3(sqrtf(u.y) * around_circle(u.x), sqrtf(1.0f - u.y));
+}
+
 }  // namespace shadecast

@@ -10,17 +10,18 @@
 
 namespace shadecast {
 
-/// How much of a ray the surface stops.
+/// How much of a ray the surface stops. Glass that `refracts` stops it all, and sends on its own.
 template <Features features>
-HOST_DEVICE float opacity(const Material& material, const MapSampler<features>& maps) {
+HOST_DEVICE float opacity(const Material& material, const MapSampler<features>& maps,
+                          bool refracts) {
   float alpha = 1.0f;
   if (material.alpha_mode != AlphaMode::opaque) {
     alpha = saturated(material.color.a * maps.color(material.color_map).a * maps.vertex_color().a *
                       maps.number(material.opacity_map));
   }
   if (material.alpha_mode == AlphaMode::mask) alpha = alpha >= material.alpha_cutoff ? 1.0f : 0.0f;
-  if (material.transmission > 0.0f) {
-    // Without refraction, clear glass would vanish if it stopped nothing.
+  if (material.transmission > 0.0f && !refracts) {
+    // Clear glass would vanish if it stopped nothing.
     constexpr float glass = 0.25f;
     const float metal = material.metallic * maps.number(material.metallic_map);
     const float clear = material.transmission * maps.number(material.transmission_map);
@@ -29,11 +30,15 @@ HOST_DEVICE float opacity(const Material& material, const MapSampler<features>& 
   return alpha;
 }
 
-/// Unfiltered, so that colour, shadows and passes agree on where a cut-out ends.
+/// Unfiltered, so that colour, shadows and passes agree on where a cut-out ends. Under `direct` no
+/// refracted ray carries light into glass's shadow, so a shadow ray goes straight through.
 template <Features features>
-HOST_DEVICE float opacity(const ObjectsView& scene, const Ray& ray, const Hit& hit) {
+HOST_DEVICE float opacity(const ObjectsView& scene, const Ray& ray, const Hit& hit,
+                          bool for_shadow = false) {
   const Material& material = scene.material_of(hit);
-  return is_opaque(material) ? 1.0f : opacity(material, MapSampler<features>(scene, ray, hit));
+  if (is_opaque(material)) return 1.0f;
+  return opacity(material, MapSampler<features>(scene, ray, hit),
+                 material.model == Model::pbr && (has(features, feature::traced) || !for_shadow));
 }
 
 /// Takes the hits behind `layer`. A ray through a shared edge hits both triangles, and a doubled
@@ -56,30 +61,26 @@ HOST_DEVICE Hit next_layer(const Tracer& tracer, Ray ray, const Hit& hit) {
 /// Ties are not transitive, so three nearly coincident surfaces could take turns for ever.
 inline constexpr int max_layers = 4096;
 
-/// Takes the front faces of one material.
-struct FrontOf {
+/// Takes the opaque faces that give way to nothing.
+struct Solid {
   const ObjectsView& scene;
-  const Material* material;
 
   HOST_DEVICE bool operator()(const Hit& hit) const {
-    return !hit.back && &scene.material_of(hit) == material;
+    const Material& material = scene.material_of(hit);
+    return is_opaque(material) && !(hit.back && (material.single_sided || material.culled));
   }
 };
 
-/// Both sides of a face are drawn. But glTF authors, who count on culling, build two-sided sheets
-/// from two single-sided faces a little apart. So the back of one gives way to such a partner.
-template <Features features, class Tracer>
-HOST_DEVICE Hit front_of_sheet(const ObjectsView& scene, const Tracer& tracer, Ray ray,
-                               const Hit& hit) {
-  if (!hit.back) return hit;
+/// Whether the camera looks through this face. glTF's authors count on culling, for outlines and
+/// for sheets with two sides. But where nothing lies behind, a back face is better than a hole.
+template <class Tracer>
+HOST_DEVICE bool gives_way(const ObjectsView& scene, const Tracer& tracer, Ray ray,
+                           const Hit& hit) {
+  if (!hit.back) return false;
   const Material& material = scene.material_of(hit);
-  if (!material.single_sided || !is_opaque(material)) return hit;
-  const glm::vec3 normal = surface_at<features>(scene.geometry, ray, hit, false).face_normal;
-  const float cosine = greater(-glm::dot(normal, ray.direction), 0.25f);
+  if (material.culled) return true;
   ray.near = hit.distance;
-  ray.far = hit.distance + scene.geometry.parts[hit.part].sheet_gap / cosine;
-  const Hit partner = tracer.nearest(ray, FrontOf{scene, &material});
-  return partner ? partner : hit;
+  return material.single_sided && is_opaque(material) && tracer.any(ray, Solid{scene});
 }
 
 /// Takes every hit but those of one triangle.
@@ -119,10 +120,24 @@ HOST_DEVICE float transmittance(const ObjectsView& scene, const Tracer& tracer, 
     for (int layer = 0; has_layers && light > negligible && layer < max_layers; ++layer) {
       hit = next_layer(tracer, ray, hit);
       if (!hit) break;
-      if (!hit.same_primitive(own)) light *= 1.0f - opacity<features>(scene, ray, hit);
+      if (!hit.same_primitive(own)) light *= 1.0f - opacity<features>(scene, ray, hit, true);
     }
     return light;
   }
+}
+
+/// Where a ray that leaves `own` stops. It passes a layer whose opacity is under `chance(layer)`.
+template <Features features, class Tracer, class Chance>
+HOST_DEVICE_APART Hit next_surface(const ObjectsView& scene, const Tracer& tracer, Ray ray, Hit own,
+                                   Chance chance) {
+  if (scene.geometry.is_sphere(own.primitive)) own.primitive = Hit::none;
+  Hit hit{.distance = 0.0f};
+  for (int layer = 0; layer < max_layers; ++layer) {
+    hit = next_layer(tracer, ray, hit);
+    if (!hit) break;
+    if (!hit.same_primitive(own) && opacity<features>(scene, ray, hit) > chance(layer)) return hit;
+  }
+  return {};
 }
 
 }  // namespace shadecast

@@ -13,6 +13,9 @@ struct SampleIndex {
   int x;
   int y;
   int sample;
+
+  /// The pixel's, for `Sequence`.
+  HOST_DEVICE std::uint32_t seed() const { return x * 0x8da6b343U + y * 0xd8163841U; }
 };
 
 /// A sample's place in its pixel. The samples form a lattice with one in each of `count` rows and

@@ -2,6 +2,7 @@
 
 #include "integrator/layers.h"
 #include "integrator/sampling.h"
+#include "integrator/sequence.h"
 #include "scene/scene_view.h"
 
 namespace shadecast {
@@ -23,18 +24,77 @@ HOST_DEVICE Ray ray_from(const SceneView& scene, const Hit& hit, const Surface& 
   return {origin, direction, 0.0f, reach};
 }
 
-/// The share of a lamp's light that its shadow leaves.
+/// A ray that starts just off the face, on the side that it goes to.
+HOST_DEVICE inline Ray ray_across(const Surface& surface, glm::vec3 direction) {
+  const float side = glm::dot(surface.face_normal, direction) > 0.0f ? 1.0f : -1.0f;
+  return {surface.position + side * surface.uncertainty * surface.face_normal, direction};
+}
+
 template <Features features, class Tracer>
-HOST_DEVICE float lamp_visibility(const SceneView& scene, const Tracer& tracer, const Hit& hit,
-                                  const Surface& surface, const Incidence& in) {
+HOST_DEVICE_APART float transmittance_apart(const SceneView& scene, const Tracer& tracer, Ray ray,
+                                            Hit own) {
+  return transmittance<features>(scene, tracer, ray, own);
+}
+
+/// The share of light that reaches a surface from one direction.
+template <Features features, class Tracer>
+HOST_DEVICE float visibility_along(const SceneView& scene, const Tracer& tracer, const Hit& hit,
+                                   const Surface& surface, glm::vec3 to_light, float distance) {
   // A flat face may still see a light that has set behind the smooth shape it stands in for. Models
   // that light such points would show the faces along their shadow's edge.
-  if (glm::dot(surface.normal, in.to_light) < 0.0f &&
-      glm::dot(surface.face_normal, in.to_light) > 0.0f) {
+  if (glm::dot(surface.normal, to_light) < 0.0f && glm::dot(surface.face_normal, to_light) > 0.0f) {
     return 0.0f;
   }
-  return transmittance<features>(
-      scene, tracer, ray_from<features>(scene, hit, surface, in.to_light, in.distance), hit);
+  const Ray ray = ray_from<features>(scene, hit, surface, to_light, distance);
+  if constexpr (has(features, feature::soft_lights)) {
+    return transmittance_apart<features>(scene, tracer, ray, hit);
+  } else {
+    return transmittance<features>(scene, tracer, ray, hit);
+  }
+}
+
+/// A run of the samples that share a seed.
+struct ShadowRays {
+  std::uint32_t seed;
+  int first;
+  int count;
+
+  /// One sample's share of the rays of its pixel.
+  HOST_DEVICE static ShadowRays of(SampleIndex at, int samples, int rays_a_pixel) {
+    const int count = (rays_a_pixel + samples - 1) / samples;
+    return {at.seed(), at.sample * count, count};
+  }
+};
+
+/// What a pixel spends on the shadow of a lamp that has a size.
+inline constexpr int penumbra_rays = 32;
+
+/// The share of a lamp's light that its shadow leaves. For one with a size that is the ratio of the
+/// shadowed to the open light on the same rays (Heitz et al. 2018), which has no noise where
+/// nothing is in the way.
+template <Features features, class Tracer>
+HOST_DEVICE float lamp_visibility(const SceneView& scene, const Tracer& tracer,
+                                  const Camera& camera, const Hit& hit, const Surface& surface,
+                                  const Light& lamp, const Incidence& in, ShadowRays rays) {
+  if (has(features, feature::soft_lights) && lamp.has_size()) {
+    // Points that are even over a large, near light would mostly be far away and dim.
+    const bool fills_sky = lamp.type == Light::Type::area && in.falloff > 0.2f;
+    float seen = 0.0f, offered = 0.0f;
+    for (int i = rays.first; i < rays.first + rays.count; ++i) {
+      const glm::vec2 u = Sequence(~rays.seed, i).next_pair();
+      const LampSample s = fills_sky ? lamp_along(lamp, camera, surface.position,
+                                                  cosine_direction(surface.normal, u))
+                                     : sample_lamp(lamp, camera, surface.position, u);
+      const float light = s.strength * glm::dot(surface.normal, s.to_light);
+      if (!(light > 0.0f)) continue;
+      const float weight = fills_sky ? 1.0f : light;
+      offered += weight;
+      seen +=
+          weight * visibility_along<features>(scene, tracer, hit, surface, s.to_light, s.distance);
+    }
+    if (offered > 0.0f) return seen / offered;
+  }
+  return visibility_along<features>(scene, tracer, hit, surface, in.to_light, in.distance);
 }
 
 /// The cosine-weighted share of the sky that a point sees. A pixel's samples divide its rays.
@@ -70,16 +130,18 @@ HOST_DEVICE float ground_shadow(const SceneView& scene, const Tracer& tracer, co
   const Surface ground{position, up, up, uncertainty_near(largest(absolute(position)))};
 
   const EnvironmentView& sky = scene.environment;
-  float offered = largest(sky.has_panorama() ? sky.panorama(up, 1.0f) : sky.ambient);
+  float offered = largest(sky.sky(up, 1.0f));
   float taken = offered * (1.0f - ambient_occlusion<features>(scene, tracer, Hit{}, ground, at,
                                                               around.ground_rays));
   for (std::size_t i = 0; i < scene.lights.size(); ++i) {
     const Light& light = scene.lights[i];
-    const Incidence in = incidence(light, camera, position);
+    const Incidence in = incidence<features>(light, camera, position, up);
     const float share = largest(light.color) * in.falloff * greater(in.to_light.y, 0.0f);
     offered += share;
     if (!light.shadows || share == 0.0f) continue;
-    taken += share * (1.0f - lamp_visibility<features>(scene, tracer, Hit{}, ground, in));
+    taken += share * (1.0f - lamp_visibility<features>(
+                                 scene, tracer, camera, Hit{}, ground, light, in,
+                                 ShadowRays::of(at, scene.image.samples, penumbra_rays)));
   }
   return offered > 0.0f ? around.ground_opacity * taken / offered : 0.0f;
 }

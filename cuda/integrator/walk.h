@@ -1,7 +1,7 @@
 #pragma once
 
 #include "film/pass_set.h"
-#include "integrator/direct.h"
+#include "integrator/radiance.h"
 
 // The one walk of a camera ray through the layers that it sees.
 
@@ -37,15 +37,19 @@ struct Walker {
   Purpose purpose;
   SampleIndex at;
   Ray ray;
+  BakedMemo* memo;
 
   HOST_DEVICE Walker(const SceneView& seen, const Tracer& finder, const Camera& eye, Purpose wanted,
-                     SampleIndex sample)
+                     SampleIndex sample, BakedMemo* pixels_memo = nullptr)
       : scene(seen),
         tracer(finder),
         camera(eye),
         purpose(wanted),
         at(sample),
-        ray(eye.ray_through(image_position())) {}
+        ray(eye.ray_through(image_position())),
+        memo(pixels_memo) {}
+
+  HOST_DEVICE SampleContext<Tracer> context() const { return {scene, tracer, camera, at, memo}; }
 
   HOST_DEVICE glm::vec2 image_position() const {
     return glm::vec2(at.x, at.y) +
@@ -64,9 +68,9 @@ struct Walker {
     for (; walk.hit; walk.hit = next(walk)) {
       ++walk.layers;
       if (is_foreign(walk.hit)) return true;
+      if (layered && gives_way(scene, tracer, ray, walk.hit)) continue;
       const float alpha = layered ? opacity<features>(scene, ray, walk.hit) : 1.0f;
       if (purpose.sampling == Sampling::centre ? alpha >= 0.5f : alpha > 0.0f) {
-        if (layered) walk.hit = front_of_sheet<features>(scene, tracer, ray, walk.hit);
         walk.cover(purpose.sampling, shown(walk.hit), glm::vec3(alpha));
       }
       if (!layered || walk.ended()) return false;
@@ -87,11 +91,13 @@ struct Walker {
 
   /// What a built-in material adds.
   HOST_DEVICE glm::vec3 shown(const Hit& hit) const {
-    const MaterialPoint<features> point(scene, ray, hit, camera, scene.image.samples);
-    if (purpose.sampling == Sampling::lit) {
-      return saturated(DirectLight<features, Tracer>(scene, tracer, camera, point, at).color());
+    if (purpose.sampling != Sampling::lit) {
+      return unlit({scene, ray, hit, camera, scene.image.samples});
     }
-    return unlit(point);
+    const glm::vec3 light = radiance<features>(context(), ray, hit);
+    const float most = has(features, feature::tone_map) ? scene.image.brightest_sample : 1.0f;
+    const auto clamped = [=](float c) { return lesser(greater(c, 0.0f), most); };
+    return {clamped(light.r), clamped(light.g), clamped(light.b)};
   }
 
   /// The same, for the purposes that need no light.
@@ -118,12 +124,14 @@ struct Walker {
 template <Features features, Pass pass, class Tracer>
 HOST_DEVICE Rgba8 sampled_pixel(const SceneView& scene, const Tracer& tracer, const Camera& camera,
                                 int x, int y) {
-  FilmPixel<false> film(scene.image, sampling_of<pass> == Sampling::lit);
+  BakedMemo memo;
+  FilmPixel<features> film(scene.image, sampling_of<pass> == Sampling::lit);
   const int samples = camera.may_see(x, y) ? scene.image.samples : 0;
   for (int sample = 0; sample < samples; ++sample) {
-    film.add(
-        Walker<features, Tracer>(scene, tracer, camera, {sampling_of<pass>, pass}, {x, y, sample})
-            .run());
+    film.add(Walker<features, Tracer>(scene, tracer, camera, {sampling_of<pass>, pass},
+                                      {x, y, sample},
+                                      has(features, feature::traced) ? &memo : nullptr)
+                 .run());
   }
   return film.develop();
 }

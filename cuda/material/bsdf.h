@@ -1,84 +1,215 @@
 #pragma once
 
-#include "material/color.h"
+#include "geometry/surface.h"
 #include "material/microfacets.h"
+#include "material/sheen.h"
 
 namespace shadecast {
 
-/// Smoother fibres would shine only on the silhouette's own pixels.
-inline constexpr float smoothest_sheen = 0.07f;
-
-/// pi * BRDF * nl of white fibres: the distribution of Estevez and Kulla (2017), with the
-/// visibility of Ashikhmin and Premoze (2007).
-HOST_DEVICE inline float sheen_lobe(float roughness, glm::vec3 normal, glm::vec3 to_light,
-                                    glm::vec3 to_eye) {
-  const float nl = glm::dot(normal, to_light), nv = saturated(glm::dot(normal, to_eye));
-  const glm::vec3 sine = glm::cross(normal, unit(to_light + to_eye));
-  const float sine_squared = lesser(glm::dot(sine, sine), 1.0f);
-  if (nl <= 0.0f || sine_squared == 0.0f) return 0.0f;
-  const float sharpness = 1.0f / (roughness * roughness);
-  return (2.0f + sharpness) * power(sine_squared, 0.5f * sharpness) * nl /
-         (8.0f * (nl + nv - nl * nv));
-}
-
-/// A fit to that lobe's integral over the hemisphere.
-HOST_DEVICE inline float sheen_albedo(float roughness, float nv) {
-  return saturated((0.28f + 0.28f / roughness) * expf(-1.35f * nv / roughness));
-}
-
-/// The `pbr` model at one point: a base, cloth fibres over that (KHR_materials_sheen), and a
-/// lacquer over both (KHR_materials_clearcoat). It knows no light or camera, only directions.
-struct Bsdf {
-  glm::vec3 diffuse{0.0f};      ///< Base colour, less the share that is metal.
-  glm::vec3 reflectance{0.0f};  ///< At normal incidence.
-  float dielectric = 0.0f;      ///< The reflectance that shades the diffuse base.
-  float roughness = 0.0f;
+/// glTF's material at one point, with its textures applied.
+struct PbrInputs {
+  glm::vec3 color{1.0f};
+  glm::vec3 normal{0.0f};
+  float metallic = 0.0f;
+  float roughness = 0.5f;
+  float ior = 1.5f;
+  float specular = 1.0f;  ///< Scales the dielectric's reflectance, and with that its index.
+  glm::vec3 specular_color{1.0f};
+  float transmission = 0.0f;
   glm::vec3 sheen{0.0f};
-  float sheen_roughness = 1.0f;
+  float sheen_roughness = 0.0f;
   float clearcoat = 0.0f;
   float clearcoat_roughness = 0.0f;
   glm::vec3 clearcoat_normal{0.0f};
+};
 
-  /// pi * BRDF * nl.
-  HOST_DEVICE glm::vec3 evaluate(glm::vec3 normal, glm::vec3 to_light, glm::vec3 to_eye) const {
-    const glm::vec3 base =
-        pbr(diffuse, reflectance, dielectric, roughness, normal, to_light, to_eye);
-    if (is_bare()) return base;
-    return coated(normal, to_eye, base,
-                  glm::vec3(sheen_lobe(sheen_roughness, normal, to_light, to_eye)),
-                  pbr(glm::vec3(0.0f), glm::vec3(1.0f), 1.0f, clearcoat_roughness, clearcoat_normal,
-                      to_light, to_eye));
+struct BsdfSample {
+  enum class Lobe : std::uint8_t { none, diffuse, glossy, refracted };
+
+  Lobe lobe = Lobe::none;
+  glm::vec3 direction{0.0f};
+  glm::vec3 weight{0.0f};  ///< BSDF * nl / pdf.
+  float pdf = 0.0f;
+};
+
+/// A shading normal, bent until the eye's mirror image clears the face.
+HOST_DEVICE inline glm::vec3 clearing_the_face(glm::vec3 normal, glm::vec3 face, glm::vec3 to_eye) {
+  const glm::vec3 mirrored = glm::reflect(-to_eye, normal);
+  const float least = lesser(0.9f * glm::dot(to_eye, face), 0.01f);
+  const float height = glm::dot(mirrored, face);
+  if (height >= least && glm::dot(normal, to_eye) > 0.0f) return normal;
+  return unit_or(to_eye + unit(mirrored + greater(least - height, 0.0f) * face), face);
+}
+
+/// How a point scatters light to one eye: cloth fibres over a clearcoat over a base of metal, glass
+/// and diffuse dielectric. Each layer takes its albedo from those below. It knows no light or
+/// camera, only directions that leave the surface. Values are pi * BSDF * nl.
+class Bsdf {
+ public:
+  glm::vec3 to_eye;
+  glm::vec3 normal;
+  glm::vec3 glossy_normal;
+  PbrBase base{};
+  /// Of glass: its share, and its index over that of the side that the eye is on.
+  float glass = 0.0f;
+  float glass_ior = 1.0f;
+  glm::vec3 glass_tint{0.0f};
+
+  /// Lambert's.
+  HOST_DEVICE Bsdf(glm::vec3 albedo, const Surface& surface, glm::vec3 eye)
+      : to_eye(eye), normal(surface.normal), glossy_normal(normal), smooth_normal_(normal) {
+    base.diffuse = albedo;
+    base.alpha = base.ior = 1.0f;
   }
 
-  /// What it sends to the eye under `around(direction, roughness)`: light from all sides, blurred.
-  template <class Around>
-  HOST_DEVICE glm::vec3 under(glm::vec3 normal, glm::vec3 to_eye, Around around) const {
-    // A rough lobe leans from the mirror direction to the normal (Lagarde and de Rousiers 2014).
-    const auto mirrored = [&](glm::vec3 axis, float rough) {
-      return around(unit_or(glm::mix(glm::reflect(-to_eye, axis), axis, rough * rough), axis),
-                    rough);
+  /// No lobe is sharper than `least_roughness`.
+  HOST_DEVICE Bsdf(const PbrInputs& in, const Surface& surface, bool from_behind, glm::vec3 eye,
+                   float least_roughness = 0.0f)
+      : to_eye(eye),
+        normal(in.normal),
+        glossy_normal(clearing_the_face(in.normal, surface.face_normal, eye)),
+        smooth_normal_(surface.normal),
+        nv_(greater(glm::dot(glossy_normal, eye), 1e-4f)) {
+    float left = 1.0f;
+    if (largest(in.sheen) > 0.0f) {
+      sheen_ = Sheen(in.sheen_roughness, saturated(glm::dot(normal, eye)));
+      sheen_albedo_ = in.sheen * sheen_.albedo;
+      left -= largest(sheen_albedo_);
+    }
+    if (in.clearcoat > 0.0f) {
+      coat_normal_ = clearing_the_face(in.clearcoat_normal, surface.face_normal, eye);
+      coat_nv_ = greater(glm::dot(coat_normal_, eye), 1e-4f);
+      coat_alpha_ = ggx_alpha(greater(in.clearcoat_roughness, least_roughness));
+      const glm::vec3 albedo = ggx_albedo(coat_alpha_, coat_nv_);
+      coat_ = left * in.clearcoat;
+      coat_albedo_ = coat_ * albedo.x * (0.04f + 0.96f * albedo.z);
+      left -= coat_albedo_;
+    }
+    const float facing = lesser(facing_reflectance(in.ior) * in.specular, 0.98f);
+    const float root = sqrtf(facing), rest = left * (1.0f - in.metallic);
+    base = pbr_base(in.color, left * in.metallic, rest * (1.0f - in.transmission),
+                    saturated(facing * in.specular_color), (1.0f + root) / (1.0f - root),
+                    greater(in.roughness, least_roughness), nv_);
+    if (in.transmission > 0.0f) {
+      glass = rest * in.transmission;
+      glass_ior = from_behind ? 1.0f / in.ior : in.ior;
+      // Light crosses a solid's surface twice.
+      glass_tint = glm::sqrt(saturated(in.color));
+    }
+  }
+
+  HOST_DEVICE glm::vec3 diffuse_albedo() const { return base.diffuse + sheen_albedo_; }
+  /// Of the base's glossy lobe, with that of its glass.
+  HOST_DEVICE glm::vec3 glossy_albedo() const {
+    return glass > 0.0f ? base.specular + glass * fresnel(nv_, glass_ior) : base.specular;
+  }
+
+  HOST_DEVICE glm::vec3 diffuse(glm::vec3 to_light) const {
+    const float nl = glm::dot(normal, to_light);
+    if (nl <= 0.0f) return glm::vec3(0.0f);
+    glm::vec3 sum = base.diffuse * nl;
+    if (sheen_.albedo > 0.0f) sum += sheen_albedo_ * sheen_.lobe(normal, to_light, to_eye);
+    if (normal == smooth_normal_) return sum;
+    // A mapped normal's light fades before the smooth surface's terminator (Chiang et al. 2019).
+    const float g =
+        saturated(glm::dot(smooth_normal_, to_light) / (nl * glm::dot(smooth_normal_, normal)));
+    return sum * g * (1.0f + g * (1.0f - g));
+  }
+
+  /// `blur` widens the lobes, for a lamp that is not a point.
+  HOST_DEVICE glm::vec3 glossy(glm::vec3 to_light, float blur = 0.0f) const {
+    if (nv_ == 0.0f || glm::dot(smooth_normal_, to_light) <= 0.0f) return glm::vec3(0.0f);
+    const glm::vec3 halfway = unit(to_light + to_eye);
+    const float cosine = saturated(glm::dot(to_eye, halfway));
+    const auto widened = [=](float alpha) {
+      return lesser(sqrtf(alpha * alpha + blur * blur), 1.0f);
     };
-    const glm::vec3 irradiance = around(normal, 1.0f);
-    const float nv = saturated(glm::dot(normal, to_eye));
-    const glm::vec3 base = pbr_ambient(diffuse, reflectance, dielectric, roughness, nv, irradiance,
-                                       mirrored(normal, roughness));
-    if (is_bare()) return base;
-    return coated(normal, to_eye, base, irradiance * sheen_albedo(sheen_roughness, nv),
-                  mirrored(clearcoat_normal, clearcoat_roughness));
+    glm::vec3 sum = facet_reflectance(base, cosine);
+    if (glass > 0.0f) sum += glass * fresnel(cosine, glass_ior);
+    sum *= ggx_lobe(widened(base.alpha), glossy_normal, halfway, to_light, nv_);
+    if (coat_ == 0.0f) return sum;
+    return sum + coat_ * fresnel(cosine, 1.5f) *
+                     ggx_lobe(widened(coat_alpha_), coat_normal_, halfway, to_light, coat_nv_);
+  }
+
+  /// Reflection alone. Only `sample` finds the ways through glass.
+  HOST_DEVICE glm::vec3 evaluate(glm::vec3 to_light) const {
+    return diffuse(to_light) + glossy(to_light);
+  }
+
+  /// What the glossy lobes send back of `around(direction, roughness)`, which is light blurred for
+  /// a lobe. `base_share` scales the base's.
+  template <class Around>
+  HOST_DEVICE glm::vec3 glossy_under(Around around, float base_share = 1.0f) const {
+    glm::vec3 sum(0.0f);
+    for (int layer = 0; layer < (coat_ > 0.0f ? 2 : 1); ++layer) {
+      const float alpha = layer == 0 ? base.alpha : coat_alpha_;
+      sum += (layer == 0 ? base_share * glossy_albedo() : glm::vec3(coat_albedo_)) *
+             around(lobe_axis(layer == 0 ? glossy_normal : coat_normal_, alpha), sqrtf(alpha));
+    }
+    return sum;
+  }
+
+  /// A rough lobe leans from the mirror direction to the normal (Lagarde and de Rousiers 2014).
+  HOST_DEVICE glm::vec3 lobe_axis(glm::vec3 axis, float alpha) const {
+    return unit_or(glm::mix(glm::reflect(-to_eye, axis), axis, alpha), axis);
+  }
+
+  /// With which `sample` reflects into that direction, by solid angle.
+  HOST_DEVICE float pdf(glm::vec3 to_light) const {
+    const glm::vec4 odds = lobe_odds();
+    float sum = odds.x * greater(glm::dot(normal, to_light), 0.0f) / pi;
+    if (nv_ == 0.0f) return sum;
+    const glm::vec3 halfway = unit(to_light + to_eye);
+    float of_base = odds.y;
+    if (glass > 0.0f) of_base += odds.w * fresnel(saturated(glm::dot(to_eye, halfway)), glass_ior);
+    sum += of_base * reflection_pdf(base.alpha, glossy_normal, halfway, nv_);
+    if (coat_ > 0.0f) sum += odds.z * reflection_pdf(coat_alpha_, coat_normal_, halfway, coat_nv_);
+    return sum;
+  }
+
+  /// `pick` chooses the lobe, and `u` the direction in it.
+  HOST_DEVICE BsdfSample sample(float pick, glm::vec2 u) const {
+    using Lobe = BsdfSample::Lobe;
+    const glm::vec4 odds = lobe_odds();
+    BsdfSample out{Lobe::diffuse};
+    if (pick < odds.x || nv_ == 0.0f) {
+      out.direction = cosine_direction(normal, u);
+    } else {
+      pick -= odds.x;
+      const bool on_coat = pick < odds.z;
+      const glm::vec3 facet = sample_visible_facet(on_coat ? coat_normal_ : glossy_normal, to_eye,
+                                                   on_coat ? coat_alpha_ : base.alpha, u);
+      pick -= odds.z + odds.y;
+      if (glass > 0.0f && pick > odds.w * fresnel(saturated(glm::dot(to_eye, facet)), glass_ior)) {
+        // Rough glass keeps the light that its facets would shadow, as if it had bounced out.
+        return {Lobe::refracted, unit(glm::refract(-to_eye, facet, 1.0f / glass_ior)),
+                glass_tint * (glass / odds.w), 1.0f / (base.alpha * base.alpha)};
+      }
+      out = {Lobe::glossy, glm::reflect(-to_eye, facet)};
+    }
+    out.pdf = pdf(out.direction);
+    if (!(out.pdf > 0.0f)) return {};
+    out.weight = evaluate(out.direction) / (pi * out.pdf);
+    return out;
   }
 
  private:
-  HOST_DEVICE bool is_bare() const { return clearcoat == 0.0f && largest(sheen) == 0.0f; }
-
-  /// Puts the layers over `base`, given what white fibres and a perfect mirror of the lacquer's
-  /// roughness would send to the eye.
-  HOST_DEVICE glm::vec3 coated(glm::vec3 normal, glm::vec3 to_eye, glm::vec3 base, glm::vec3 fibres,
-                               glm::vec3 mirror) const {
-    const float albedo = sheen_albedo(sheen_roughness, saturated(glm::dot(normal, to_eye)));
-    const glm::vec3 cloth = base * (1.0f - largest(sheen) * albedo) + sheen * fibres;
-    const float fresnel = glm::mix(0.04f, 1.0f, schlick_weight(glm::dot(clearcoat_normal, to_eye)));
-    return glm::mix(cloth, mirror, clearcoat * fresnel);
+  /// Of the diffuse lobes, the base's glossy one, the clearcoat and the glass.
+  HOST_DEVICE glm::vec4 lobe_odds() const {
+    const glm::vec4 albedos(largest(diffuse_albedo()), largest(base.specular), coat_albedo_, glass);
+    return albedos / greater(albedos.x + albedos.y + albedos.z + albedos.w, 1e-20f);
   }
+
+  glm::vec3 smooth_normal_;
+  float nv_ = 0.0f;  ///< 0 for Lambert's, which has no glossy lobe.
+  Sheen sheen_;
+  glm::vec3 sheen_albedo_{0.0f};
+  float coat_ = 0.0f;
+  float coat_albedo_ = 0.0f;
+  float coat_alpha_ = 1.0f;
+  float coat_nv_ = 1.0f;
+  glm::vec3 coat_normal_{0.0f};
 };
 
 }  // namespace shadecast

@@ -92,8 +92,7 @@ class MapSampler {
 
   /// Inlined for each of a material's maps, this would be most of a kernel's code. Taking a copy
   /// lets the caller's state stay in registers.
-  __attribute__((noinline)) HOST_DEVICE static glm::vec4 sample(MapSampler at,
-                                                                const TextureMap& map) {
+  HOST_DEVICE_APART static glm::vec4 sample(MapSampler at, const TextureMap& map) {
     const Chart c = at.chart(map);
     return at.objects_.textures.sample(
         map, c.uv,

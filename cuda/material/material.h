@@ -46,8 +46,9 @@ struct Material {
   /// KHR_materials_pbrSpecularGlossiness: `specular` is the reflectance at normal incidence,
   /// 1 - `roughness` is the glossiness, and the alpha of `specular_map` multiplies that.
   bool specular_glossiness = false;
-  /// A glTF material without `doubleSided`.
+  /// A glTF material without `doubleSided`. Its back faces give way to what lies behind them.
   bool single_sided = false;
+  bool culled = false;  ///< The camera sees no back face.
 
   glm::vec4 color{1.0f};
   glm::vec3 specular{1.0f};
@@ -57,6 +58,10 @@ struct Material {
   float metallic = 0.0f;
   float roughness = 0.5f;
   float transmission = 0.0f;
+  float ior = 1.5f;
+  float specular_strength = 1.0f;
+  glm::vec3 specular_tint{1.0f};
+  glm::vec3 absorption{0.0f};  ///< Inside glass, for each unit of distance.
   float normal_scale = 1.0f;
   float occlusion_strength = 1.0f;
   glm::vec3 sheen{0.0f};
@@ -69,12 +74,14 @@ struct Material {
   TextureMap ramp;
   TextureMap specular_map;
   TextureMap emission_map;
-  TextureMap opacity_map;       ///< One number.
-  TextureMap transmission_map;  ///< One number.
-  TextureMap metallic_map;      ///< One number.
-  TextureMap roughness_map;     ///< One number.
-  TextureMap occlusion_map;     ///< One number.
-  TextureMap normal_map;        ///< Tangent space, green towards +v.
+  TextureMap opacity_map;            ///< One number.
+  TextureMap transmission_map;       ///< One number.
+  TextureMap metallic_map;           ///< One number.
+  TextureMap roughness_map;          ///< One number.
+  TextureMap occlusion_map;          ///< One number.
+  TextureMap normal_map;             ///< Tangent space, green towards +v.
+  TextureMap specular_strength_map;  ///< One number.
+  TextureMap specular_tint_map;
   TextureMap sheen_map;
   TextureMap sheen_roughness_map;  ///< One number.
   TextureMap coat_map;             ///< One number.
@@ -86,15 +93,21 @@ HOST_DEVICE inline bool is_opaque(const Material& material) {
   return material.alpha_mode == AlphaMode::opaque && material.transmission == 0.0f;
 }
 
+/// Emitters are sampled in proportion to this, times their area.
+HOST_DEVICE inline float emitter_brightness(const Material& material) {
+  return material.emission.r + material.emission.g + material.emission.b;
+}
+
 /// Calls `visit(map, holds_colour)` for each map of a material.
 template <class AnyMaterial, class Visit>
 void for_each_map(AnyMaterial& m, Visit visit) {
-  for (auto* map : {&m.color_map, &m.ramp, &m.specular_map, &m.emission_map, &m.sheen_map}) {
+  for (auto* map : {&m.color_map, &m.ramp, &m.specular_map, &m.emission_map, &m.sheen_map,
+                    &m.specular_tint_map}) {
     visit(*map, true);
   }
   for (auto* map : {&m.opacity_map, &m.transmission_map, &m.metallic_map, &m.roughness_map,
                     &m.occlusion_map, &m.normal_map, &m.sheen_roughness_map, &m.coat_map,
-                    &m.coat_roughness_map, &m.coat_normal_map}) {
+                    &m.coat_roughness_map, &m.coat_normal_map, &m.specular_strength_map}) {
     visit(*map, false);
   }
 }

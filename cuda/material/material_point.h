@@ -74,29 +74,40 @@ struct MaterialPoint {
     return with_ramps({base_color()}, surface.normal, to_eye).albedo;
   }
 
-  HOST_DEVICE Bsdf bsdf() const {
+  HOST_DEVICE PbrInputs pbr_inputs() const {
     const Material& m = material;
-    const glm::vec3 base = base_color();
-    Bsdf bsdf;
+    PbrInputs in{base_color(), normal()};
     if (m.specular_glossiness) {
       const glm::vec4 texel = maps.color(m.specular_map);
-      const glm::vec3 specular = m.specular * glm::vec3(texel);
-      bsdf = {base, specular, largest(specular), 1.0f - (1.0f - m.roughness) * texel.a};
+      in.specular_color = m.specular * glm::vec3(texel) / facing_reflectance(in.ior);
+      in.roughness = 1.0f - (1.0f - m.roughness) * texel.a;
     } else {
-      constexpr float dielectric = 0.04f;  // An index of refraction of 1.5.
-      const float metallic = m.metallic * maps.number(m.metallic_map);
-      bsdf = {base * (1.0f - metallic), glm::mix(glm::vec3(dielectric), base, metallic), dielectric,
-              m.roughness * maps.number(m.roughness_map)};
+      in.metallic = m.metallic * maps.number(m.metallic_map);
+      in.roughness = m.roughness * maps.number(m.roughness_map);
+      in.ior = m.ior;
+      in.specular = m.specular_strength * maps.number(m.specular_strength_map);
+      in.specular_color = m.specular_tint * glm::vec3(maps.color(m.specular_tint_map));
     }
-    if (m.coat == 0.0f && largest(m.sheen) == 0.0f) return bsdf;
-    bsdf.sheen = m.sheen * glm::vec3(maps.color(m.sheen_map));
-    bsdf.sheen_roughness =
-        greater(m.sheen_roughness * maps.number(m.sheen_roughness_map), smoothest_sheen);
-    bsdf.clearcoat = m.coat * maps.number(m.coat_map);
-    bsdf.clearcoat_roughness = m.coat_roughness * maps.number(m.coat_roughness_map);
-    bsdf.clearcoat_normal =
-        maps.mapped_normal(m.coat_normal_map, m.coat_normal_scale, surface.normal);
-    return bsdf;
+    if (has(features, feature::glass) && m.transmission > 0.0f) {
+      in.transmission = m.transmission * maps.number(m.transmission_map);
+    }
+    if (largest(m.sheen) > 0.0f) {
+      in.sheen = m.sheen * glm::vec3(maps.color(m.sheen_map));
+      in.sheen_roughness = m.sheen_roughness * maps.number(m.sheen_roughness_map);
+    }
+    if (m.coat > 0.0f) {
+      in.clearcoat = m.coat * maps.number(m.coat_map);
+      in.clearcoat_roughness = m.coat_roughness * maps.number(m.coat_roughness_map);
+      in.clearcoat_normal =
+          maps.mapped_normal(m.coat_normal_map, m.coat_normal_scale, surface.normal);
+    }
+    return in;
+  }
+
+  /// For light that bounces here. The classic models scatter it as Lambert's does.
+  HOST_DEVICE_APART Bsdf bsdf(glm::vec3 to_eye, float least_roughness = 0.0f) const {
+    if (!is_pbr()) return {albedo(to_eye), surface, to_eye};
+    return {pbr_inputs(), surface, hit.back, to_eye, least_roughness};
   }
 };
 

@@ -26,6 +26,20 @@ class ImageMemory {
   virtual std::shared_ptr<ImageMemory> clone() const = 0;
 };
 
+/// How far a long drawing has come.
+struct DrawProgress {
+  enum class Stage : std::uint8_t { baking, drawing };
+
+  Stage stage;
+  double share;
+
+  const char* stage_name() const { return stage == Stage::baking ? "baking" : "drawing"; }
+};
+
+/// It is called often, from any of the threads that work. What it throws ends the drawing, and
+/// leaves the renderer usable.
+using DrawObserver = std::function<void(DrawProgress)>;
+
 /// Draws one scene from many cameras. Calls may return before their work is done.
 ///
 /// One thread at a time may use a renderer. Each has its own stream and keeps its buffers from
@@ -45,9 +59,10 @@ class Renderer {
   /// Builds the BVH afresh. `draw` does so itself after new geometry.
   virtual void build() = 0;
 
-  /// Replaces the renderer's images by one for each camera and pass.
-  virtual void draw(std::span<const Camera> cameras, const ImageSettings& image,
-                    PassSet passes) = 0;
+  /// Replaces the renderer's images by one for each camera and pass. The first picture of a `baked`
+  /// look solves its light. A renderer that only queues its work tells `observer` nothing.
+  virtual void draw(std::span<const Camera> cameras, const ImageSettings& image, PassSet passes,
+                    const DrawObserver& observer) = 0;
 
   /// Waits until all work is done.
   virtual void finish() = 0;
@@ -66,10 +81,6 @@ class Renderer {
 
   /// Copies a drawn pass into memory from `allocate_images`, and waits for the copy.
   virtual void keep(Pass pass, ImageMemory& memory, std::size_t offset) = 0;
-
-  /// A renderer whose `draw` blocks calls `check` often, on any of its threads. What that throws
-  /// ends the draw, and leaves the renderer usable.
-  virtual void set_interruption(const std::function<void()>& /*check*/) {}
 
   /// Frees the images and the encoder's memory, to make room for a smaller job.
   virtual void release_images() {}

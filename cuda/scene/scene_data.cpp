@@ -8,12 +8,19 @@ std::size_t Geometry::triangle_count() const {
   return count;
 }
 
-Features Look::features() const {
-  Features used = panorama->levels.empty() ? 0 : feature::pbr;
-  if (occlusion.rays > 0 || occlusion.ground_opacity > 0.0f) used |= feature::occlusion;
-  for (const Material& material : materials) {
-    if (!is_opaque(material) || material.single_sided) used |= feature::layers;
-    if (material.model == Model::pbr) used |= feature::pbr;
+Features features_of(const Geometry& geometry, const Look& look, const ImageSettings& image) {
+  Features used = 0;
+  const auto use = [&](Features feature, bool needed) { used |= needed ? feature : 0; };
+  use(feature::instances, !geometry.meshes.empty());
+  use(feature::pbr, !look.panorama->levels.empty());
+  use(feature::occlusion, look.occlusion.rays > 0 || look.occlusion.ground_opacity > 0.0f);
+  use(feature::tone_map, image.is_developed());
+  use(feature::traced, look.transport.integrator != Integrator::direct);
+  for (const Light& light : look.lights) use(feature::soft_lights, light.has_size());
+  for (const Material& material : look.materials) {
+    use(feature::layers, !is_opaque(material) || material.single_sided || material.culled);
+    use(feature::pbr, material.model == Model::pbr);
+    use(feature::glass, material.model == Model::pbr && material.transmission > 0.0f);
   }
   return used;
 }

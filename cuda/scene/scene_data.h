@@ -22,7 +22,6 @@ struct Geometry : GeometryArrays<Vector> {
   }
   /// With every instance counted.
   std::size_t triangle_count() const;
-  Features features() const { return meshes.empty() ? 0 : feature::instances; }
 
   /// Calls `visit(run, instance)` for the flat triangles, with a null instance, and then for each
   /// instance's.
@@ -31,6 +30,31 @@ struct Geometry : GeometryArrays<Vector> {
     const std::uint32_t vertices = meshes.empty() ? positions.size() : meshes[0].first_vertex;
     visit(SharedMesh{0, flat_triangles(), 0, vertices}, static_cast<const MeshInstance*>(nullptr));
     for (const MeshInstance& instance : instances) visit(meshes[instance.mesh], &instance);
+  }
+
+  /// Calls `visit(hit, a, b, c)` with each triangle as it is placed, and a hit on its first corner
+  /// from the side where the corners run counter-clockwise.
+  template <class Visit>
+  void for_each_triangle(Visit visit) const {
+    for_each_run([&](const SharedMesh& run, const MeshInstance* instance) {
+      for (std::uint32_t i = run.first_triangle; i < run.first_triangle + run.triangle_count; ++i) {
+        const Triangle& triangle = triangles[i];
+        const bool mirrored = instance != nullptr && instance->mirrored != 0;
+        visit(Hit{0.0f, i, instance != nullptr ? instance->part : triangle.part, 0.0f, 0.0f,
+                  (triangle.flipped != 0) != mirrored},
+              position(triangle.corners.x, instance), position(triangle.corners.y, instance),
+              position(triangle.corners.z, instance));
+      }
+    });
+  }
+
+  /// Calls `visit(hit, sphere)` with each sphere, and a hit on its outside.
+  template <class Visit>
+  void for_each_sphere(Visit visit) const {
+    for (std::size_t i = 0; i < spheres.size(); ++i) {
+      visit(Hit{0.0f, static_cast<std::uint32_t>(triangles.size() + i), sphere_parts[i]},
+            spheres[i]);
+    }
   }
 
   glm::vec3 position(std::uint32_t vertex, const MeshInstance* instance) const {
@@ -51,6 +75,14 @@ struct TextureImage {
 struct PanoramaImage {
   Vector<TextureLevel> levels;
   Vector<glm::vec3> texels;
+  Vector<float> shares;  ///< As in `EnvironmentView`.
+  Vector<Light> suns;    ///< Small, bright parts that were taken out of it, in its own axes.
+};
+
+/// Where `baked` solves the light.
+struct SurfelLayout : SurfelGrid {
+  Vector<SurfelCell> cells;
+  Vector<SurfelSite> sites;
 };
 
 struct ShaderLook;
@@ -64,10 +96,15 @@ struct Look {
   std::shared_ptr<const PanoramaImage> panorama = std::make_shared<PanoramaImage>();
   Environment environment;
   Occlusion occlusion;
+  Transport transport;
+  Vector<Emitter> emitters;
+  Vector<float> emitter_shares;
+  std::shared_ptr<const SurfelLayout> surfels = std::make_shared<SurfelLayout>();
   std::shared_ptr<const ShaderLook> shaders;  ///< Null unless a material has a user's shader.
-
-  Features features() const;
 };
+
+/// What drawing this takes.
+Features features_of(const Geometry& geometry, const Look& look, const ImageSettings& image);
 
 /// Where each texture and its mipmaps go in one array of texels.
 struct TextureLayout {

@@ -4,6 +4,7 @@
 #include "light/environment.h"
 #include "light/lamp.h"
 #include "material/objects_view.h"
+#include "scene/surfels.h"
 
 namespace shadecast {
 
@@ -17,12 +18,33 @@ struct Occlusion {
   int ground_rays = 0;
 };
 
+enum class Integrator : std::uint8_t { direct, baked, path };
+
+/// How light is followed.
+struct Transport {
+  Integrator integrator = Integrator::direct;
+  int bounces = 4;
+  int bake_paths = 64;             ///< For each surfel.
+  float brightest_bounce = 10.0f;  ///< The most that one path adds after its first vertex.
+  float per_emitted_power = 0.0f;  ///< One over the emitters' sum of brightness times area.
+};
+
+/// A glowing primitive.
+struct Emitter {
+  std::uint32_t primitive;
+  std::uint32_t part;
+};
+
 /// All that an integrator reads.
 struct SceneView : ObjectsView {
   View<const Light> lights;
   EnvironmentView environment;
   Occlusion occlusion;
   ImageSettings image;
+  Transport transport;
+  View<const Emitter> emitters;
+  View<const float> emitter_shares;  ///< Running, up to 1.
+  SurfelsView surfels;
 };
 
 }  // namespace shadecast

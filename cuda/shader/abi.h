@@ -71,6 +71,7 @@ struct ShaderJob {
   const struct ShaderLight* lights;  ///< For each view, the main light and then the others.
   int light_count;
   float ambient[4];
+  int even_sky;  ///< Or else, without a panorama, the surroundings are the studio.
 
   const float* values;  ///< Every material's uniforms.
   const struct ShaderSampler* samplers;
@@ -101,6 +102,7 @@ struct ShaderFragment {
   float pixel[2];  ///< From the bottom left.
   float depth;
   float ambient_occlusion;  ///< The share of ambient light that is left.
+  float traced_ambient[4];  ///< The ambient light itself, if the last is 1.
 
   /// The result is color + through * (what lies behind). For albedo and normal, `color` holds a
   /// default, which only a surface shader replaces.

@@ -40,11 +40,18 @@ static_assert(shader_color == static_cast<int>(FromShader::color) &&
               shader_albedo == static_cast<int>(FromShader::albedo) &&
               shader_normal == static_cast<int>(FromShader::normal));
 
-template <class Tracer>
+/// Calls `draw.operator()<variant>()`. Users' shaders have one variant for each kind of light.
+template <class Draw>
+void with_shader_variant(const SceneView& scene, Purpose purpose, const Draw& draw) {
+  if (scene.transport.integrator == Integrator::direct || purpose.sampling != Sampling::lit) {
+    return draw.template operator()<direct_features>();
+  }
+  draw.template operator()<traced_features>();
+}
+
+template <Features features, class Tracer>
 class FragmentFinder {
  public:
-  static constexpr Features features = all_features;
-
   HOST_DEVICE FragmentFinder(const Walker<features, Tracer>& walker, const ShaderArrays& shaders,
                              int view)
       : walker_(walker), scene_(walker.scene), shaders_(shaders), view_(view) {}
@@ -97,6 +104,7 @@ class FragmentFinder {
     fragment.depth =
         (camera.depth_of(walker_.ray, hit) + camera.skipped_depth) * scene_.image.depth_scale;
     fragment.ambient_occlusion = 1.0f;
+    for (float& number : fragment.traced_ambient) number = 0.0f;
     if (fragment.on_sphere) {
       fragment.corners[0] = geometry.sphere_index(hit.primitive);
       put(sphere_normal(geometry.spheres[fragment.corners[0]], walker_.ray, hit),
@@ -135,22 +143,31 @@ class FragmentFinder {
 
   HOST_DEVICE void light(const Hit& hit, const ShaderTraits& traits, ShaderFragment& fragment,
                          ShaderReach* reaches) const {
-    const int rays = scene_.occlusion.rays;
-    if (rays == 0 && !traits.reads_reach) return;
-    const Tracer& tracer = walker_.tracer;
+    constexpr bool traced = has(features, feature::traced);
+    if (!traced && scene_.occlusion.rays == 0 && !traits.reads_reach) return;
     const Surface surface = surface_at<features>(scene_.geometry, walker_.ray, hit, true);
-    if (rays > 0) {
-      fragment.ambient_occlusion =
-          ambient_occlusion<features>(scene_, tracer, hit, surface, walker_.at, rays);
+    const SampleContext<Tracer> context = walker_.context();
+    const Illumination<features, Tracer> light(context, hit, surface, 1.0f);
+    const auto incidence_of = [&](const Light& lamp) {
+      return incidence<features>(lamp, walker_.camera, surface.position, surface.normal);
+    };
+    fragment.ambient_occlusion = light.open();
+    if constexpr (traced) {
+      glm::vec3 ambient = light.irradiance(surface.normal, false);
+      for (std::size_t i = 0; i < scene_.lights.size(); ++i) {
+        if (!scene_.lights[i].from_sky) continue;
+        const Incidence in = incidence_of(scene_.lights[i]);
+        const float cosine = glm::dot(surface.normal, in.to_light);
+        if (cosine > 0.0f) ambient += scene_.lights[i].color * (cosine * light.visibility(i, in));
+      }
+      for (int i = 0; i < 4; ++i) fragment.traced_ambient[i] = glm::vec4(ambient, 1.0f)[i];
     }
     for (int i = 0; i < reach_count(traits); ++i) {
+      const int source = shaders_.light_sources[i];
       reaches[i] = {1.0f, 1.0f};
-      if (shaders_.light_sources[i] < 0) continue;
-      const Light& source = scene_.lights[shaders_.light_sources[i]];
-      const Incidence in = incidence(source, walker_.camera, surface.position);
-      reaches[i].falloff = in.falloff;
-      if (!source.shadows || in.falloff <= 0.0f) continue;
-      reaches[i].shadow = lamp_visibility<features>(scene_, tracer, hit, surface, in);
+      if (source < 0) continue;
+      const Incidence in = incidence_of(scene_.lights[source]);
+      reaches[i] = {in.falloff, in.falloff > 0.0f ? light.visibility(source, in) : 1.0f};
     }
   }
 
@@ -167,7 +184,7 @@ HOST_DEVICE void store_walks(const SceneView& scene, const Camera& camera, Purpo
   if (purpose.sampling == Sampling::centre) {
     return images.store_centre(pixel, centre_hit(scene, camera, x, y, walk_of(0)));
   }
-  FilmPixel<true> film(scene.image, purpose.sampling == Sampling::lit);
+  FilmPixel<direct_features, true> film(scene.image, purpose.sampling == Sampling::lit);
   for (int i = 0; i < scene.image.samples; ++i) film.add(walk_of(i));
   images.store(purpose.pass, pixel, film.develop());
 }

@@ -107,7 +107,7 @@ int main_light(const Vector<Light>& lights) {
   const auto brightness = [&](int i) { return glm::dot(lights[i].color, {0.3f, 0.59f, 0.11f}); };
   int best = -1;
   for (int i = 0; i < std::ssize(lights); ++i) {
-    if (lights[i].type != Light::Type::directional) continue;
+    if (lights[i].type != Light::Type::directional || lights[i].from_sky) continue;
     if (best < 0 || brightness(i) > brightness(best)) best = i;
   }
   return best;
@@ -161,7 +161,7 @@ ShaderFrame::ShaderFrame(const Look& look, std::span<const Camera> cameras,
                          const ImageSettings& image)
     : light_sources{main_light(look.lights)} {
   for (int i = 0; i < std::ssize(look.lights); ++i) {
-    if (i != light_sources[0]) light_sources.push_back(i);
+    if (i != light_sources[0] && !look.lights[i].from_sky) light_sources.push_back(i);
   }
   const Light black{.color = glm::vec3(0.0f)};
   for (const Camera& camera : cameras) {
@@ -189,6 +189,7 @@ ShaderJob shader_job(const Look& look, const SceneView& scene, const ShaderArray
                 .views = arrays.views.data(),
                 .lights = arrays.lights.data(),
                 .light_count = static_cast<int>(arrays.light_sources.size()),
+                .even_sky = look.environment.is_even,
                 .values = arrays.values.data(),
                 .samplers = arrays.samplers.data(),
                 .sampler_count = static_cast<int>(arrays.samplers.size()),

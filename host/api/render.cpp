@@ -46,34 +46,32 @@ std::shared_ptr<ImageMemory> allocate_result(Renderer& renderer, std::size_t byt
   }
 }
 
-/// Lets the caller's check run during one render: on the caller's thread, and not too often, as
-/// Python's has to wait for its interpreter. `rendering` is true meanwhile.
-class Interruption {
+/// Lets the caller's functions run during one render: on the caller's thread, and not too often, as
+/// Python's have to wait for its interpreter. `rendering` is true meanwhile.
+class CallerHooks {
  public:
-  Interruption(Renderer& renderer, bool& rendering, const std::function<void()>& check)
-      : renderer_(renderer), rendering_(rendering), check_(check) {
-    if (check_) renderer_.set_interruption([this] { poll(); });
+  CallerHooks(bool& rendering, const RenderOptions& options)
+      : rendering_(rendering), options_(options) {
     rendering_ = true;
   }
-  Interruption(const Interruption&) = delete;
-  Interruption& operator=(const Interruption&) = delete;
-  ~Interruption() {
-    renderer_.set_interruption({});
-    rendering_ = false;
-  }
+  CallerHooks(const CallerHooks&) = delete;
+  CallerHooks& operator=(const CallerHooks&) = delete;
+  ~CallerHooks() { rendering_ = false; }
 
-  void poll() {
-    if (!check_ || std::this_thread::get_id() != caller_ || Clock::now() < due_) return;
-    check_();
-    due_ = Clock::now() + std::chrono::milliseconds(100);
+  void operator()(DrawProgress now) {
+    if (std::this_thread::get_id() != caller_) return;
+    const bool is_due = Clock::now() >= due_;
+    if (options_.check_interrupt && is_due) options_.check_interrupt();
+    if (options_.progress && (is_due || now.share == 1.0))
+      options_.progress(now.stage_name(), now.share);
+    if (is_due) due_ = Clock::now() + std::chrono::milliseconds(100);
   }
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  Renderer& renderer_;
   bool& rendering_;
-  const std::function<void()>& check_;
+  const RenderOptions& options_;
   std::thread::id caller_ = std::this_thread::get_id();
   Clock::time_point due_;
 };
@@ -110,14 +108,16 @@ std::vector<Images> Scene::render(std::span<const Camera> cameras, const RenderO
     results.push_back(Images(make_guest<Images::State>(layout)));
   }
 
-  Interruption interruption(renderer, state_->rendering, options.check_interrupt);
-  draw_views(renderer, scene, views, passes, [&](std::size_t first, std::size_t) {
-    for (const Images& images : results) {
-      renderer.keep(inner(images.pass()), *images.state_->memory,
-                    first * images.state_->view_bytes());
-    }
-    interruption.poll();
-  });
+  CallerHooks hooks(state_->rendering, options);
+  draw_views(
+      renderer, scene, views, passes,
+      [&](std::size_t first, std::size_t) {
+        for (const Images& images : results) {
+          renderer.keep(inner(images.pass()), *images.state_->memory,
+                        first * images.state_->view_bytes());
+        }
+      },
+      std::ref(hooks));
   return results;
 }
 

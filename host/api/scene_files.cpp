@@ -25,7 +25,7 @@ std::shared_ptr<const Asset> read_asset(const Path& file, const ImportOptions& o
 Assets read_into_memory(SceneDescription& description, const Assets& known,
                         const ImportOptions& options) {
   std::ranges::for_each(description.images, copy_into_memory);
-  if (description.environment) copy_into_memory(description.environment->image);
+  if (auto& sky = description.environment; sky && sky->image) copy_into_memory(*sky->image);
 
   Assets assets;
   std::vector<Assets::pointer> unread;
@@ -49,7 +49,8 @@ bool has_relative_paths(const SceneDescription& description) {
   std::vector<Path> files = shader_files(description);
   for (const ObjectDescription& object : description.objects) files.push_back(object.file);
   for (const SourceImage& image : description.images) files.emplace_back(image.name);
-  if (description.environment) files.emplace_back(description.environment->image.name);
+  if (const auto& sky = description.environment; sky && sky->image)
+    files.emplace_back(sky->image->name);
   return std::ranges::any_of(files,
                              [](const Path& file) { return !file.empty() && file.is_relative(); });
 }

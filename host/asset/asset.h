@@ -47,6 +47,9 @@ struct SourceMaterial {
   std::optional<float> shininess;  ///< Absent means the model's default.
   /// The format has no alpha mode, so blend if the colour texture turns out to have alpha below 1.
   bool alpha_from_texture = false;
+  /// What glass leaves of white light over the distance, which is in scene units.
+  glm::vec3 attenuation_color{1.0f};
+  float attenuation_distance = 1.0f;
 };
 
 /// An image file that stays encoded until a material in use needs it.

@@ -5,7 +5,8 @@
 #include <memory>
 #include <vector>
 
-// How a mesh deforms, whatever its file's format. Each array is empty or has an entry for each vertex.
+// How a mesh deforms, whatever its file's format. Each array is empty or has an entry for each
+// vertex.
 
 namespace shadecast {
 

@@ -5,7 +5,7 @@ add_library(shadecast_batch STATIC
   pictures/animation.cpp pictures/sheet.cpp pictures/thumbnail.cpp
   report/entry.cpp report/gallery.cpp report/html.cpp report/report.cpp
   run/lane.cpp run/ledger.cpp run/progress.cpp run/render_asset.cpp run/renderer_pool.cpp
-  run/supervisor.cpp run/worker.cpp
+  run/stored_look.cpp run/supervisor.cpp run/worker.cpp
   store/archive.cpp store/failure_log.cpp store/folder.cpp store/output_file.cpp store/record.cpp
   store/stamp.cpp store/tar_format.cpp)
 shadecast_exports(shadecast_batch PUBLIC .)

@@ -31,7 +31,7 @@ void run_stages(Renderer& renderer, const Scene& scene, std::span<const Viewpoin
   time(stages.build, [&] { renderer.build(); });
   std::vector<Camera> cameras;
   for (const Viewpoint& view : views) cameras.push_back(to_camera(view, scene));
-  time(stages.draw, [&] { renderer.draw(cameras, scene.image, {picture_pass}); });
+  time(stages.draw, [&] { renderer.draw(cameras, scene.image, {picture_pass}, {}); });
   time(stages.copy_back, [&] { renderer.pixels(picture_pass); });
   std::atomic<std::size_t> bytes = 0;
   time(stages.encode, [&] {

@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "material/lighting.h"
+#include "scene/read/looks.h"
+#include "scene/read/read_scene.h"
 #include "session/option_text.h"
 
 namespace shadecast {
@@ -40,6 +42,23 @@ std::span<const PictureOption> picture_options() {
        .key = "shader",
        .help = "A Unity shader for every material",
        .excludes = "--model"},
+      {.flag = "--look",
+       .kind = choice,
+       .key = "look",
+       .help = "Built-in light (preview, or the preset's)",
+       .choices = names_of(looks)},
+      {.flag = "--integrator",
+       .kind = choice,
+       .key = "integrator",
+       .help = "How light is followed (the look's)",
+       .choices = names_of(integrators)},
+      {"--bounces", whole, "bounces", "Of light, under baked and path (4)"},
+      {.flag = "--tone-map",
+       .kind = choice,
+       .key = "image.tone_map",
+       .help = "From light to pixels (the look's)",
+       .choices = names_of(tone_maps)},
+      {"--exposure", real, "image.exposure", "In stops (0)"},
       {"--background", color, "image.background", "#rrggbb or [r,g,b,a] (transparent)"},
       {"--environment", path, "environment.file", "Light with an HDR or EXR panorama"},
       {"--shadows", toggle, "shadows", "Cast shadows"},

@@ -1,6 +1,7 @@
 #include <future>
 
 #include "cli/arguments.h"
+#include "cli/progress_line.h"
 #include "cli/warnings.h"
 #include "session/documents.h"
 
@@ -50,10 +51,14 @@ int run(const RenderArguments& arguments) {
 
   // All passes are encoded before any is written, so that a failed render replaces no file.
   std::string files[pass_count];
-  render_files(*renderer, scene, {&view, 1}, arguments.files,
-               [&](std::size_t, Pass pass, std::string_view bytes) {
-                 files[static_cast<int>(pass)] = bytes;
-               });
+  {
+    ProgressLine progress;
+    const FileSink keep = [&](std::size_t, Pass pass, std::string_view bytes) {
+      files[static_cast<int>(pass)] = bytes;
+    };
+    render_files(*renderer, scene, {&view, 1}, arguments.files, keep,
+                 arguments.quiet ? DrawObserver() : std::ref(progress));
+  }
   make_folder(arguments.output.parent_path());
   std::string written;
   // The picture goes last, so that a new one means that its passes are new too.

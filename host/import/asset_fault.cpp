@@ -28,7 +28,8 @@ std::string_view material_fault(const SourceMaterial& material, std::size_t imag
   double total = sum(m.color) + m.color.a + sum(m.specular) + sum(m.emission) + m.alpha_cutoff +
                  m.metallic + m.roughness + m.transmission + m.normal_scale + m.occlusion_strength +
                  sum(m.sheen) + m.sheen_roughness + m.coat + m.coat_roughness +
-                 m.coat_normal_scale + material.shininess.value_or(0);
+                 m.coat_normal_scale + m.ior + m.specular_strength + sum(m.specular_tint) +
+                 material.shininess.value_or(0);
   bool in_range = true;
   for_each_map(m, [&](const TextureMap& map, bool) {
     in_range &= map.texture >= -1 && map.texture < static_cast<int>(images) && map.uv_set <= 1 &&

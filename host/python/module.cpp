@@ -81,7 +81,8 @@ void run_signal_handlers() {
 
 std::vector<Images> render(Scene& scene,
                            const Array<const double, nb::shape<-1, camera_columns>>& rows,
-                           std::vector<Pass> passes, bool camera_normals, bool on_main_thread) {
+                           std::vector<Pass> passes, bool camera_normals, bool on_main_thread,
+                           nb::handle progress) {
   std::vector<Camera> cameras(rows.shape(0));
   const double* row = rows.data();
   for (Camera& camera : cameras) {
@@ -92,6 +93,12 @@ std::vector<Images> render(Scene& scene,
   }
   v1::RenderOptions options{std::move(passes), camera_normals};
   if (on_main_thread) options.check_interrupt = run_signal_handlers;
+  if (!progress.is_none()) {
+    options.progress = [progress](std::string_view stage, double share) {
+      const nb::gil_scoped_acquire interpreter;
+      progress(std::string(stage), share);
+    };
+  }
   const WithoutGil others_may_run;
   return scene.render(cameras, options);
 }
@@ -172,7 +179,7 @@ void define_scene(nb::module_& module) {
       .def("backend_warning", &Scene::backend_warning)
       .def("cameras", &cameras, nb::arg("views"), nb::arg("elevation").none(),
            nb::arg("distance").none(), nb::arg("seed"))
-      .def("render", &render);
+      .def("render", &render, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
   module.def("refuse_if_forked", &refuse_if_forked);
 }
 

@@ -4,6 +4,7 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <fstream>
 #include <optional>
@@ -26,6 +27,17 @@ void in_parallel(std::size_t count, std::size_t grain, const Body& body) {
     tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, grain), [&](const auto& range) {
       for (std::size_t i = range.begin(); i < range.end(); ++i) body(i);
     });
+  });
+}
+
+/// The same, telling `observer` how many are done.
+template <class Body>
+void in_parallel(std::size_t count, DrawProgress::Stage stage, const DrawObserver& observer,
+                 const Body& body) {
+  std::atomic<std::size_t> done = 0;
+  in_parallel(count, 1, [&](std::size_t i) {
+    if (observer) observer({stage, static_cast<double>(done++) / count});
+    body(i);
   });
 }
 
@@ -94,6 +106,7 @@ class CpuRenderer final : public Renderer {
   void set_geometry(std::shared_ptr<const Geometry> geometry) override {
     if (geometry == geometry_) return;
     tree_.reset();
+    baked_ = false;
     geometry_ = std::move(geometry);
     for_each_array([](auto& array, auto& view) { view = HostMemory::view(array); }, *geometry_,
                    scene_.geometry);
@@ -108,16 +121,25 @@ class CpuRenderer final : public Renderer {
     scene_.materials = HostMemory::view(look->materials);
     scene_.lights = HostMemory::view(look->lights);
     scene_.environment = {look->environment, HostMemory::view(look->panorama->levels),
-                          HostMemory::view(look->panorama->texels)};
+                          HostMemory::view(look->panorama->texels),
+                          HostMemory::view(look->panorama->shares)};
+    scene_.transport = look->transport;
+    scene_.emitters = HostMemory::view(look->emitters);
+    scene_.emitter_shares = HostMemory::view(look->emitter_shares);
+    scene_.surfels = {*look->surfels, HostMemory::view(look->surfels->cells),
+                      HostMemory::view(look->surfels->sites)};
+    baked_ = false;
     scene_.occlusion = look->occlusion;
     look_ = std::move(look);
   }
 
   void build() override { tree_.emplace(*geometry_); }
 
-  void draw(std::span<const Camera> cameras, const ImageSettings& image, PassSet passes) override {
+  void draw(std::span<const Camera> cameras, const ImageSettings& image, PassSet passes,
+            const DrawObserver& observer) override {
     if (!tree_) build();
     scene_.image = image;
+    if (!baked_ && passes.has(picture_pass)) bake(observer);
     const std::size_t pixels = cameras.size() * image.width * image.height;
     for (const PassRow& row : pass_table) {
       images_of(row.value).resize(passes.has(row.value) ? pixels * row.pixel_bytes() / 4 : 0);
@@ -126,12 +148,12 @@ class CpuRenderer final : public Renderer {
     shaders_.reset();
     if (look_->shaders) shaders_.emplace(scene_, *geometry_, *look_, cameras);
     const std::size_t bands = (image.height + block_height - 1) / block_height;
-    with_variant(geometry_->features() | look_->features(), [&]<Features features>() {
-      in_parallel(cameras.size() * bands, 1, [&](std::size_t i) {
-        if (interruption_) interruption_();
-        draw_band<features>(cameras[i / bands], i / bands,
-                            static_cast<int>(i % bands) * block_height);
-      });
+    with_variant(features_of(*geometry_, *look_, image), [&]<Features features>() {
+      in_parallel(cameras.size() * bands, DrawProgress::Stage::drawing, observer,
+                  [&](std::size_t i) {
+                    draw_band<features>(cameras[i / bands], i / bands,
+                                        static_cast<int>(i % bands) * block_height);
+                  });
     });
     if (shaders_) shaders_->require_ended();
   }
@@ -150,10 +172,26 @@ class CpuRenderer final : public Renderer {
     std::ranges::copy(pixels(pass), static_cast<std::byte*>(memory.data()) + offset);
   }
 
-  void set_interruption(const std::function<void()>& check) override { interruption_ = check; }
-
  private:
   std::vector<std::uint32_t>& images_of(Pass pass) { return images_[static_cast<int>(pass)]; }
+
+  void bake(const DrawObserver& observer) {
+    surfels_.resize(scene_.surfels.sites.size());
+    scene_.surfels.surfels = HostMemory::view(surfels_);
+    const EmbreeTracer tracer{*tree_};
+    constexpr std::size_t run = 64;
+    in_parallel((surfels_.size() + run - 1) / run, DrawProgress::Stage::baking, observer,
+                [&](std::size_t number) {
+                  for (std::size_t i = number * run;
+                       i < std::min((number + 1) * run, surfels_.size()); ++i) {
+                    surfels_[i] = solve_surfel<traced_features>(scene_, tracer, i);
+                  }
+                });
+    in_parallel(surfels_.size(), run, [&](std::size_t i) {
+      surfels_[i].light.bounced = pooled_bounce<traced_features>(scene_, tracer, i);
+    });
+    baked_ = true;
+  }
 
   template <Features features>
   void draw_band(const Camera& camera, std::size_t view, int top) {
@@ -164,7 +202,7 @@ class CpuRenderer final : public Renderer {
     for (const PassRow& row : pass_table) {
       if (!targets_.has(row.value)) continue;
       sampled |= row.sampling != Sampling::centre;
-      const Rgba8 empty = FilmPixel<false>(image, row.sampling == Sampling::lit).develop();
+      const Rgba8 empty = FilmPixel<0>(image, row.sampling == Sampling::lit).develop();
       const std::size_t words = row.pixel_bytes() / 4;
       std::fill_n(&images_of(row.value)[pixel(0, top) * words], band_pixels * words,
                   std::bit_cast<std::uint32_t>(empty));
@@ -178,8 +216,10 @@ class CpuRenderer final : public Renderer {
           } else if constexpr (features == variants[0]) {
             targets_.store(pass, pixel(x, y), lean_pixel<pass>(scene_, tracer, camera, x, y));
           } else {
+            constexpr Features used =
+                sampling_of<pass> == Sampling::lit ? features : without_light(features);
             targets_.store(pass, pixel(x, y),
-                           sampled_pixel<features, pass>(scene_, tracer, camera, x, y));
+                           sampled_pixel<used, pass>(scene_, tracer, camera, x, y));
           }
         }
       });
@@ -190,7 +230,8 @@ class CpuRenderer final : public Renderer {
     const auto draw_centre = [&](const EmbreeTracer& tracer, int x, int y) {
       if (shaders_)
         return shaders_->draw(tracer, view, {Sampling::centre}, x, y, targets_, pixel(x, y));
-      targets_.store_centre(pixel(x, y), centre_hit<features>(scene_, tracer, camera, x, y));
+      targets_.store_centre(pixel(x, y),
+                            centre_hit<without_light(features)>(scene_, tracer, camera, x, y));
     };
     if (targets_.has(Sampling::centre)) {
       trace_band(*tree_, camera, {.samples = 1, .lattice_step = 1}, top, false, draw_centre);
@@ -218,7 +259,8 @@ class CpuRenderer final : public Renderer {
   std::vector<Rgba8> texels_;
   SceneView scene_;
   std::optional<CpuShaders> shaders_;
-  std::function<void()> interruption_;
+  std::vector<Surfel> surfels_;
+  bool baked_ = false;
   std::array<std::vector<std::uint32_t>, pass_count> images_;
   PassImages targets_;
 };

@@ -28,18 +28,20 @@ void CpuShaders::draw(const EmbreeTracer& tracer, int view, Purpose purpose, int
   storage.resize(frame_.light_sources.size());
   ShaderReach* reaches = storage.data();
   const ShaderJob& job = jobs_[shader_quantity(purpose)];
-  store_walks(scene_, cameras_[view], purpose, x, y, images, pixel, [&](int sample) {
-    const Walker<all_features, EmbreeTracer> walker(scene_, tracer, cameras_[view], purpose,
-                                                    {x, y, sample});
-    const FragmentFinder<EmbreeTracer> finder(walker, arrays_, view);
-    ShaderWalk walk;
-    ShaderFragment fragment;
-    while (!walk.ended() && finder.advance(walk, fragment, reaches)) {
-      const ShaderBatch batch{&fragment, reaches, 1, fragment.program};
-      functions_[fragment.program](&job, &batch, 0);
-      walk.add_shaded(purpose.sampling, fragment);
-    }
-    return walk;
+  with_shader_variant(scene_, purpose, [&]<Features features>() {
+    store_walks(scene_, cameras_[view], purpose, x, y, images, pixel, [&](int sample) {
+      const Walker<features, EmbreeTracer> walker(scene_, tracer, cameras_[view], purpose,
+                                                  {x, y, sample});
+      const FragmentFinder<features, EmbreeTracer> finder(walker, arrays_, view);
+      ShaderWalk walk;
+      ShaderFragment fragment;
+      while (!walk.ended() && finder.advance(walk, fragment, reaches)) {
+        const ShaderBatch batch{&fragment, reaches, 1, fragment.program};
+        functions_[fragment.program](&job, &batch, 0);
+        walk.add_shaded(purpose.sampling, fragment);
+      }
+      return walk;
+    });
   });
 }
 

@@ -15,14 +15,17 @@ constexpr std::size_t cpu_group = std::size_t{1} << 22;
 }  // namespace
 
 void draw_views(Renderer& renderer, const Scene& scene, std::span<const Viewpoint> views,
-                PassSet passes, const std::function<void(std::size_t, std::size_t)>& drawn) {
+                PassSet passes, const std::function<void(std::size_t, std::size_t)>& drawn,
+                const DrawObserver& observer) {
   renderer.set_geometry(scene.shapes.geometry);
   renderer.set_look(scene.look);
   // Each view also has a camera and an encoder's tables, so a tiny one counts for more.
   const std::size_t pixels =
       std::max<std::size_t>(static_cast<std::size_t>(scene.image.width) * scene.image.height, 1024);
-  std::size_t group =
-      std::max<std::size_t>((renderer.on_gpu() ? gpu_group : cpu_group) / pixels, 1);
+  // A GPU can report and stop only between groups, so one of many paths is smaller.
+  const bool is_path = scene.look->transport.integrator == Integrator::path;
+  const std::size_t work = pixels * (is_path ? (scene.image.samples + 15) / 16 : 1);
+  std::size_t group = std::max<std::size_t>((renderer.on_gpu() ? gpu_group : cpu_group) / work, 1);
   std::vector<Camera> cameras;
   std::size_t retried = SIZE_MAX;
   for (std::size_t first = 0; first < views.size();) {
@@ -31,9 +34,15 @@ void draw_views(Renderer& renderer, const Scene& scene, std::span<const Viewpoin
     for (const Viewpoint& view : views.subspan(first, count)) {
       cameras.push_back(to_camera(view, scene));
     }
+    const DrawObserver of_all_views = [&](DrawProgress now) {
+      if (now.stage == DrawProgress::Stage::drawing)
+        now.share = (first + now.share * count) / views.size();
+      if (observer) observer(now);
+    };
     try {
-      renderer.draw(cameras, scene.image, passes);
+      renderer.draw(cameras, scene.image, passes, of_all_views);
       drawn(first, count);
+      of_all_views({DrawProgress::Stage::drawing, 1.0});
       first += count;
     } catch (const GpuOutOfMemory&) {
       // Even one view gets a second try, without the room to spare that old buffers hold.

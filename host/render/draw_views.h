@@ -12,6 +12,7 @@ namespace shadecast {
 /// out of it. After each, `drawn(first, count)` takes the images from the renderer. If that throws
 /// GpuOutOfMemory, those views are drawn and offered again.
 void draw_views(Renderer& renderer, const Scene& scene, std::span<const Viewpoint> views,
-                PassSet passes, const std::function<void(std::size_t, std::size_t)>& drawn);
+                PassSet passes, const std::function<void(std::size_t, std::size_t)>& drawn,
+                const DrawObserver& observer = {});
 
 }  // namespace shadecast

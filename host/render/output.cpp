@@ -131,13 +131,18 @@ void encode_drawn(Renderer& renderer, const Scene& scene, std::size_t count,
 }
 
 void render_files(Renderer& renderer, const Scene& scene, std::span<const Viewpoint> views,
-                  const OutputOptions& options, const FileSink& sink) {
+                  const OutputOptions& options, const FileSink& sink,
+                  const DrawObserver& observer) {
   const double unit = depth_unit(scene, views);
-  draw_views(renderer, scene, views, options.passes, [&](std::size_t first, std::size_t count) {
-    encode_drawn(
-        renderer, scene, count, options, unit,
-        [&](std::size_t i, Pass pass, std::string_view bytes) { sink(first + i, pass, bytes); });
-  });
+  draw_views(
+      renderer, scene, views, options.passes,
+      [&](std::size_t first, std::size_t count) {
+        encode_drawn(renderer, scene, count, options, unit,
+                     [&](std::size_t i, Pass pass, std::string_view bytes) {
+                       sink(first + i, pass, bytes);
+                     });
+      },
+      observer);
 }
 
 }  // namespace shadecast

@@ -43,6 +43,7 @@ void encode_drawn(Renderer& renderer, const Scene& scene, std::size_t count,
 
 /// Draws and encodes every pass of every view.
 void render_files(Renderer& renderer, const Scene& scene, std::span<const Viewpoint> views,
-                  const OutputOptions& options, const FileSink& sink);
+                  const OutputOptions& options, const FileSink& sink,
+                  const DrawObserver& observer = {});
 
 }  // namespace shadecast

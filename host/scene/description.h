@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "asset/asset.h"
+#include "io/hash.h"
 #include "scene/scene_view.h"
 
 // A scene as its author gives it: checked, but in scene units, with colours as typed (sRGB).
@@ -26,10 +27,12 @@ struct CameraDescription {
 };
 
 struct LightDescription {
-  Light light;  ///< Its position and range are not set.
+  Light light;  ///< Its position, range and size are not set.
   float intensity = 1.0f;
   glm::dvec3 position{0.0};
   double range = 10.0;
+  double radius = 0.0;   ///< Of a point or a spot.
+  glm::dvec2 size{0.0};  ///< Of an area light.
 };
 
 struct ObjectDescription {
@@ -41,7 +44,8 @@ struct ObjectDescription {
 };
 
 struct EnvironmentDescription {
-  SourceImage image;
+  std::optional<SourceImage> image;  ///< Absent means an even sky.
+  glm::vec3 color{1.0f};
   float intensity = 1.0f;
   float rotate_degrees = 0.0f;
 };
@@ -56,10 +60,31 @@ struct GroundDescription {
   float opacity = 0.8f;
 };
 
+enum class Backfaces : std::uint8_t { draw, cull, automatic };
+
+struct BakeDescription {
+  std::optional<int> resolution;  ///< Surfels along the subject. Absent means by the image's size.
+  int paths = Transport{}.bake_paths;
+};
+
 struct SceneDescription {
   std::string name;  ///< Starts messages.
   ImageSettings image;
+  float exposure_stops = 0.0f;
   CameraDescription camera;
+
+  Integrator integrator = Integrator::direct;
+  int bounces = Transport{}.bounces;
+  BakeDescription bake;
+  Backfaces backfaces = Backfaces::automatic;
+
+  bool has_subject = false;  ///< The first object is an asset, and the rest is around it.
+  /// The lights are a look's, for a subject at the origin whose longest side is 1.
+  bool lights_follow_subject = false;
+  /// Adds the look's lamp that differs from asset to asset. May be null.
+  LightDescription (*random_light)(Random&) = nullptr;
+  std::uint64_t seed = 0;
+  std::string seed_name;  ///< With the seed, decides that lamp.
 
   std::optional<glm::vec3> ambient;
   std::optional<std::vector<LightDescription>> lights;  ///< Absent means the default rig.

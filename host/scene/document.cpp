@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "scene/read/json_field.h"
-#include "scene/read/read_scene.h"
+#include "scene/read/looks.h"
 
 namespace shadecast {
 namespace {
@@ -95,6 +95,8 @@ void SceneDocument::set(std::string_view key, std::string_view value) {
 
 void SceneDocument::set_text(std::string_view key, std::string_view text) { assign(key, text); }
 
+bool SceneDocument::has(const std::string& key) const { return json_->contains(key); }
+
 void SceneDocument::turn_on(const std::string& key) {
   if (!json_->value(key, Json()).is_object()) assign(key, true);
 }
@@ -115,6 +117,9 @@ void SceneDocument::assign(std::string_view key, Json value) {
     if (target.is_null()) {
       parent->erase(steps.back());
     } else {
+      const bool is_sky = steps.size() == 2 && steps[0] == "environment";
+      if (is_sky && steps[1] == "file") parent->erase("color");
+      if (is_sky && steps[1] == "color") parent->erase("file");
       for (const auto& [given, other] : alternatives) {
         if (steps.back() == given) parent->erase(std::string(other));
       }
@@ -124,8 +129,7 @@ void SceneDocument::assign(std::string_view key, Json value) {
 }
 
 SceneDescription SceneDocument::describe() const {
-  SceneDescription scene =
-      read_scene(Field(*json_, path_.native()), path_.parent_path(), has_subject_);
+  SceneDescription scene = read_scene_in_look(*json_, path_, has_subject_);
   scene.name = path_.string();
   limits_.image_pixels.require(static_cast<double>(scene.image.width) * scene.image.height,
                                scene.name + ": image");
@@ -147,7 +151,10 @@ SceneDescription SceneDocument::describe() const {
 }
 
 std::string SceneDocument::text() const {
-  return json_->dump(-1, ' ', false, Json::error_handler_t::replace);
+  Json json = *json_;
+  // Naming the default changes nothing, so it must not make finished work look different.
+  if (json.value("look", Json()) == looks[0].name) json.erase("look");
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 }  // namespace shadecast

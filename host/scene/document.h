@@ -32,6 +32,9 @@ class SceneDocument {
   /// Sets a key such as "ground" to true, unless it holds settings already.
   void turn_on(const std::string& key);
 
+  /// Whether it has this key at the top.
+  bool has(const std::string& key) const;
+
   /// Checks every value, and opens the textures.
   SceneDescription describe() const;
 

@@ -17,14 +17,13 @@ double mean_scale(const glm::dmat4& transform) {
 
 std::vector<Placement> place(std::span<const ObjectDescription> objects) {
   std::vector<Placement> placements;
-  for (std::size_t i = 0; i < objects.size(); ++i) {
-    const ObjectDescription& object = objects[i];
+  for (const ObjectDescription& object : objects) {
     std::optional<double> radius = object.point_radius;
     if (radius) *radius *= mean_scale(object.transform);
     for (const Instance& instance : object.asset->instances) {
       const glm::dmat4 transform = object.transform * instance.transform;
-      placements.push_back({object.asset->meshes[instance.mesh], transform, mean_scale(transform),
-                            radius, i});
+      placements.push_back(
+          {object.asset->meshes[instance.mesh], transform, mean_scale(transform), radius});
     }
   }
   return placements;
@@ -83,16 +82,13 @@ Bounds bounds_of(std::span<const ObjectDescription> objects) {
   return bounds;
 }
 
-Shapes build_shapes(std::span<const ObjectDescription> objects, bool linear, bool flatten, const Limits& limits,
-                    std::string_view name) {
+Shapes build_shapes(std::span<const ObjectDescription> objects, bool linear, bool flatten,
+                    const Limits& limits, std::string_view name) {
   require_within(objects, limits, name);
   std::vector<Placement> placements = place(objects);
   for (Placement& placement : placements) placement.flatten = flatten;
   Bounds bounds;
-  std::vector<Bounds> object_bounds(objects.size());
-  for (const Placement& placement : placements)
-    object_bounds[placement.object].add(bounds_of(placement));
-  for (const Bounds& part : object_bounds) bounds.add(part);
+  for (const Placement& placement : placements) bounds.add(bounds_of(placement));
   // Depth is written as a float, in scene units.
   if (!(bounds.longest_side() < 1e30)) {
     throw Error("{}: coordinates are not finite, or lie more than 1e30 apart", name);
@@ -106,11 +102,7 @@ Shapes build_shapes(std::span<const ObjectDescription> objects, bool linear, boo
   const glm::dmat4 to_scene =
       glm::scale(glm::translate(glm::dmat4(1.0), space.origin), glm::dvec3(1.0 / space.scale));
   tbb::parallel_for(std::size_t{0}, placements.size(), [&](std::size_t part) {
-    const Placement& placement = placements[part];
-    constexpr double sheet_share = 0.01;  // Of the object's diagonal.
-    const double diagonal = glm::length(object_bounds[placement.object].size()) * space.scale;
-    geometry->parts[part] = {glm::mat4x3(glm::inverse(placement.transform) * to_scene),
-                             static_cast<float>(sheet_share * diagonal)};
+    geometry->parts[part] = {glm::mat4x3(glm::inverse(placements[part].transform) * to_scene)};
   });
   store_meshes(placements, space, linear, *geometry);
   return {geometry, space, bounds};

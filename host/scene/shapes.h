@@ -14,7 +14,7 @@ Bounds bounds_of(std::span<const ObjectDescription> objects);
 
 /// Places the objects in render space. `linear` decodes sRGB vertex colours, and `flatten`
 /// makes no instances.
-Shapes build_shapes(std::span<const ObjectDescription> objects, bool linear, bool flatten, const Limits& limits,
-                    std::string_view name);
+Shapes build_shapes(std::span<const ObjectDescription> objects, bool linear, bool flatten,
+                    const Limits& limits, std::string_view name);
 
 }  // namespace shadecast

@@ -15,7 +15,6 @@ struct Placement {
   glm::dmat4 transform;
   double radius_scale = 1.0;
   std::optional<double> fixed_radius;
-  std::size_t object = 0;
   bool flatten = false;
 
   glm::dvec3 position(std::size_t i) const {

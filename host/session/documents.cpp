@@ -7,11 +7,6 @@
 namespace shadecast {
 namespace {
 
-/// What lies under the options, around an asset.
-SceneDocument base_document(const SceneOptions& options) {
-  return SceneDocument::for_assets(options.scene_template, options.load.import.limits);
-}
-
 /// A setting that replaces the list of objects would otherwise lay the asset on its back.
 void keep_z_up(SceneDocument& document) {
   using Json = nlohmann::json;
@@ -25,7 +20,8 @@ void keep_z_up(SceneDocument& document) {
 }  // namespace
 
 SceneDocument asset_document(const SceneOptions& options) {
-  SceneDocument document = base_document(options);
+  SceneDocument document =
+      SceneDocument::for_assets(options.scene_template, options.load.import.limits);
   if (options.z_up) document.set_text("objects.0.up", "z");
   return with_settings(std::move(document), options.settings, options);
 }
@@ -51,6 +47,9 @@ SceneDocument with_settings(SceneDocument document, std::span<const Setting> set
     }
   }
   if (options.z_up) keep_z_up(document);
+  if (!options.default_look.empty() && !document.has("look")) {
+    document.set_text("look", options.default_look);
+  }
   return document;
 }
 
@@ -58,6 +57,7 @@ SceneDescription describe_document(const SceneDocument& document, const SceneOpt
   SceneDescription description = document.describe();
   description.image.normals_in_camera_space = options.normals_in_camera_space;
   description.image.normals_z_up = options.world_normals_z_up && !options.normals_in_camera_space;
+  description.seed = options.seed;
   return description;
 }
 
@@ -67,6 +67,7 @@ void name_asset(SceneDescription& description, const MainAsset& main_asset) {
                 main_asset.file.string());
   }
   description.name = main_asset.file.string();
+  description.seed_name = main_asset.file.filename();
   description.objects[0].file = main_asset.file;
   description.objects[0].asset = main_asset.asset;
 }

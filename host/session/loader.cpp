@@ -101,8 +101,10 @@ Scene SceneLoader::load(SceneDescription description) {
               .camera = description.camera};
   collect_repairs(description, scene);
   for (const Path& file : shader_files(description)) scene.dependencies.push_back(file);
+  const bool has_props = description.has_subject && description.objects.size() > 1;
+  const Bounds subject = has_props ? bounds_of({description.objects.data(), 1}) : shapes_.bounds;
   scene.look = std::make_shared<const Look>(
-      build_look(description, shapes_, limits, textures_, scene.repairs));
+      build_look(description, shapes_, subject, limits, textures_, scene.repairs));
   if (options_.strict && !scene.repairs.empty()) {
     throw Error("{}: {}: {}; mend the file, or leave out --strict", scene.name,
                 scene.repairs[0].kind, scene.repairs[0].detail);

@@ -10,7 +10,7 @@ namespace shadecast {
 
 struct LoadOptions {
   ImportOptions import;
-  bool strict = false;  ///< Makes every repair an error.
+  bool strict = false;   ///< Makes every repair an error.
   bool flatten = false;  ///< Stores every copy of a mesh, however many.
 };
 

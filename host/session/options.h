@@ -25,6 +25,8 @@ struct SceneOptions {
   bool normals_in_camera_space = false;
   bool world_normals_z_up = false;
   LoadOptions load;
+  std::string default_look;  ///< For a document that names none.
+  std::uint64_t seed = 0;
 };
 
 }  // namespace shadecast

@@ -16,15 +16,16 @@ endforeach()
 
 # HLSL spells a few things differently, and our names must not clash with users'.
 read_shared(${MICROFACETS} hlsl)
-string(REGEX MATCHALL "inline [a-z0-9:]+ [a-z0-9_]+" functions "${hlsl}")
+string(REGEX MATCHALL "inline [A-Za-z0-9:]+ [a-z0-9_]+" functions "${hlsl}")
 list(TRANSFORM functions REPLACE "^.* (.*)$" "\\1=shadecast_\\1")
 foreach(pair ${functions} unit=Unity_SafeNormalize saturated=saturate lesser=min greater=max
-    fabsf=abs sqrtf=sqrt exp2f=exp2 glm::mix=lerp)
+    fabsf=abs sqrtf=sqrt)
   string(REPLACE "=" ";" pair ${pair})
   list(GET pair 0 ours)
   list(GET pair 1 theirs)
   string(REGEX REPLACE "([^a-z0-9_])${ours}\\(" "\\1${theirs}(" hlsl "${hlsl}")
 endforeach()
+string(REPLACE PbrBase shadecast_PbrBase hlsl "${hlsl}")
 string(REPLACE "glm::vec" "float" hlsl "${hlsl}")
 string(REGEX REPLACE "glm::|HOST_DEVICE inline |const " "" hlsl "${hlsl}")
 

@@ -61,6 +61,25 @@ TEST(Api, TheInterruptCheckRunsOnTheCallersThreadAndEndsTheRender) {
   EXPECT_NEAR(middle_depth(scene.render(cameras, {.passes = {Pass::depth}})[0], 63), 3.0f, 1e-5f);
 }
 
+TEST(Api, ALookIsASettingAndItsBakeReportsProgress) {
+  Scene scene = Scene::from_json(ball, {.backend = "cpu", .settings = {{"look", "studio"}}});
+  const RenderOptions stop{.progress = [](std::string_view stage, double) {
+    throw std::string(stage);
+  }};
+  try {
+    scene.render(scene.cameras(), stop);
+    ADD_FAILURE() << "the render went on";
+  } catch (const std::string& stage) {
+    EXPECT_EQ(stage, "baking");
+  }
+  // Half a bake is not kept.
+  std::vector<std::byte> resumed(5 * 3 * 4), fresh(resumed.size());
+  scene.render(scene.cameras())[0].copy_to_host(resumed);
+  scene = Scene::from_json(ball, {.backend = "cpu", .settings = {{"look", "studio"}}});
+  scene.render(scene.cameras())[0].copy_to_host(fresh);
+  EXPECT_EQ(resumed, fresh);
+}
+
 TEST(Api, RefusesArraysThatWouldBeReadPastTheirEnd) {
   const double positions[] = {0, 0, 0, 1, 0, 0, 0, 1, 0};
   const std::uint32_t faces[] = {0, 1, 2}, outside[] = {0, 1, 3};

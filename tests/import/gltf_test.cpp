@@ -226,8 +226,17 @@ TEST_F(GltfMaterial, Extensions) {
   EXPECT_EQ(finished.sheen, glm::vec3(0, 0, 1));
   EXPECT_EQ(finished.coat, 0.5f);
   EXPECT_EQ(finished.coat_roughness_map.channel, 1);
-  read("'extensions':{'KHR_materials_volume':{}}");
-  EXPECT_EQ(load().repairs, (std::vector<Repair>{{"ignored extension", "KHR_materials_volume"}}));
+  const Material gem = read(R"('extensions':{'KHR_materials_ior':{'ior':2.5},
+      'KHR_materials_specular':{'specularFactor':0.5,'specularColorFactor':[2,1,0],
+                                'specularTexture':{'index':0}},
+      'KHR_materials_volume':{'thicknessFactor':1,'attenuationDistance':3}})");
+  EXPECT_EQ(gem.ior, 2.5f);
+  EXPECT_EQ(gem.specular_strength * gem.specular_tint, glm::vec3(1, 0.5f, 0));
+  EXPECT_EQ(gem.specular_strength_map.channel, 3);
+  EXPECT_EQ(load().materials[0].attenuation_distance, 3);
+  read("'extensions':{'KHR_materials_anisotropy':{}}");
+  EXPECT_EQ(load().repairs,
+            (std::vector<Repair>{{"ignored extension", "KHR_materials_anisotropy"}}));
 }
 
 TEST_F(GltfMaterial, ImageFilesFollowTheRulesOfEveryFormat) {

@@ -45,7 +45,14 @@ def test_the_pool_on_a_driver_without_fences(run):
     assert "OK" in run("--gtest_filter=ImagePool*", program="gpu-tests", driver=12020).stdout
 
 
-@pytest.mark.parametrize("options", [[], ["--model", "pbr", "--shadows", "--ground"]])
+@pytest.mark.parametrize(
+    "options",
+    [
+        [],
+        ["--model", "pbr", "--shadows", "--ground"],
+        ["--model", "pbr", "--look", "trellis", "--set", "bake.resolution=16"],
+    ],
+)
 def test_a_textured_batch_with_every_pass(run, tmp_path, options):
     assets = tmp_path / "assets"
     assets.mkdir()

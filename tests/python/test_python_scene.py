@@ -194,3 +194,14 @@ def test_limits_refuse_before_allocating(tent):
 def test_wrong_arguments_say_what_was_expected(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+def test_a_look_draws_what_the_command_does_and_reports_progress(tent, command, tmp_path):
+    command("render", tent, "--look", "zero123", "--size", "40", "-o", tmp_path / "a.png")
+    heard = []
+    scene = shadecast.Scene(tent, look="zero123", size=40)
+    frames = scene.render(progress=lambda *now: heard.append(now))
+    assert (frames.color.numpy()[0] == np.asarray(Image.open(tmp_path / "a.png"))).all()
+    assert heard and all(stage in ("baking", "drawing") and 0 <= x <= 1 for stage, x in heard)
+    with pytest.raises(ValueError, match="studio"):
+        shadecast.Scene(tent, look="soft")

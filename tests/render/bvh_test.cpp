@@ -49,7 +49,7 @@ class Rays : public RenderTest {
     for (const Ray& ray : rays) {
       cameras.push_back({ray.origin, {}, {}, ray.direction, {}, {}, true, 0.0f, {0, 0}, {1, 1}});
     }
-    renderer->draw(cameras, {.width = 1, .height = 1, .samples = 1}, {Pass::id});
+    renderer->draw(cameras, {.width = 1, .height = 1, .samples = 1}, {Pass::id}, {});
     std::vector<std::uint32_t> ids(rays.size());
     std::memcpy(ids.data(), renderer->pixels(Pass::id).data(), 4 * ids.size());
     for (std::uint32_t& id : ids) --id;

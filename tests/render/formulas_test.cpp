@@ -78,21 +78,35 @@ TEST_P(Formulas, ViewBlinnPhong) {
 
 TEST_P(Formulas, Pbr) {
   // Roughness 1/2 gives alpha^2 = 1/16, so pi D = (1/16) / (3/64 + 1/4)^2 = 256/361. The visibility
-  // is 1 / (1/2 + sqrt(19/64)) for the light, and 1/2 for the eye. Schlick's weight is 4e-5.
-  const double lobe = 256.0 / 361 / (0.5 + std::sqrt(19.0 / 64)) / 2;
-  EXPECT_TRUE(shows(pixel("pbr", {dark}), grey(0.8 * 0.5 * (0.96 * 0.6 + 0.04 * lobe))));
-  EXPECT_TRUE(shows(pixel("pbr", {dark, "materials.m.metallic=1"}), grey(0.8 * 0.5 * 0.6 * lobe)));
-  // A coat of the same roughness takes 4% of the light, and reflects it by the same lobe.
+  // is 1 / (1 + 2 sqrt(19/64)). Fresnel's term at 30 degrees is 0.0415, and Schlick's weight 4e-5.
+  const double lobe = 256.0 / 361 / (1 + 2 * std::sqrt(19.0 / 64));
+  // One bounce on such facets lets out 0.916 of the light from above, and 0.88 of that from all
+  // sides. Facets of mean reflectance f give some of the rest back.
+  const auto gain = [](double f) { return 1 + 0.88 * f / (1 - 0.12 * f) * 0.084 / 0.916; };
+  const double reflected = 0.04 * 0.916;
+  const double dielectric = (1 - gain(0.088) * reflected) * 0.6 + gain(0.088) * 0.0415 * lobe;
+  EXPECT_TRUE(shows(pixel("pbr", {dark}), grey(0.8 * 0.5 * dielectric)));
+  EXPECT_TRUE(shows(pixel("pbr", {dark, "materials.m.metallic=1"}),
+                    grey(0.8 * 0.5 * 0.6 * gain(0.6 + 0.4 / 21) * lobe)));
+  // A coat of the same roughness takes what it reflects from the light below.
   EXPECT_TRUE(
       shows(pixel("pbr", {dark, "materials.m.clearcoat=1", "materials.m.clearcoat_roughness=0.5"}),
-            grey(0.8 * 0.5 * (0.96 * (0.96 * 0.6 + 0.04 * lobe) + 0.04 * lobe))));
+            grey(0.8 * 0.5 * ((1 - reflected) * dielectric + 0.0415 * lobe))));
+}
+
+TEST_P(Formulas, PbrWithoutAReflectionIsLambert) {
+  for (const std::string none : {"materials.m.ior=1", "materials.m.specular_strength=0"}) {
+    EXPECT_TRUE(shows(pixel("pbr", {dark, none}), grey(0.8 * 0.5 * 0.6))) << none;
+  }
 }
 
 TEST_P(Formulas, Sheen) {
-  // Black metal reflects nothing. At roughness 1, pi D = 3 sin(30) / 2, and the visibility is 1/4.
+  // Black metal reflects nothing. At roughness 1 and from above, the fibres have an albedo of 0.35,
+  // and their lobe is a cosine's with its flat part scaled by w = 0.866.
+  const double jacobian = 0.866 / (0.866 * 0.866 * 0.75 + 0.25);
   EXPECT_TRUE(shows(pixel("pbr", {dark, "materials.m.color=[0, 0, 0]", "materials.m.metallic=1",
                                   "materials.m.sheen=[1, 1, 1]", "materials.m.sheen_roughness=1"}),
-                    grey(0.8 * 0.5 * 0.75 / 4)));
+                    grey(0.8 * 0.35 * 0.5 * jacobian * jacobian)));
 }
 
 TEST_P(Formulas, MetalsShowWithoutALamp) {
@@ -148,13 +162,13 @@ TEST_P(Formulas, VertexShadingLightsTheCorners) {
 }
 
 TEST_P(Formulas, NormalMapBendsTheNormal) {
-  // (0.6, 0, 0.8), to within half a level: N.L = 0.3 sqrt(3) + 0.4. At roughness 1, pi D = 1 and
-  // each visibility is 1 / (1 + cosine).
+  // (0.6, 0, 0.8), to within half a level: N.L = 0.3 sqrt(3) + 0.4. The smooth surface has 1/2, so
+  // the light fades by g + g^2 - g^3, with g = (1/2) / (0.8 N.L).
   write_png("bent.png", 1, {{204, 128, 230, 255}});
-  const double nl = 0.3 * std::sqrt(3.0) + 0.4, lobe = 1 / (1 + nl) / (1 + 0.8);
+  const double nl = 0.3 * std::sqrt(3.0) + 0.4, g = 0.5 / (0.8 * nl);
   EXPECT_TRUE(
-      shows(pixel("pbr", {dark, "materials.m.roughness=1", "materials.m.normal_texture=bent.png"}),
-            grey(0.8 * nl * (0.96 * 0.6 + 0.04 * lobe)), 1.0));
+      shows(pixel("pbr", {dark, "materials.m.ior=1", "materials.m.normal_texture=bent.png"}),
+            grey(0.8 * nl * 0.6 * (g + g * g - g * g * g)), 1.0));
 }
 
 }  // namespace

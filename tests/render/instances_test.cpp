@@ -5,9 +5,9 @@
 
 #include "bench/models.h"
 #include "image/compare.h"
-#include "session/loader.h"
 #include "render/render_fixture.h"
 #include "scene/document.h"
+#include "session/loader.h"
 
 namespace shadecast {
 namespace {
@@ -39,9 +39,8 @@ class Instances : public RenderTest {
       place = glm::rotate(place, 6.0 * uniform(), glm::dvec3{uniform(), uniform(), 0.3});
       const glm::dvec3 size{0.3 + uniform(), 0.3 + uniform(), 0.3 + uniform()};
       place = glm::scale(place, size * glm::dvec3(i % 2 == 0 ? 1 : -1, 1, 1));
-      description.objects.insert(
-          description.objects.begin() + 1,
-          {.asset = asset, .transform = place, .material = "it"});
+      description.objects.insert(description.objects.begin() + 1,
+                                 {.asset = asset, .transform = place, .material = "it"});
     }
     return SceneLoader({.flatten = flatten}).load(std::move(description));
   }

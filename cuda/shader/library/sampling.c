@@ -45,7 +45,8 @@ FUNCTION struct Texel sample_surroundings(const struct ShaderJob* job, const str
   if (has_panorama) light = panorama_at(&job->panorama, d.x, d.y, d.z, roughness);
   const struct Vector tint =
       has_panorama ? load(job->panorama_tint)
-                   : scaled(load(job->ambient), studio(d.x, d.y, d.z, saturated(roughness)));
+                   : scaled(load(job->ambient),
+                            job->even_sky ? 1.0f : studio(d.x, d.y, d.z, saturated(roughness)));
   light.r *= tint.x, light.g *= tint.y, light.b *= tint.z;
   return light;
 }

@@ -153,6 +153,8 @@ Job::Job(BatchOptions batch_options, RenderSettings render_settings)
                      options.preset);
   }
   render.scene.world_normals_z_up = world_z_up;
+  render.scene.default_look = options.preset;
+  render.scene.seed = options.seed;
   packed = !options.pack.empty() && choose("--pack", packings, options.pack);
   sweep = parse_sweeps(options.sweeps);
   read_shard(*this);

@@ -45,7 +45,8 @@ std::vector<std::string> checksums_of_files(std::span<const SceneDescription> va
   };
   for (const SceneDescription& scene : variants) {
     for (const SourceImage& image : scene.images) add(image.name, image.file);
-    if (scene.environment) add(scene.environment->image.name, scene.environment->image.file);
+    if (const auto& sky = scene.environment; sky && sky->image)
+      add(sky->image->name, sky->image->file);
     for (const ObjectDescription& object : scene.objects) {
       if (!object.file.empty()) add(object.file, read_file(object.file));
     }

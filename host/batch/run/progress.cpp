@@ -18,11 +18,6 @@ constexpr double first_line_seconds = 10.0, seconds_between_lines = 30.0;
 /// A log that cannot be written is no reason to stop rendering, so this never throws.
 void show(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
-bool is_terminal() {
-  const char* kind = std::getenv("TERM");
-  return ::isatty(STDERR_FILENO) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
-}
-
 std::size_t terminal_columns() {
   winsize size{};
   return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
@@ -52,6 +47,11 @@ std::string status(const Totals& totals, std::optional<std::size_t> expected,
 }
 
 }  // namespace
+
+bool is_terminal() {
+  const char* kind = std::getenv("TERM");
+  return ::isatty(STDERR_FILENO) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
 
 Progress::Progress(bool quiet)
     : quiet_(quiet), on_terminal_(is_terminal()), next_line_seconds_(first_line_seconds) {}

@@ -6,6 +6,9 @@
 
 namespace shadecast {
 
+/// Whether standard error can redraw a line.
+bool is_terminal();
+
 /// Shows a run on standard error: a bar on a terminal, and a line now and then in a log.
 class Progress {
  public:

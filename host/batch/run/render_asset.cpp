@@ -80,6 +80,7 @@ class AssetRun {
     task_.loaded = false;
     const bool is_asset = !is_scene_name(source);
     if (is_asset) name_asset(description, {source});
+    description.seed_name = task_.input.name;
     PlacedScene placed =
         is_asset ? place_asset(task_.loader, std::move(description), job_.options.keep_units)
                  : place_scene(task_.loader, std::move(description));
@@ -144,7 +145,8 @@ class AssetRun {
     task_.renderers.use([&](Renderer& renderer) {
       task_.still_going();
       on_gpu_ = renderer.on_gpu();
-      render_files(renderer, scene, views, job_.render.files, sink);
+      render_files(renderer, scene, views, job_.render.files, sink,
+                   [&](DrawProgress) { task_.still_going(); });
     });
     return kept;
   }

@@ -9,6 +9,7 @@
 
 #include "batch/job/recipe.h"
 #include "batch/run/lane.h"
+#include "batch/run/stored_look.h"
 #include "device/gpus.h"
 #include "io/programs.h"
 
@@ -116,6 +117,7 @@ Totals run_batch(const Job& job, const WorkerArguments& worker_arguments, bool q
   if (!job.has_only_scenes()) Recipe::for_assets(job);  // Throws for a mistake in the template.
   const std::vector<WorkerPlace> places = places_of(job);
   prepare_output(job.options.output);
+  require_stored_look(job);
 
   const StopSignals stop_signals;
   Ledger ledger(job, quiet);

@@ -28,6 +28,11 @@ Record read_record(const Field& root, const nlohmann::json& options) {
                 .triangles = count(get(counts, "triangles")),
                 .spheres = count(get(counts, "spheres")),
                 .views = count(get(counts, "views"))};
+  if (const auto stored = root.find("options")) {
+    if (const auto f = stored->find("preset")) record.preset = f->string();
+    const auto scene = stored->find("scene");
+    if (const auto f = scene ? scene->find("look") : std::nullopt) record.look = f->string();
+  }
   for (const Field& file : get(root, "dependencies").elements()) {
     record.dependencies.push_back(Stamp::from_json(file));
   }

@@ -24,6 +24,8 @@ struct Record {
   std::uint64_t views = 0;  ///< Colour images, over all variants of a sweep.
   std::vector<Repair> repairs;
   std::vector<StoredFile> files;
+  std::string preset;  ///< These two are read from the options, and may be empty.
+  std::string look;
 
   /// `details` are "options", and the members that only users read.
   std::string json(const nlohmann::ordered_json& details) const;

@@ -95,8 +95,9 @@ class Importer {
   JointMatrices joint_matrices(const Value& reference) {
     const auto [entry, is_new] = skins_.try_emplace(reference.index_into("skins"));
     if (is_new) {
-entry->second = std::make_shared<const std::vector<glm::dmat4>>(read_joint_matrices(reference.follow("skins"), nodes_, accessors_));
-}
+      entry->second = std::make_shared<const std::vector<glm::dmat4>>(
+          read_joint_matrices(reference.follow("skins"), nodes_, accessors_));
+    }
     return entry->second;
   }
 
@@ -115,9 +116,10 @@ entry->second = std::make_shared<const std::vector<glm::dmat4>>(read_joint_matri
       const MaterialUse& material = materials_.use(json["material"]);
       Primitive primitive(json, document_, buffers_, accessors_);
       Mesh mesh = primitive.take_mesh(material);
-      read_morph_targets(primitive, own_weights ? *own_weights : mesh_plan.weights, material, document_,
-                  mesh);
-      if (skin && is_skinnable(json)) read_skin(primitive, joint_matrices(skin), document_, mesh.rig);
+      read_morph_targets(primitive, own_weights ? *own_weights : mesh_plan.weights, material,
+                         document_, mesh);
+      if (skin && is_skinnable(json))
+        read_skin(primitive, joint_matrices(skin), document_, mesh.rig);
       for (glm::vec4& color : mesh.colors) color = glm::clamp(color, 0.0f, 1.0f);
       source_.asset.meshes.push_back(std::move(mesh));
     }

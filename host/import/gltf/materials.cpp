@@ -103,6 +103,15 @@ std::vector<Slot> read_factors(const Value& json, Material& material) {
                              {&material.normal_map, json["normalTexture"]},
                              {&material.occlusion_map, json["occlusionTexture"]}});
 
+  // An index of 0 stands for infinity.
+  const double ior = json.extension("KHR_materials_ior")["ior"].number_or(1.5);
+  material.ior = ior == 0 ? 1000 : std::clamp(ior, 1.0, 1000.0);
+  const Value specular = json.extension("KHR_materials_specular");
+  material.specular_strength = fraction(specular["specularFactor"], 1);
+  material.specular_tint = color<3>(specular["specularColorFactor"], 1);
+  slots.insert(slots.end(), {{&material.specular_strength_map, specular["specularTexture"], 3},
+                             {&material.specular_tint_map, specular["specularColorTexture"]}});
+
   const Value sheen = json.extension("KHR_materials_sheen");
   const Value coat = json.extension("KHR_materials_clearcoat");
   material.sheen = glm::min(color<3>(sheen["sheenColorFactor"], 0), 1.0f);
@@ -152,6 +161,13 @@ MaterialUse assign_uv_sets(const std::vector<Slot>& slots, Source& source) {
   return use;
 }
 
+/// Rays measure the thickness themselves, so the file's only says whether there is an inside.
+void read_volume(const Value& json, SourceMaterial& material) {
+  if (!(json["thicknessFactor"].number_or(0) > 0) || !json["attenuationDistance"]) return;
+  material.attenuation_color = glm::min(color<3>(json["attenuationColor"], 1), 1.0f);
+  material.attenuation_distance = bounded(json["attenuationDistance"].number_or(1));
+}
+
 /// A highlight for the classic models, which know no roughness.
 void derive_highlight(SourceMaterial& material) {
   Material& values = material.values;
@@ -192,6 +208,7 @@ MaterialUse Materials::add(const Value& json) {
     slot.map->channel = slot.channel;
   }
   MaterialUse use = assign_uv_sets(slots, source);
+  read_volume(json.extension("KHR_materials_volume"), material);
   derive_highlight(material);
   note_material_extensions(json, source);
   use.index = static_cast<int>(source.asset.materials.size());

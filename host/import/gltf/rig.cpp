@@ -16,7 +16,8 @@ std::vector<MorphWeight> read_morph_weights(const Value& weights) {
 void read_morph_targets(const Primitive& primitive, const std::vector<MorphWeight>& weights,
                         const MaterialUse& material, Document& document, Mesh& mesh) {
   const Value targets = primitive.json()["targets"];
-  const auto read = [&]<class Vector>(const Value& reference, std::size_t count, std::vector<Vector>& offsets) {
+  const auto read = [&]<class Vector>(const Value& reference, std::size_t count,
+                                      std::vector<Vector>& offsets) {
     if (!reference || count == 0) return;
     // Any number of targets can name the same accessors.
     document.count_unpacked(1.0 * count * sizeof(Vector), targets);
@@ -33,7 +34,8 @@ void read_morph_targets(const Primitive& primitive, const std::vector<MorphWeigh
     for (glm::vec4& offset : target.tangents) offset.w = 0.0f;
     read(json["COLOR_0"], mesh.colors.size(), target.colors);
     for (std::size_t slot = 0; slot < mesh.uvs.size(); ++slot) {
-      read(json[fmt::format("TEXCOORD_{}", material.uv_sets[slot])], mesh.uvs[slot].size(), target.uvs[slot]);
+      read(json[fmt::format("TEXCOORD_{}", material.uv_sets[slot])], mesh.uvs[slot].size(),
+           target.uvs[slot]);
       for (glm::vec2& offset : target.uvs[slot]) offset.y = -offset.y;  // As the mesh's v.
     }
   }
@@ -56,8 +58,7 @@ bool is_skinnable(const Value& primitive) {
   return primitive["attributes"]["JOINTS_0"] && primitive["attributes"]["WEIGHTS_0"];
 }
 
-void read_skin(const Primitive& primitive, JointMatrices joints,
-               Document& document, Rig& rig) {
+void read_skin(const Primitive& primitive, JointMatrices joints, Document& document, Rig& rig) {
   const Value attributes = primitive.json()["attributes"];
   const std::size_t count = primitive.used_vertices();
   const auto require_joint = [&](float joint, const std::string& name) {
@@ -68,7 +69,8 @@ void read_skin(const Primitive& primitive, JointMatrices joints,
   std::vector<double> totals(count);
   for (int number = 0;; ++number) {
     const std::string name = fmt::format("JOINTS_{}", number);
-    JointSet set{primitive.read<glm::vec4>(name), primitive.read<glm::vec4>(fmt::format("WEIGHTS_{}", number))};
+    JointSet set{primitive.read<glm::vec4>(name),
+                 primitive.read<glm::vec4>(fmt::format("WEIGHTS_{}", number))};
     if (set.joints.empty() || set.weights.empty()) break;
     // Any number of sets can name the same accessors.
     if (number > 0) document.count_unpacked(2.0 * sizeof(glm::vec4) * count, attributes);

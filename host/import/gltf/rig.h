@@ -21,7 +21,7 @@ std::vector<MorphWeight> read_morph_weights(const Value& weights);
 
 /// Adds the weighted targets to the rig of `mesh`, which came from `primitive`.
 void read_morph_targets(const Primitive& primitive, const std::vector<MorphWeight>& weights,
-                 const MaterialUse& material, Document& document, Mesh& mesh);
+                        const MaterialUse& material, Document& document, Mesh& mesh);
 
 /// For each joint, the matrix from a skinned mesh's space to the asset's.
 std::vector<glm::dmat4> read_joint_matrices(const Value& skin, const NodeTree& nodes,
@@ -30,7 +30,6 @@ std::vector<glm::dmat4> read_joint_matrices(const Value& skin, const NodeTree& n
 /// Whether the primitive has joints and weights for a skin to act on.
 bool is_skinnable(const Value& primitive);
 
-void read_skin(const Primitive& primitive, JointMatrices joints,
-               Document& document, Rig& rig);
+void read_skin(const Primitive& primitive, JointMatrices joints, Document& document, Rig& rig);
 
 }  // namespace shadecast::gltf

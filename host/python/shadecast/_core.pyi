@@ -1,5 +1,5 @@
 import enum
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from os import PathLike
 from typing import Any
 
@@ -71,6 +71,7 @@ class Scene:
         passes: Sequence[Pass],
         camera_normals: bool,
         on_main_thread: bool,
+        progress: Callable[[str, float], object] | None,
         /,
     ) -> list[Images]: ...
 

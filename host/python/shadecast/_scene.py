@@ -4,7 +4,7 @@ import dataclasses
 import os
 import threading
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Literal
 
@@ -97,6 +97,7 @@ class Scene:
             and `Spheres`.
         size: Pixels: one number, or (width, height). The default is the scene's, or 512.
         samples: Rays for each pixel. The default is the scene's, or 4.
+        look: Built-in light: "preview", "studio", "trellis" or "zero123".
         settings: Changes to the scene, as for `set`.
         template: A scene file with lights, materials and settings for an asset or shapes.
         up: The up axis of an asset or shapes.
@@ -117,6 +118,7 @@ class Scene:
         *,
         size: int | tuple[int, int] | None = None,
         samples: int | None = None,
+        look: Literal["preview", "studio", "trellis", "zero123"] | None = None,
         settings: Mapping[str, Any] | None = None,
         template: FilePath | None = None,
         up: Literal["y", "z"] = "y",
@@ -133,6 +135,8 @@ class Scene:
             first["image.width"], first["image.height"] = sides
         if samples is not None:
             first["image.samples"] = samples
+        if look is not None:
+            first["look"] = look
         if isinstance(allow_read, str | os.PathLike):
             allow_read = [allow_read]
         options = _core.Options(
@@ -197,6 +201,7 @@ class Scene:
         *,
         passes: str | Sequence[str] = "color",
         normal_space: Literal["world", "camera"] = "world",
+        progress: Callable[[str, float], object] | None = None,
     ) -> Frames:
         """Draws all the views, and returns when they are complete.
 
@@ -204,6 +209,7 @@ class Scene:
             views: `Cameras`, or text for `cameras` such as "sphere:24".
             passes: Any of "color", "depth", "normal", "albedo" and "id".
             normal_space: The axes of the normal pass.
+            progress: Called now and then with "baking" or "drawing", and the share that is done.
         """
         names = _pass_names(passes)
         wanted = [_core.Pass[name] for name in names]
@@ -211,7 +217,7 @@ class Scene:
         on_main_thread = threading.current_thread() is threading.main_thread()
         with self._turn():  # One turn, as the lens depends on the image's size.
             rows = self._rows_of(views)
-            drawn = self._scene.render(rows, wanted, camera_normals, on_main_thread)
+            drawn = self._scene.render(rows, wanted, camera_normals, on_main_thread, progress)
         if isinstance(views, Cameras) and look_normalized(rows, drawn[0].size[2]):
             warnings.warn(
                 "intrinsics: expected pixels, but they look like shares of the image; multiply "

@@ -1,58 +1,16 @@
 #include "scene/look/look.h"
 
 #include <algorithm>
-#include <glm/gtc/matrix_transform.hpp>
 #include <numeric>
 
 #include "io/error.h"
+#include "scene/look/emitters.h"
+#include "scene/look/lights.h"
 #include "scene/look/materials.h"
+#include "scene/look/surfel_layout.h"
 
 namespace shadecast {
 namespace {
-
-glm::vec3 decoded(glm::vec3 color, const SceneDescription& scene) {
-  return scene.image.linear ? srgb_to_linear(color) : color;
-}
-
-// The default light. A white surface that faces the key light comes close to white without
-// clipping, and one that faces away keeps its colour.
-constexpr float default_ambient = 0.24f;
-
-std::vector<Light> default_rig(bool shadows) {
-  const auto lamp = [](glm::vec3 to_light, glm::vec3 color, bool casts) {
-    return Light{
-        .shadows = casts, .follows_camera = true, .color = color, .to_light = unit(to_light)};
-  };
-  return {lamp({-0.5f, 0.7f, 0.55f}, {0.70f, 0.68f, 0.64f}, shadows),  // Key.
-          lamp({0.8f, 0.0f, 0.6f}, {0.13f, 0.14f, 0.17f}, false)};     // Fill.
-}
-
-std::vector<Light> build_lights(const SceneDescription& scene, const RenderSpace& space) {
-  if (!scene.lights) return scene.environment ? std::vector<Light>{} : default_rig(scene.shadows);
-  std::vector<Light> lights;
-  for (const LightDescription& source : *scene.lights) {
-    Light& light = lights.emplace_back(source.light);
-    light.color = decoded(light.color, scene) * source.intensity;
-    constexpr double reach = far_away;
-    light.position = glm::clamp(space.from_scene(source.position), -reach, reach);
-    light.range = static_cast<float>(std::clamp(source.range * space.scale, 1.0 / reach, reach));
-  }
-  return lights;
-}
-
-Environment build_environment(const SceneDescription& scene) {
-  Environment around;
-  around.ambient = scene.ambient ? decoded(*scene.ambient, scene) : glm::vec3(default_ambient);
-  around.studio_follows_camera = !scene.lights;
-  if (scene.environment) {
-    around.panorama_tint =
-        decoded(scene.ambient.value_or(glm::vec3(1.0f)), scene) * scene.environment->intensity;
-    around.to_panorama =
-        glm::rotate(glm::mat4(1.0f), -glm::radians(scene.environment->rotate_degrees),
-                    glm::vec3(0.0f, 1.0f, 0.0f));
-  }
-  return around;
-}
 
 Occlusion build_occlusion(const SceneDescription& scene, const Shapes& shapes) {
   Occlusion around;
@@ -70,6 +28,12 @@ Occlusion build_occlusion(const SceneDescription& scene, const Shapes& shapes) {
     around.ground_rays = occlusion.rays;
   }
   return around;
+}
+
+/// A surfel for about every four pixels of a subject that fills the picture.
+int bake_resolution(const SceneDescription& scene) {
+  const int pixels = std::max(scene.image.width, scene.image.height);
+  return scene.bake.resolution.value_or(std::clamp(pixels / 4, 48, 512));
 }
 
 /// The step of `sample_offset` that keeps samples farthest apart, across pixel borders too.
@@ -90,22 +54,35 @@ int best_lattice_step(int samples) {
 
 }  // namespace
 
-Look build_look(const SceneDescription& scene, const Shapes& shapes, const Limits& limits,
-                TextureCache& cache, std::vector<Repair>& repairs) {
+Look build_look(const SceneDescription& scene, const Shapes& shapes, const Bounds& subject,
+                const Limits& limits, TextureCache& cache, std::vector<Repair>& repairs) {
   Look look;
   build_materials(scene, shapes.space, limits, cache, look, repairs);
-  look.lights = build_lights(scene, shapes.space);
+  if (scene.environment && scene.environment->image) {
+    look.panorama = cache.panorama(*scene.environment->image, scene.integrator, limits);
+  }
   look.environment = build_environment(scene);
+  look.lights = build_lights(scene, shapes.space, subject);
+  add_suns(*look.panorama, look.environment, look.lights);
   look.occlusion = build_occlusion(scene, shapes);
-  if (scene.environment) look.panorama = cache.panorama(scene.environment->image, limits);
+  look.transport = {scene.integrator, scene.bounces, scene.bake.paths};
+  look.transport.brightest_bounce /= std::exp2(scene.exposure_stops);
+  if (scene.integrator != Integrator::direct) list_emitters(*shapes.geometry, look);
+  if (scene.integrator == Integrator::baked) {
+    look.surfels = std::make_shared<const SurfelLayout>(lay_out_surfels(
+        *shapes.geometry, subject.longest_side() * shapes.space.scale, bake_resolution(scene)));
+  }
   return look;
 }
 
 ImageSettings build_image_settings(const SceneDescription& scene, const RenderSpace& space) {
   ImageSettings image = scene.image;
-  image.background = {decoded(image.background, scene), image.background.a};
+  image.background = {working_color(image.background, scene), image.background.a};
   image.lattice_step = best_lattice_step(image.samples);
   image.depth_scale = static_cast<float>(1.0 / space.scale);
+  image.gain = std::exp2(scene.exposure_stops / (image.linear ? 1.0f : 2.2f));
+  const bool clamps = scene.integrator == Integrator::direct && image.tone_map == ToneMap::none;
+  image.brightest_sample = clamps ? 1.0f / image.gain : far_away;
   return image;
 }
 

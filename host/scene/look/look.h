@@ -6,9 +6,10 @@
 namespace shadecast {
 
 /// Materials, textures and lights in the scene's colour space and in render space. An asset's
-/// texture that cannot be decoded is added to `repairs`; a scene's own is an error.
-Look build_look(const SceneDescription& scene, const Shapes& shapes, const Limits& limits,
-                TextureCache& cache, std::vector<Repair>& repairs);
+/// texture that cannot be decoded is added to `repairs`; a scene's own is an error. A look's
+/// lamps and the bake's spacing go by the `subject`.
+Look build_look(const SceneDescription& scene, const Shapes& shapes, const Bounds& subject,
+                const Limits& limits, TextureCache& cache, std::vector<Repair>& repairs);
 
 ImageSettings build_image_settings(const SceneDescription& scene, const RenderSpace& space);
 

@@ -20,14 +20,17 @@ void drop_unread_maps(Material& m) {
   if (!highlights && !(pbr && m.specular_glossiness)) m.specular_map = {};
   if (!pbr || m.sheen == glm::vec3(0.0f)) m.sheen_map = m.sheen_roughness_map = {};
   if (!pbr || m.coat == 0.0f) m.coat_map = m.coat_roughness_map = m.coat_normal_map = {};
+  if (!pbr || m.specular_glossiness) m.specular_strength_map = m.specular_tint_map = {};
   if (m.transmission == 0.0f) m.transmission_map = {};
   if (m.alpha_mode == AlphaMode::opaque) m.opacity_map = {};
   if (m.emission == glm::vec3(0.0f)) m.emission_map = {};
   if (m.albedo_from_ramp) m.color_map = {};
 }
 
-Material in_working_space(const SourceMaterial& source, const SceneDescription& scene) {
+Material in_working_space(const SourceMaterial& source, const SceneDescription& scene,
+                          const RenderSpace& space) {
   Material m = source.values;
+  glm::vec3 attenuation = source.attenuation_color;
   m.model = scene.model.value_or(m.model);
   m.shininess = source.shininess.value_or(models[static_cast<int>(m.model)].default_shininess);
   if (scene.image.linear && source.srgb_colors) {
@@ -35,7 +38,13 @@ Material in_working_space(const SourceMaterial& source, const SceneDescription& 
     m.specular = srgb_to_linear(m.specular);
     m.emission = srgb_to_linear(m.emission);
     m.sheen = srgb_to_linear(m.sheen);
+    m.specular_tint = srgb_to_linear(m.specular_tint);
+    attenuation = srgb_to_linear(attenuation);
   }
+  // As Cycles reads it, rather than the specification's -log(colour).
+  m.absorption = (1.0f - attenuation) / greater(source.attenuation_distance * space.scale, 1e-12f);
+  m.single_sided &= scene.backfaces == Backfaces::automatic;
+  m.culled = scene.backfaces == Backfaces::cull;
   return m;
 }
 
@@ -122,7 +131,7 @@ void build_materials(const SceneDescription& scene, const RenderSpace& space, co
   Numbering<ImageKey> images;
   ShaderMaterials shaders(scene, repairs);
   for (const MaterialUse& use : uses) {
-    Material& material = look.materials.emplace_back(in_working_space(*use.source, scene));
+    Material& material = look.materials.emplace_back(in_working_space(*use.source, scene, space));
     if (use.shader != nullptr) {
       shaders.add(look.materials.size() - 1, *use.shader, std::exchange(material, {}), use.images);
     }

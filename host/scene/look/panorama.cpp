@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "scene/look/suns.h"
+
 namespace shadecast {
 namespace {
 
@@ -60,16 +62,48 @@ HdrImage blurred(const HdrImage& source, double roughness) {
   return image;
 }
 
+/// As `EnvironmentView::shares`. Light is filtered between texels, so each counts as the brightest
+/// around it.
+Vector<float> running_shares(const HdrImage& image) {
+  const int width = image.width, height = image.height;
+  Vector<float> shares(image.pixels.size() + height);
+  const auto store = [&](const std::vector<double>& running, std::size_t first) {
+    for (std::size_t i = 0; i < running.size(); ++i) {
+      shares[first + i] = running.back() > 0.0 ? running[i] / running.back() : 1.0;
+    }
+  };
+  std::vector<double> of_rows(height), of_columns(width);
+  double total = 0.0;
+  for (int y = 0; y < height; ++y) {
+    double sum = 0.0;
+    for (int x = 0; x < width; ++x) {
+      float brightest = 0.0f;
+      for (int i = 0; i < 9; ++i) {
+        const glm::vec3 near =
+            image.at((x + i % 3 + width - 1) % width, std::clamp(y + i / 3 - 1, 0, height - 1));
+        brightest = std::max(brightest, largest(near));
+      }
+      of_columns[x] = sum += brightest;
+    }
+    store(of_columns, static_cast<std::size_t>(y) * width);
+    of_rows[y] = total += sum * std::sin((y + 0.5) / height * pi);
+  }
+  store(of_rows, image.pixels.size());
+  return total > 0.0 ? shares : Vector<float>();
+}
+
 }  // namespace
 
-PanoramaImage blur_panorama(const HdrImage& image) {
+PanoramaImage prepare_panorama(const HdrImage& image, Integrator integrator) {
   PanoramaImage panorama;
   const auto add = [&](const HdrImage& level) {
     panorama.levels.push_back({panorama.texels.size(), level.width, level.height});
     panorama.texels.insert(panorama.texels.end(), level.pixels.begin(), level.pixels.end());
   };
   // A mirror ball that fills a default image resolves about 1024 texels around.
-  const HdrImage sharp = resized(image, std::min(image.width, 1024), std::min(image.height, 512));
+  HdrImage sharp = resized(image, std::min(image.width, 1024), std::min(image.height, 512));
+  if (integrator == Integrator::baked) panorama.suns = take_suns(sharp);
+  if (integrator != Integrator::direct) panorama.shares = running_shares(sharp);
   add(sharp);
   constexpr int widths[] = {128, 128, 64, 64, 64};
   for (const int width : widths) {

@@ -6,7 +6,7 @@
 namespace shadecast {
 
 /// Blurs an equirectangular image by the GGX lobe of each roughness, taking the view along the
-/// normal (Karis 2013, "Real Shading in Unreal Engine 4").
-PanoramaImage blur_panorama(const HdrImage& image);
+/// normal (Karis 2013, "Real Shading in Unreal Engine 4"). Adds what the integrator needs besides.
+PanoramaImage prepare_panorama(const HdrImage& image, Integrator integrator);
 
 }  // namespace shadecast

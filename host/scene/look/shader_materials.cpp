@@ -26,6 +26,7 @@ bool reads(const ShaderDescription& shader, const std::string& texture) {
 }
 
 bool has_shadows(const SceneDescription& scene) {
+  if (scene.integrator != Integrator::direct) return true;
   if (!scene.lights) return scene.shadows;
   return std::ranges::any_of(*scene.lights,
                              [](const LightDescription& l) { return l.light.shadows; });
@@ -99,11 +100,12 @@ void ShaderMaterials::add_values(const Entry& entry, const Look& look, ShaderLoo
   }
 }
 
-// Shadow rays cannot run a shader. Like Unity's fallback shaders, they go by the usual properties.
+// Shadow rays and bounces cannot run a shader. Like Unity's fallback shaders, they go by the usual
+// properties.
 Material ShaderMaterials::stand_in(const Entry& entry) {
   const ShaderDescription& shader = *entry.shader;
   const shaderlab::GeneratedShader& generated = shader.compiled->generated();
-  Material material{.model = Model::unlit,
+  Material material{.model = Model::lambert,
                     .color = entry.kept_color.value_or(shader.main_color()),
                     .color_map = shader.tiled(map_of(entry, "_MainTex"))};
   const auto cutoff = shader.numbers.find("_Cutoff");

@@ -63,11 +63,13 @@ std::vector<DecodedTexture> TextureCache::decode(std::span<const SourceImage* co
 }
 
 std::shared_ptr<const PanoramaImage> TextureCache::panorama(const SourceImage& image,
+                                                            Integrator integrator,
                                                             const Limits& limits) {
-  if (!panorama_ || !same_bytes(panorama_file_, image.file)) {
-    panorama_ = std::make_shared<const PanoramaImage>(
-        blur_panorama(decode_hdr_image(image.file.bytes, image.name, limits.texture_pixels)));
+  if (!panorama_ || integrator != panorama_integrator_ || !same_bytes(panorama_file_, image.file)) {
+    panorama_ = std::make_shared<const PanoramaImage>(prepare_panorama(
+        decode_hdr_image(image.file.bytes, image.name, limits.texture_pixels), integrator));
     panorama_file_ = image.file;
+    panorama_integrator_ = integrator;
   }
   return panorama_;
 }

@@ -22,7 +22,8 @@ class TextureCache {
   std::vector<DecodedTexture> decode(std::span<const SourceImage* const> images,
                                      const Limits& limits);
 
-  std::shared_ptr<const PanoramaImage> panorama(const SourceImage& image, const Limits& limits);
+  std::shared_ptr<const PanoramaImage> panorama(const SourceImage& image, Integrator integrator,
+                                                const Limits& limits);
 
  private:
   struct Entry {
@@ -32,6 +33,7 @@ class TextureCache {
 
   std::map<std::string, Entry> entries_;
   Blob panorama_file_;
+  Integrator panorama_integrator_ = Integrator::direct;
   std::shared_ptr<const PanoramaImage> panorama_;
 };
 

@@ -66,6 +66,11 @@ SourceMaterial read_material(const Field& field, const Path& folder,
                     "metallic",
                     "roughness",
                     "transmission",
+                    "ior",
+                    "specular_strength",
+                    "specular_tint",
+                    "attenuation_color",
+                    "attenuation_distance",
                     "sheen",
                     "sheen_roughness",
                     "clearcoat",
@@ -110,6 +115,15 @@ SourceMaterial read_material(const Field& field, const Path& folder,
   fraction("metallic", values.metallic);
   fraction("roughness", values.roughness);
   fraction("transmission", values.transmission);
+  if (const auto f = field.find("ior")) values.ior = static_cast<float>(f->number(1.0, 1000.0));
+  fraction("specular_strength", values.specular_strength);
+  if (const auto f = field.find("specular_tint")) values.specular_tint = f->color();
+  if (const auto f = field.find("attenuation_color")) {
+    material.attenuation_color = glm::min(f->color(), 1.0f);
+    material.attenuation_distance = field.require("attenuation_distance", "0.5").positive();
+  } else if (field.find("attenuation_distance")) {
+    field.require("attenuation_color", "\"#80c0a0\"");
+  }
   if (const auto f = field.find("sheen")) values.sheen = glm::min(f->color(), 1.0f);
   values.sheen_roughness = 0.5f;
   fraction("sheen_roughness", values.sheen_roughness);

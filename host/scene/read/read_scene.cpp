@@ -12,21 +12,22 @@ namespace {
 constexpr int scene_format_version = 1;
 
 constexpr Choice<bool> color_spaces[] = {{"linear", true}, {"gamma", false}};
+constexpr Choice<Backfaces> backface_rules[] = {
+    {"draw", Backfaces::draw}, {"cull", Backfaces::cull}, {"auto", Backfaces::automatic}};
 constexpr Choice<bool> up_axes[] = {{"y", false}, {"z", true}};
-constexpr Choice<Light::Type> light_types[] = {{"directional", Light::Type::directional},
-                                               {"point", Light::Type::point},
-                                               {"spot", Light::Type::spot}};
 
-ImageSettings read_image(const Field& field) {
-  field.allow_keys({"width", "height", "samples", "background", "color_space"});
+void read_image(const Field& field, SceneDescription& scene) {
+  field.allow_keys(
+      {"width", "height", "samples", "background", "color_space", "tone_map", "exposure"});
   constexpr int longest_side = 262144;  // Within a launch grid's height, and a float's 1/64 pixel.
-  ImageSettings image;
+  ImageSettings& image = scene.image;
   if (const auto f = field.find("width")) image.width = f->integer(1, longest_side);
   if (const auto f = field.find("height")) image.height = f->integer(1, longest_side);
   if (const auto f = field.find("samples")) image.samples = f->integer(1, 1024);
   if (const auto f = field.find("background")) image.background = glm::min(f->color(true), 1.0f);
   if (const auto f = field.find("color_space")) image.linear = f->choice(color_spaces);
-  return image;
+  if (const auto f = field.find("tone_map")) image.tone_map = f->choice(tone_maps);
+  if (const auto f = field.find("exposure")) scene.exposure_stops = f->number(-32.0, 32.0);
 }
 
 double read_angle(const Field& field) {
@@ -50,41 +51,6 @@ CameraDescription read_camera(const Field& field) {
   if (const auto f = field.find("elevation")) camera.elevation_degrees = f->number(-90.0, 90.0);
   if (camera.look_at) field.require("position", "[0, 1, 5]");
   return camera;
-}
-
-LightDescription read_light(const Field& field, bool shadows) {
-  LightDescription source;
-  Light& light = source.light;
-  if (!field.find("type")) {
-    field.allow_keys({"type", "to_light", "position", "look_at", "angle", "range", "color",
-                      "intensity", "shadows", "follow_camera"});
-  }
-  light.type = field.require("type", "\"directional\"").choice(light_types);
-  if (light.type == Light::Type::directional) {
-    field.allow_keys({"type", "to_light", "color", "intensity", "shadows", "follow_camera"});
-    light.to_light = field.require("to_light", "[1, 2, 1]").direction();
-    if (const auto f = field.find("follow_camera")) light.follows_camera = f->boolean();
-  } else if (light.type == Light::Type::point) {
-    field.allow_keys({"type", "position", "range", "color", "intensity", "shadows"});
-    source.position = field.require("position", "[2, 1, 2]").vector();
-  } else {
-    field.allow_keys(
-        {"type", "position", "look_at", "angle", "range", "color", "intensity", "shadows"});
-    source.position = field.require("position", "[2, 1, 2]").vector();
-    const Field target = field.require("look_at", "[0, 0, 0]");
-    const glm::dvec3 back = source.position - target.vector();
-    if (!(glm::length(back) > 0.0)) target.fail("the direction is zero; move it off the position");
-    light.to_light = glm::normalize(back);
-    const double half = glm::radians(field.require("angle", "40").number(0.5, 360.0)) / 2.0;
-    light.cos_outer = static_cast<float>(std::cos(half));
-    light.cos_inner = static_cast<float>(std::cos(0.8 * half));
-  }
-  light.shadows = shadows;
-  if (const auto f = field.find("range")) source.range = f->positive();
-  if (const auto f = field.find("color")) light.color = f->color();
-  if (const auto f = field.find("intensity")) source.intensity = f->number(0.0);
-  if (const auto f = field.find("shadows")) light.shadows = f->boolean();
-  return source;
 }
 
 /// Every sphere object places this one.
@@ -168,40 +134,6 @@ void give_subject_a_material(const Field& root, SceneDescription& scene) {
   if (!unused.empty()) scene.objects[0].material = unused[0];
 }
 
-/// A feature's key is true, false, or an object of settings.
-template <class Feature, class ReadSettings>
-std::optional<Feature> read_feature(const std::optional<Field>& field, ReadSettings read_settings) {
-  if (!field || (field->is_boolean() && !field->boolean())) return std::nullopt;
-  Feature feature;
-  if (!field->is_boolean()) read_settings(*field, feature);
-  return feature;
-}
-
-void read_occlusion(const Field& field, OcclusionDescription& occlusion) {
-  field.allow_keys({"samples", "distance"});
-  if (const auto f = field.find("samples")) occlusion.rays = f->integer(1, 4096);
-  if (const auto f = field.find("distance")) occlusion.distance = f->positive();
-}
-
-void read_ground(const Field& field, GroundDescription& ground) {
-  field.allow_keys({"height", "opacity"});
-  if (const auto f = field.find("height")) ground.height = f->number();
-  if (const auto f = field.find("opacity")) ground.opacity = f->number(0.0, 1.0);
-}
-
-EnvironmentDescription read_environment(const Field& field, const Path& folder) {
-  EnvironmentDescription environment;
-  if (field.is_object()) {
-    field.allow_keys({"file", "intensity", "rotate"});
-    if (const auto f = field.find("intensity")) environment.intensity = f->number(0.0);
-    if (const auto f = field.find("rotate")) environment.rotate_degrees = f->number();
-  }
-  const Path path =
-      read_path(field.is_object() ? field.require("file", "\"sky.hdr\"") : field, folder);
-  environment.image = {path.string(), read_file(path)};
-  return environment;
-}
-
 }  // namespace
 
 Path read_path(const Field& field, const Path& folder) {
@@ -220,25 +152,17 @@ SceneDescription read_scene(const Field& root, const Path& folder, bool has_subj
     f->fail("this shadecast reads version {}; a later version needs a later release",
             scene_format_version);
   }
-  root.allow_keys({"version", "image", "camera", "ambient", "lights", "shadows", "environment",
-                   "ambient_occlusion", "ground", "model", "shader", "properties", "keywords",
-                   "materials", "objects"});
-  SceneDescription scene;
-  if (const auto f = root.find("image")) scene.image = read_image(*f);
+  root.allow_keys({"version",    "image",     "camera",      "ambient",
+                   "lights",     "shadows",   "environment", "ambient_occlusion",
+                   "ground",     "model",     "shader",      "properties",
+                   "keywords",   "materials", "objects",     "look",
+                   "integrator", "bounces",   "bake",        "backfaces"});
+  SceneDescription scene{.has_subject = has_subject};
+  if (const auto f = root.find("image")) read_image(*f, scene);
   if (const auto f = root.find("camera")) scene.camera = read_camera(*f);
-  if (const auto f = root.find("ambient")) scene.ambient = f->color();
-  if (const auto f = root.find("environment")) scene.environment = read_environment(*f, folder);
   if (const auto f = root.find("model")) scene.model = f->choice(models);
-  scene.ambient_occlusion =
-      read_feature<OcclusionDescription>(root.find("ambient_occlusion"), read_occlusion);
-  scene.ground = read_feature<GroundDescription>(root.find("ground"), read_ground);
-  const auto shadows = root.find("shadows");
-  scene.shadows = shadows ? shadows->boolean() : scene.ground.has_value();
-  if (const auto f = root.find("lights")) {
-    scene.lights.emplace();
-    for (const Field& light : f->elements())
-      scene.lights->push_back(read_light(light, scene.shadows));
-  }
+  if (const auto f = root.find("backfaces")) scene.backfaces = f->choice(backface_rules);
+  read_lighting(root, folder, scene);
   read_scene_shader(root, folder, scene);
   if (const auto f = root.find("materials")) {
     for (const auto& [name, material] : f->members()) {

@@ -5,8 +5,18 @@
 
 namespace shadecast {
 
+inline constexpr Choice<Integrator> integrators[] = {
+    {"direct", Integrator::direct}, {"baked", Integrator::baked}, {"path", Integrator::path}};
+inline constexpr Choice<ToneMap> tone_maps[] = {{"none", ToneMap::none},
+                                                {"filmic", ToneMap::filmic},
+                                                {"agx", ToneMap::agx},
+                                                {"neutral", ToneMap::neutral}};
+
 /// Reads the keys of docs/scenes.md. With `has_subject`, the first object has no file yet.
 SceneDescription read_scene(const Field& root, const Path& folder, bool has_subject);
+
+/// Reads the keys that say where light comes from and how it is followed.
+void read_lighting(const Field& root, const Path& folder, SceneDescription& scene);
 
 /// A file that a scene names, which must exist.
 Path read_path(const Field& field, const Path& folder);

@@ -3,12 +3,12 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 #include <span>
 #include <utility>
 
 #include "asset/vertices.h"
+#include "scene/repair/weld.h"
 
 namespace shadecast {
 namespace {
@@ -18,29 +18,8 @@ constexpr std::uint32_t unset = 0xffffffff;
 /// cos(30.01 degrees). The margin puts all of a 12-sided prism's edges on one side of the limit.
 constexpr float cos_crease = 0.86594f;
 
-/// For each vertex, the first one at the same position. Files repeat positions at texture seams,
-/// and STL does so for every triangle.
-std::vector<std::uint32_t> weld(const std::vector<glm::dvec3>& positions) {
-  std::vector<std::uint32_t> table(std::bit_ceil(2 * positions.size()), unset);
-  std::vector<std::uint32_t> first(positions.size());
-  for (std::size_t i = 0; i < positions.size(); ++i) {
-    std::uint64_t hash = 0;
-    for (int axis = 0; axis < 3; ++axis) {
-      // Adding zero turns -0 into +0. The multiplier is 2^64 over the golden ratio.
-      hash ^= std::bit_cast<std::uint64_t>(positions[i][axis] + 0.0);
-      hash = (hash ^ hash >> 32) * 0x9e3779b97f4a7c15;
-    }
-    std::size_t slot = (hash ^ hash >> 32) & (table.size() - 1);
-    while (table[slot] != unset && positions[table[slot]] != positions[i]) {
-      slot = (slot + 1) & (table.size() - 1);
-    }
-    if (table[slot] == unset) table[slot] = i;
-    first[i] = table[slot];
-  }
-  return first;
-}
-
-/// Groups the corners around each position into smooth fans. Corner c belongs to triangle c / 3.
+/// Groups the corners around each position into smooth fans. Files repeat positions at texture
+/// seams, and STL does so for every triangle. Corner c belongs to triangle c / 3.
 class Fans {
  public:
   explicit Fans(const Mesh& mesh)

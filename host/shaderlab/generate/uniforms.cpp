@@ -41,6 +41,7 @@ constexpr BuiltIn built_ins[] = {
     {"shadecast_falloff", "c->reach->falloff", 1},
     {"shadecast_shadow", "c->reach->shadow", 1},
     {"shadecast_ambient_occlusion", "c->fragment->ambient_occlusion", 1},
+    {"shadecast_traced_ambient", "c->fragment->traced_ambient", 4},
     {"shadecast_ambient", "c->job->ambient", 4},
     {"shadecast_panorama_levels", "(float)c->job->panorama.level_count", 1}};
 

@@ -39,7 +39,8 @@ class Rewriter {
     yield_to_users_functions(in_);
     for (std::size_t i = 0; i < in_.size(); ++i) {
       if (in_.depth(i) == 0 && (in_[i - 1] == "}" || in_[i - 1] == ";")) local_is_matrix_.clear();
-      for_each_declared(i, [&](std::string_view name) { local_is_matrix_[name] = is_matrix_type(in_[i - 1]); });
+      for_each_declared(
+          i, [&](std::string_view name) { local_is_matrix_[name] = is_matrix_type(in_[i - 1]); });
       if (in_[i] == "%") keep_remainder_from_folding(i);
       if (in_[i] == "*" || in_[i] == "*=") multiply_matrices_by_element(i);
       if (is_compound(in_[i])) widen_compound_assignment(i);
@@ -63,7 +64,8 @@ class Rewriter {
     if (!is_numeric_type(in_[i - 1]) || !in_[i].is_word()) return;
     for (std::size_t name = i;; name = in_.expression_end(name) + 1) {
       visit(in_[name].text);
-      if (in_[in_.expression_end(name)] != "," || in_[in_.expression_end(name) + 2].is_word()) return;
+      if (in_[in_.expression_end(name)] != "," || in_[in_.expression_end(name) + 2].is_word())
+        return;
     }
   }
 
@@ -94,7 +96,9 @@ class Rewriter {
     const auto is_matrix = [&](std::size_t at) {
       const std::string_view name = in_[at].text;
       const auto local = local_is_matrix_.find(name);
-      return (local != local_is_matrix_.end() ? local->second : matrices_.contains(name) && !not_matrices_.contains(name)) &&
+      return (local != local_is_matrix_.end()
+                  ? local->second
+                  : matrices_.contains(name) && !not_matrices_.contains(name)) &&
              in_[at - 1] != "." && in_[at + 1] != "." && in_[at + 1] != "[" && in_[at + 1] != "(";
     };
     if (!is_matrix(i - 1) || !is_matrix(i + 1)) return;
@@ -271,7 +275,7 @@ class Rewriter {
 
   TokenEditor in_;
   std::set<std::string_view> integers_, matrices_, not_matrices_, assigned_;
-  std::map<std::string_view, bool> local_is_matrix_;  ///< So far in the function at hand.
+  std::map<std::string_view, bool> local_is_matrix_;        ///< So far in the function at hand.
   std::multimap<std::string_view, std::size_t> functions_;  ///< Where the parameters open.
 };
 

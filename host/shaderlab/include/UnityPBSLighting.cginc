@@ -28,12 +28,15 @@ struct SurfaceOutputStandardSpecular {
   float Alpha;
 };
 
-float4 shadecast_standard(float3 diffuse, float3 reflectance, float coat, float unreflected,
+float4 shadecast_standard(float3 albedo, float metallic, float3 facing, float unreflected,
                           float smoothness, float alpha, float3 normal, float3 to_eye, UnityGI gi) {
+  normal = normalize(normal);
+  shadecast_PbrBase base =
+      shadecast_pbr_base(albedo, metallic, 1 - metallic, facing, 1.5, saturate(1 - smoothness),
+                         shadecast_view_cosine(normal, to_eye));
   float coverage;
-  diffuse = PreMultiplyAlpha(diffuse, alpha, unreflected, coverage);
-  return float4(shadecast_lit(diffuse, reflectance, coat, saturate(1 - smoothness),
-                              normalize(normal), to_eye, gi.light, gi.indirect), coverage);
+  base.diffuse = PreMultiplyAlpha(base.diffuse, alpha, unreflected, coverage);
+  return float4(shadecast_lit(base, normal, to_eye, gi.light, gi.indirect), coverage);
 }
 
 UnityGI shadecast_standard_gi(UnityGIInput scene, float smoothness, float occlusion, float3 normal) {
@@ -47,7 +50,7 @@ UnityGI shadecast_standard_gi(UnityGIInput scene, float smoothness, float occlus
 }
 
 float4 LightingStandard(SurfaceOutputStandard s, float3 to_eye, UnityGI gi) {
-  return shadecast_standard(s.Albedo * (1 - s.Metallic), lerp((float3)0.04, s.Albedo, s.Metallic), 0.04,
+  return shadecast_standard(s.Albedo, saturate(s.Metallic), (float3)0.04,
                             OneMinusReflectivityFromMetallic(s.Metallic), s.Smoothness, s.Alpha,
                             s.Normal, to_eye, gi);
 }
@@ -57,9 +60,8 @@ void LightingStandard_GI(SurfaceOutputStandard s, UnityGIInput scene, inout Unit
 }
 
 float4 LightingStandardSpecular(SurfaceOutputStandardSpecular s, float3 to_eye, UnityGI gi) {
-  float coat = SpecularStrength(s.Specular);
-  return shadecast_standard(s.Albedo, s.Specular, coat, 1 - coat, s.Smoothness, s.Alpha, s.Normal,
-                            to_eye, gi);
+  return shadecast_standard(s.Albedo, 0, saturate(s.Specular), 1 - SpecularStrength(s.Specular),
+                            s.Smoothness, s.Alpha, s.Normal, to_eye, gi);
 }
 
 void LightingStandardSpecular_GI(SurfaceOutputStandardSpecular s, UnityGIInput scene, inout UnityGI gi) {

@@ -33,6 +33,7 @@ float shadecast_is_spot;
 float shadecast_is_main;
 float shadecast_ambient_occlusion;
 float3 shadecast_ambient;
+float4 shadecast_traced_ambient;
 float shadecast_panorama_levels;
 
 #define _Object2World unity_ObjectToWorld
@@ -59,7 +60,9 @@ static float4x4 unity_WorldToCamera =
     float4x4(unity_MatrixV[0], unity_MatrixV[1], -unity_MatrixV[2], unity_MatrixV[3]);
 static float4x4 unity_CameraToWorld =
     mul(unity_MatrixInvV, float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1));
-static float4 unity_AmbientSky = float4(shadecast_ambient * shadecast_ambient_occlusion, 1);
+static float4 unity_AmbientSky =
+    float4(shadecast_traced_ambient.w > 0 ? shadecast_traced_ambient.rgb
+                                          : shadecast_ambient * shadecast_ambient_occlusion, 1);
 
 // Every light is drawn per pixel, and there is no fog.
 static const float4 unity_4LightPosX0 = 0, unity_4LightPosY0 = 0, unity_4LightPosZ0 = 0;
@@ -80,6 +83,7 @@ static const float4 unity_SpecCube1_BoxMin = 1, unity_SpecCube1_BoxMax = 1;
 #define UNITY_SPECCUBE_LOD_STEPS 6
 
 float3 shadecast_around(float3 way, float roughness) {
+  if (shadecast_traced_ambient.w > 0 && roughness >= 1) return shadecast_traced_ambient.rgb;
   return shadecast_surroundings.SampleLevel(shadecast_sampler, float4(way, 0), roughness).rgb *
          shadecast_ambient_occlusion;
 }

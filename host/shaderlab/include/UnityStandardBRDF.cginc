@@ -45,18 +45,25 @@ float DisneyDiffuse(float nv, float nl, float lh, float roughness) {
 
 // MICROFACETS
 
-// `dielectric` is the reflectance of the dielectric over the diffuse base.
-float3 shadecast_lit(float3 diffuse, float3 reflectance, float dielectric, float roughness,
-                     float3 normal, float3 to_eye, UnityLight light, UnityIndirect around) {
-  return light.color * shadecast_pbr(diffuse, reflectance, dielectric, roughness, normal, light.dir, to_eye) +
-         shadecast_pbr_ambient(diffuse, reflectance, dielectric, roughness,
-                               saturate(dot(normal, to_eye)), around.diffuse, around.specular);
+float shadecast_view_cosine(float3 normal, float3 to_eye) { return max(dot(normal, to_eye), 1e-4); }
+
+float3 shadecast_lit(shadecast_PbrBase base, float3 normal, float3 to_eye, UnityLight light,
+                     UnityIndirect around) {
+  float3 halfway = Unity_SafeNormalize(light.dir + to_eye);
+  float lobe = shadecast_ggx_lobe(base.alpha, normal, halfway, light.dir,
+                                  shadecast_view_cosine(normal, to_eye));
+  return light.color * (base.diffuse * DotClamped(normal, light.dir) +
+                        lobe * shadecast_facet_reflectance(base, DotClamped(to_eye, halfway))) +
+         base.diffuse * around.diffuse + base.specular * around.specular;
 }
 
 // Here `diffuse` has lost the coat's share already.
 float4 BRDF1_Unity_PBS(float3 diffuse, float3 reflectance, float unreflected, float smoothness,
                        float3 normal, float3 to_eye, UnityLight light, UnityIndirect around) {
-  return float4(shadecast_lit(diffuse, reflectance, 0, 1 - smoothness, normal, to_eye, light, around), 1);
+  shadecast_PbrBase base = shadecast_pbr_base(diffuse, 0, 1, reflectance, 1.5, 1 - smoothness,
+                                              shadecast_view_cosine(normal, to_eye));
+  base.diffuse = diffuse;
+  return float4(shadecast_lit(base, normal, to_eye, light, around), 1);
 }
 #define BRDF2_Unity_PBS BRDF1_Unity_PBS
 #define BRDF3_Unity_PBS BRDF1_Unity_PBS

@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import resource
 import shutil
 import statistics
 import subprocess
@@ -28,6 +29,17 @@ def run(*words: object) -> str:
     if done.returncode != 0:
         raise OSError((done.stderr.strip() or f"status {done.returncode}").splitlines()[-1])
     return done.stdout
+
+
+def cpu_milliseconds(*words: object) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    run(*words)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return 1000 * (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
+
+
+def spread(times: list[float]) -> dict[str, float]:
+    return {"median": statistics.median(times), "min": min(times), "max": max(times)}
 
 
 class Race:
@@ -94,7 +106,7 @@ class Race:
             start = time.perf_counter()
             work()
             times.append(1000 * (time.perf_counter() - start))
-        return {"median": statistics.median(times), "min": min(times), "max": max(times)}
+        return spread(times)
 
     def ours(self, workload: str, count: int, unit: str, times: dict[str, float]) -> Result:
         return Result(
@@ -177,6 +189,33 @@ class Race:
         ]
         return ", ".join(f"{json.loads(text)['psnr'] or float('inf'):.0f}" for text in texts)
 
+    def photo(self, asset: Path) -> Iterator[Result]:
+        """CPU time an image: ours with loading and the bake, and Cycles' without loading."""
+        workload, cpu = f"photo, {asset.name}, CPU time", self.hardware["cpu"]
+        words = [SHADECAST, "batch", asset, "-o", self.out, "--preset", "trellis", "--views"]
+        for views in self.options.views:
+            times = []
+            for _ in range(self.options.dataset_runs):
+                shutil.rmtree(self.out, ignore_errors=True)
+                times.append(cpu_milliseconds(*words, f"hammersley:{views}", "--backend=cpu"))
+            yield Result(workload, f"shadecast, {views} views", cpu, views, "views", spread(times))
+        folder, peer = self.out / asset.stem, Path(__file__).with_name("cycles_peer.py")
+        try:
+            text = run(self.options.blender_python, peer, asset, folder, self.options.cycles_views)
+        except OSError as error:
+            self.absent["Cycles"] = str(error)
+        else:
+            drawn = [json.loads(line) for line in text.splitlines() if line.startswith("{")]
+            remark = "PSNR " + ", ".join(f"{view['psnr']:.1f}" for view in drawn) + " dB"
+            times = [1000 * view["seconds"] for view in drawn]
+            yield Result(workload, "Cycles", cpu, 1, "views", spread(times), remark)
+            for file in (f for view in drawn for f in folder.glob(f"{view['view']}*.png")):
+                shutil.copy(file, self.options.output / f"{asset.stem}-{file.name}")
+        for views in self.options.views if self.backend == "cuda" else []:
+            work = partial(run, *words, f"hammersley:{views}")
+            workload = f"photo, {asset.name}, {views} views"
+            yield self.ours(workload, 1, "assets", self.timed(work, self.options.runs))
+
     def all(self) -> Iterator[Result]:
         models = self.options.models
         if models:
@@ -187,6 +226,8 @@ class Race:
             yield from self.orbits()
         for views in self.options.views if self.options.dataset else []:
             yield from self.dataset(views)
+        for asset in self.options.photo:
+            yield from self.photo(asset)
 
 
 def main() -> None:
@@ -195,7 +236,10 @@ def main() -> None:
     add("models", nargs="*", type=Path, help="for the orbit; the last is also subdivided")
     add("--no-generated", action="store_true", help="leave out the generated orbit models")
     add("--dataset", nargs="+", type=Path, help="self-contained assets for the dataset workload")
-    add("--copies", type=int, default=200, help="of each of those (200)")
+    add("--photo", nargs="+", type=Path, default=[], help="glTF assets for the photo workload")
+    add("--blender-python", default=sys.executable, help="a Python that has bpy 4.2 (this one)")
+    add("--cycles-views", type=int, default=4, help="how many of the views Cycles draws (4)")
+    add("--copies", type=int, default=200, help="of each asset of the dataset (200)")
     add("--views", nargs="+", type=int, default=[24, 150], help="of each copy (24 150)")
     add("--runs", type=int, default=5, help="of each short workload (5)")
     add("--dataset-runs", type=int, default=1, help="of each dataset (1)")

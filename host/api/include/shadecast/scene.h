@@ -63,6 +63,8 @@ struct RenderOptions {
   /// Called now and then on the calling thread. What it throws ends the render. It cannot set or
   /// render the same scene.
   std::function<void()> check_interrupt;
+  /// Called in the same way, with "baking" or "drawing" and the share of that which is done.
+  std::function<void(std::string_view stage, double share)> progress;
 };
 
 struct Info {

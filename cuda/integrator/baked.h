@@ -1,0 +1,169 @@
+#pragma once
+
+#include "integrator/path.h"
+
+// Solving the light at surfels, and reading it back between them.
+
+namespace shadecast {
+
+/// Traces `paths` paths from a point. `clearance` becomes the distance to the nearest surface that
+/// rises well above its tangent plane.
+template <Features features, class Tracer>
+HOST_DEVICE_APART BakedLight solve_point(const SceneView& scene, const Tracer& tracer,
+                                         const Hit& hit, const Surface& surface, std::uint32_t seed,
+                                         int paths, float& clearance) {
+  const Camera no_camera{};  // A lamp that follows the camera gives it no light.
+  const glm::vec3 n = surface.normal;
+  BakedLight light;
+  glm::vec3 open_sky(0.0f), sideways(0.0f);
+  float met = 0.0f, upwards = 0.0f;
+  int count = 0, backs = 0;
+  clearance = far_away;
+  for (; count < paths; ++count) {
+    // Half of all surfels face the dark inside of a closed shape.
+    constexpr int enough_in_the_dark = 8;
+    if (count == enough_in_the_dark && backs == count && largest(light.bounced + light.sky) == 0.0f)
+      break;
+    const PathLight path =
+        ambient_path<features>(scene, tracer, no_camera, hit, surface, Sequence(seed, count));
+    light.sky += path.sky;
+    open_sky += path.open_sky;
+    light.bounced += path.rest;
+    if (!path.met) continue;
+    const float height = glm::dot(path.direction, n);
+    met += 1.0f;
+    backs += path.met.back ? 1 : 0;
+    sideways += path.direction - height * n;
+    upwards += height - 2.0f / 3.0f;
+    if (height > 0.3f) clearance = lesser(clearance, path.met.distance);
+  }
+  light.sky /= glm::max(open_sky, 1e-20f);
+  light.bounced /= static_cast<float>(count);
+  // Least squares, under the cosine weighting of the paths: a sideways component has a variance of
+  // 1/4, and the height a mean of 2/3 and a variance of 1/18.
+  const glm::vec3 slope = (4.0f * sideways + 18.0f * upwards * n) / static_cast<float>(count);
+  light.blocked = {slope, met / count - 2.0f / 3.0f * glm::dot(slope, n)};
+
+  for (int i = 0; i < baked_lamps && i < static_cast<int>(scene.lights.size()); ++i) {
+    const Light& lamp = scene.lights[i];
+    if (lamp.follows_camera) continue;
+    const Incidence in = incidence<features>(lamp, no_camera, surface.position, n);
+    // A sharp shadow is traced for each pixel, and here only shows where its edges are.
+    const int rays = is_soft(lamp, in) ? count / 2 : 4;
+    light.lamps[i] = lamp_visibility<features>(scene, tracer, no_camera, hit, surface, lamp, in,
+                                               {seed, 0, rays});
+  }
+  return light;
+}
+
+/// The cosine-weighted share of rays from a surface that meet another. The floor keeps a ratio to
+/// it finite where the only light is from an emitter that they all miss.
+HOST_DEVICE inline float blocked_share(const BakedLight& light, glm::vec3 normal) {
+  return 0.02f +
+         saturated(light.blocked.w + 2.0f / 3.0f * glm::dot(glm::vec3(light.blocked), normal));
+}
+
+/// How much a surfel can say about a point: nothing if it faces another way or a surface lies
+/// between them, and little if it lies on another sheet.
+template <Features features, class Tracer>
+HOST_DEVICE float likeness(const SceneView& scene, const Tracer& tracer, const Surfel& surfel,
+                           glm::vec3 position, glm::vec3 normal) {
+  const float facing = glm::dot(surfel.normal, normal);
+  if (facing <= 0.05f || surfel.clearance == 0.0f) return 0.0f;
+  const glm::vec3 apart = surfel.position - position;
+  // Along an arc of a circle this is zero.
+  const float step = 2.0f * glm::dot(apart, surfel.normal + normal) / scene.surfels.spacing;
+  const float weight =
+      (facing * facing) * (facing * facing) / (1.0f + (step * step) * (step * step));
+  // Rays find the nearest surface only roughly.
+  const float distance_squared = glm::dot(apart, apart);
+  if (4.0f * distance_squared < surfel.clearance * surfel.clearance) return weight;
+  const float lift = lesser(0.15f * sqrtf(distance_squared), 0.5f * surfel.clearance) + 1e-5f;
+  const glm::vec3 way = apart + lift * (surfel.normal - normal);
+  const Ray ray{position + lift * normal, unit_or(way, normal), 0.0f, glm::length(way)};
+  return weight * transmittance_apart<features>(scene, tracer, ray, Hit{});
+}
+
+/// First pass of the bake.
+template <Features features, class Tracer>
+HOST_DEVICE Surfel solve_surfel(const SceneView& scene, const Tracer& tracer, std::uint32_t index) {
+  const SurfelSite& site = scene.surfels.sites[index];
+  const Surface surface =
+      surface_at<features>(scene.geometry, {site.position, {0.0f, 0.0f, 1.0f}}, site.hit,
+                           scene.material_of(site.hit).shading != Shading::flat);
+  Surfel surfel{surface.position, 0.0f, surface.normal};
+  surfel.light = solve_point<features>(scene, tracer, site.hit, surface, mixed_bits(index),
+                                       scene.transport.bake_paths, surfel.clearance);
+  if (surfel.clearance < 8.0f * surface.uncertainty) surfel.clearance = 0.0f;
+  surfel.own_bounced = surfel.light.bounced;
+  return surfel;
+}
+
+/// Second pass: bounced light is the noisiest part and the smoothest, so neighbours pool it. They
+/// pool its radiance, and each keeps its own share of the sky that surfaces fill.
+template <Features features, class Tracer>
+HOST_DEVICE glm::vec3 pooled_bounce(const SceneView& scene, const Tracer& tracer,
+                                    std::uint32_t index) {
+  const SurfelsView& all = scene.surfels;
+  const Surfel& own = all.surfels[index];
+  const float blocked = blocked_share(own.light, own.normal);
+  glm::vec4 sum(own.own_bounced, blocked);
+  if (blocked > 1.0f && largest(own.own_bounced) == 0.0f) return own.own_bounced;
+  const glm::ivec3 middle(all.in_cells(own.position));
+  for (int i = 0; i < 27; ++i) {
+    const SurfelCell cell = all.find(middle + glm::ivec3(i % 3, i / 3 % 3, i / 9) - 1);
+    for (std::uint32_t j = cell.first; j < cell.end(); ++j) {
+      const Surfel& other = all.surfels[j];
+      const glm::vec3 apart = (other.position - own.position) / all.spacing;
+      if (j == index || glm::dot(apart, apart) >= 4.0f) continue;
+      sum += (1.0f - 0.25f * glm::dot(apart, apart)) *
+             likeness<features>(scene, tracer, other, own.position, own.normal) *
+             glm::vec4(other.own_bounced, blocked_share(other.light, other.normal));
+    }
+  }
+  return glm::vec3(sum) * (blocked / sum.w);
+}
+
+/// The light at any point of a surface: trilinear between the surfels of eight cells.
+template <Features features, class Tracer>
+HOST_DEVICE_APART BakedLight baked_light(const SceneView& scene, const Tracer& tracer,
+                                         const Hit& hit, const Surface& surface,
+                                         std::uint32_t seed) {
+  const SurfelsView& all = scene.surfels;
+  const glm::vec3 at = all.in_cells(surface.position) - 0.5f;
+  const glm::ivec3 low(at);
+  const glm::vec3 high_share = at - glm::vec3(low);
+  BakedLight sum;
+  float total = 0.0f;
+  for (int corner = 0; corner < 8; ++corner) {
+    const glm::ivec3 step(corner & 1, corner >> 1 & 1, corner >> 2);
+    const glm::vec3 shares = absolute(1.0f - glm::vec3(step) - high_share);
+    const SurfelCell cell = all.find(low + step);
+    for (std::uint32_t i = cell.first; i < cell.end(); ++i) {
+      const Surfel& surfel = all.surfels[i];
+      const float weight =
+          shares.x * shares.y * shares.z *
+          likeness<features>(scene, tracer, surfel, surface.position, surface.normal);
+      if (weight == 0.0f) continue;
+      total += weight;
+      sum.sky += weight * surfel.light.sky;
+      sum.bounced += weight * surfel.light.bounced;
+      sum.blocked += weight * surfel.light.blocked;
+      for (int lamp = 0; lamp < baked_lamps; ++lamp)
+        sum.lamps[lamp] += weight * surfel.light.lamps[lamp];
+    }
+  }
+  if (total < 1e-5f) {
+    // A crevice that no surfel sees is solved on the spot.
+    float clearance = 0.0f;
+    return solve_point<features>(scene, tracer, hit, surface, seed, 16, clearance);
+  }
+  const float scale = 1.0f / total;
+  sum.sky *= scale;
+  sum.bounced *= scale;
+  sum.blocked *= scale;
+  for (float& lamp : sum.lamps) lamp *= scale;
+  return sum;
+}
+
+}  // namespace shadecast

@@ -1,0 +1,133 @@
+#pragma once
+
+#include "integrator/baked.h"
+
+namespace shadecast {
+
+/// A pixel's last look-up, which serves its further samples on the same smooth surface.
+struct BakedMemo {
+  std::uint32_t part = Hit::none;
+  glm::vec3 position{0.0f};
+  glm::vec3 normal{0.0f};
+  BakedLight light;
+};
+
+/// All that one sample of one pixel draws with.
+template <class Tracer>
+struct SampleContext {
+  const SceneView& scene;
+  const Tracer& tracer;
+  const Camera& camera;
+  SampleIndex at;
+  BakedMemo* memo = nullptr;
+};
+
+/// The ambient light and the shadows at one point, as the scene's integrator finds them. Lighting
+/// models and users' shaders take their terms from here.
+template <Features features, class Tracer>
+class Illumination {
+ public:
+  /// `occlusion` is what a material's map leaves of the ambient light under `direct`.
+  HOST_DEVICE Illumination(const SampleContext<Tracer>& context, const Hit& hit,
+                           const Surface& surface, float occlusion)
+      : context_(context), scene_(context.scene), hit_(hit), surface_(surface) {
+    if (is_baked()) {
+      look_up();
+    } else if (is_traced()) {
+      const PathLight path =
+          ambient_path<features>(scene_, context.tracer, context.camera, hit, surface,
+                                 Sequence(context.at.seed(), context.at.sample));
+      light_.bounced = path.sky + path.rest;
+      open_ = path.met ? 0.0f : 1.0f;
+    } else {
+      const int rays = has(features, feature::occlusion) ? scene_.occlusion.rays : 0;
+      if (rays > 0) {
+        occlusion *=
+            ambient_occlusion<features>(scene_, context.tracer, hit, surface, context.at, rays);
+      }
+      open_ = occlusion;
+    }
+  }
+
+  HOST_DEVICE bool is_traced() const { return has(features, feature::traced); }
+  HOST_DEVICE bool is_baked() const {
+    return is_traced() && scene_.transport.integrator == Integrator::baked;
+  }
+
+  /// The share of the surroundings that reaches the point.
+  HOST_DEVICE float open() const { return is_baked() ? largest(light_.sky) : open_; }
+
+  /// Over pi. Only `pbr` sees the studio.
+  HOST_DEVICE glm::vec3 irradiance(glm::vec3 normal, bool is_pbr) const {
+    const EnvironmentView& environment = scene_.environment;
+    if (is_baked()) {
+      // A mapped normal loses the sky below the smooth surface's horizon.
+      return (environment.sky(normal, 1.0f) * light_.sky + light_.bounced) *
+             saturated(glm::dot(normal, surface_.normal));
+    }
+    if (is_traced()) return light_.bounced;
+    if (!has(features, feature::pbr)) return open_ * environment.ambient;
+    return open_ * (is_pbr ? environment.around(context_.camera, normal, 1.0f)
+                           : environment.sky(normal, 1.0f));
+  }
+
+  /// What a glossy lobe around that direction gathers.
+  HOST_DEVICE glm::vec3 reflection(glm::vec3 direction, float roughness) const {
+    const glm::vec3 around = scene_.environment.around(context_.camera, direction, roughness);
+    if (!is_baked()) return open_ * around;
+    const float blocked = blocked_towards(direction, roughness);
+    return glm::mix(around, light_.bounced / blocked_share(light_, surface_.normal), blocked);
+  }
+
+  /// What shadows leave of a lamp, by its number.
+  HOST_DEVICE float visibility(std::size_t index, const Incidence& in) const {
+    const Light& lamp = scene_.lights[index];
+    if (!lamp.shadows) return 1.0f;
+    int rays = penumbra_rays;
+    if (is_baked() && index < baked_lamps && !lamp.follows_camera) {
+      const float baked = light_.lamps[index];
+      if (is_soft(lamp, in)) return baked;
+      if (baked < 1e-3f || baked > 1.0f - 1e-3f) rays = 1;
+    }
+    return lamp_visibility<features>(scene_, context_.tracer, context_.camera, hit_, surface_, lamp,
+                                     in, ShadowRays::of(context_.at, scene_.image.samples, rays));
+  }
+
+  /// The same for the part of an area light that a glossy lobe sees. The larger the light, the less
+  /// its mean `visibility` says about that part.
+  HOST_DEVICE float highlight_visibility(float visibility, const Incidence& in, glm::vec3 direction,
+                                         float roughness) const {
+    if (!is_baked()) return visibility;
+    return glm::mix(visibility, 1.0f - blocked_towards(direction, roughness),
+                    saturated(1.5f * in.falloff) * saturated(4.0f * visibility));
+  }
+
+ private:
+  HOST_DEVICE float blocked_towards(glm::vec3 direction, float roughness) const {
+    // A wide lobe's mean direction is shorter than 1: a cosine lobe's is 2/3.
+    const float length = 1.0f - roughness * roughness / 3.0f;
+    return saturated(light_.blocked.w + length * glm::dot(glm::vec3(light_.blocked), direction));
+  }
+
+  HOST_DEVICE void look_up() {
+    BakedMemo* memo = context_.memo;
+    if (memo != nullptr && memo->part == hit_.part &&
+        glm::dot(memo->normal, surface_.normal) > 0.97f &&
+        largest(absolute(memo->position - surface_.position)) < 0.25f * scene_.surfels.spacing) {
+      light_ = memo->light;
+      return;
+    }
+    light_ = baked_light<features>(scene_, context_.tracer, hit_, surface_,
+                                   context_.at.seed() + context_.at.sample);
+    if (memo != nullptr) *memo = {hit_.part, surface_.position, surface_.normal, light_};
+  }
+
+  const SampleContext<Tracer>& context_;
+  const SceneView& scene_;
+  const Hit& hit_;
+  const Surface& surface_;
+  float open_ = 1.0f;
+  BakedLight light_;
+};
+
+}  // namespace shadecast

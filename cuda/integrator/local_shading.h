@@ -1,0 +1,139 @@
+#pragma once
+
+#include "integrator/illumination.h"
+
+namespace shadecast {
+
+/// A sharp lobe that is worth a ray of its own.
+struct Onward {
+  glm::vec3 weight{0.0f};
+  glm::vec3 direction{0.0f};
+  float roughness = 0.0f;
+  bool refracted = false;
+};
+
+/// Applies a point's lighting model to the lamps and to its ambient light.
+template <Features features, class Tracer>
+class LocalShading {
+ public:
+  HOST_DEVICE LocalShading(const SampleContext<Tracer>& context,
+                           const MaterialPoint<features>& point)
+      : scene_(context.scene),
+        camera_(context.camera),
+        point_(point),
+        light_(context, point.hit, point.surface, point.occlusion()) {}
+
+  /// Unclamped, and without emission. What `onward` then holds is left out.
+  HOST_DEVICE glm::vec3 color(glm::vec3 to_eye, Onward& onward) const {
+    const Hit& hit = point_.hit;
+    const bool at_corners =
+        point_.material.shading == Shading::vertex && !scene_.geometry.is_sphere(hit.primitive);
+    glm::vec3 sum(0.0f);
+    for (int i = 0; i < (at_corners ? 3 : 1); ++i) {
+      Surface site = point_.surface;
+      float weight = 1.0f;
+      if (at_corners) {
+        const PlacedTriangle<features> triangle(scene_.geometry, hit);
+        const glm::uvec3 corners = triangle.corners();
+        const std::uint32_t vertex = i == 0 ? corners.x : i == 1 ? corners.y : corners.z;
+        site.position = triangle.position(vertex);
+        site.normal = triangle.normal(vertex) * (hit.back ? -1.0f : 1.0f);
+        to_eye = camera_.to_eye(site.position);
+        weight = i == 0 ? 1.0f - hit.u - hit.v : i == 1 ? hit.u : hit.v;
+      }
+      sum += weight *
+             (point_.is_pbr() ? pbr(site, at_corners, to_eye, onward) : classic(site, to_eye));
+    }
+    return sum;
+  }
+
+ private:
+  /// Shadows are those of the hit, wherever the model is evaluated.
+  HOST_DEVICE float visibility(std::size_t lamp, const Surface& site, Incidence in) const {
+    if (!scene_.lights[lamp].shadows) return 1.0f;
+    if (site.position != point_.surface.position) {
+      in = incidence<features>(scene_.lights[lamp], camera_, point_.surface.position,
+                               point_.surface.normal);
+    }
+    return light_.visibility(lamp, in);
+  }
+
+  HOST_DEVICE glm::vec3 classic(const Surface& site, glm::vec3 to_eye) const {
+    const Reflectance at = point_.with_ramps(point_.reflectance(), site.normal, to_eye);
+    glm::vec3 sum = at.albedo * light_.irradiance(site.normal, false);
+    for (std::size_t i = 0; i < scene_.lights.size(); ++i) {
+      const Light& lamp = scene_.lights[i];
+      const Model model =
+          has(features, feature::traced) && lamp.from_sky ? Model::lambert : point_.material.model;
+      const Incidence in = incidence<features>(lamp, camera_, site.position, site.normal);
+      const glm::vec3 lit = lamp.color * reflected(model, at, site.normal, in.to_light, to_eye);
+      if (!is_attenuated(model)) {
+        sum += lit;
+      } else if (largest(lit) * in.falloff > 0.0f) {
+        sum += lit * (in.falloff * visibility(i, site, in));
+      }
+    }
+    return sum;
+  }
+
+  HOST_DEVICE glm::vec3 pbr(const Surface& site, bool at_corner, glm::vec3 to_eye,
+                            Onward& onward) const {
+    PbrInputs inputs = point_.pbr_inputs();
+    if (at_corner) inputs.normal = site.normal;
+    const Bsdf bsdf(inputs, site, point_.hit.back, to_eye);
+    const float kept = has(features, feature::glass) ? choose_onward(bsdf, onward) : 1.0f;
+    glm::vec3 sum = bsdf.diffuse_albedo() * light_.irradiance(bsdf.normal, true);
+    sum += bsdf.glossy_under(
+        [&](glm::vec3 way, float roughness) { return light_.reflection(way, roughness); }, kept);
+    for (std::size_t i = 0; i < scene_.lights.size(); ++i) {
+      const Light& lamp = scene_.lights[i];
+      const Incidence in = incidence<features>(lamp, camera_, site.position, site.normal);
+      if (!(in.falloff > 0.0f)) continue;
+      if (has(features, feature::soft_lights) && lamp.type == Light::Type::area) {
+        const float seen = visibility(i, site, in);
+        const auto covered = [&](glm::vec3 way, float roughness) {
+          return glm::vec3(lobe_coverage(lamp, site.position, way, roughness) *
+                           light_.highlight_visibility(seen, in, way, roughness));
+        };
+        sum += lamp.color *
+               (bsdf.diffuse(in.to_light) * (in.falloff * seen) + bsdf.glossy_under(covered, kept));
+        continue;
+      }
+      // A disc of half-angle t spreads the half vector about as GGX of alpha t / 2 does.
+      const glm::vec3 lit = bsdf.diffuse(in.to_light) + bsdf.glossy(in.to_light, 0.45f * in.sine);
+      if (largest(lit) > 0.0f) sum += lamp.color * lit * (in.falloff * visibility(i, site, in));
+    }
+    return sum;
+  }
+
+  /// Light through glass is followed, and under `baked` a strong, sharp reflection too. Returns the
+  /// share of the base's reflection that is not.
+  HOST_DEVICE float choose_onward(const Bsdf& bsdf, Onward& onward) const {
+    const float roughness = sqrtf(bsdf.base.alpha);
+    const glm::vec3 n = bsdf.glossy_normal;
+    float share = 0.0f;
+    if (bsdf.glass > 0.0f) {
+      const float passed = 1.0f - fresnel(saturated(glm::dot(n, bsdf.to_eye)), bsdf.glass_ior);
+      if (passed > 0.0f) {
+        onward = {bsdf.glass * passed * bsdf.glass_tint,
+                  unit_or(glm::refract(-bsdf.to_eye, n, 1.0f / bsdf.glass_ior), -n), roughness,
+                  true};
+        return 1.0f;
+      }
+      share = 1.0f;
+    } else if (light_.is_baked()) {
+      share = smooth_step(0.4f, 0.1f, roughness) *
+              smooth_step(0.08f, 0.2f, largest(bsdf.glossy_albedo()));
+    }
+    if (share > 0.0f)
+      onward = {share * bsdf.glossy_albedo(), bsdf.lobe_axis(n, bsdf.base.alpha), roughness};
+    return 1.0f - share;
+  }
+
+  const SceneView& scene_;
+  const Camera& camera_;
+  const MaterialPoint<features>& point_;
+  Illumination<features, Tracer> light_;
+};
+
+}  // namespace shadecast

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "geometry/ray.h"
+
+namespace shadecast {
+
+/// A rectangle as seen from the origin. It shines towards cross(across, up).
+struct Rectangle {
+  glm::vec3 center;
+  glm::vec3 across;  ///< Half of each side.
+  glm::vec3 up;
+
+  HOST_DEVICE bool faces_origin() const { return glm::dot(glm::cross(across, up), center) < 0.0f; }
+
+  /// Where a ray from the origin meets its bright side, or 0.
+  HOST_DEVICE float distance_along(glm::vec3 direction) const {
+    const glm::vec3 normal = glm::cross(across, up);
+    const float slope = glm::dot(normal, direction);
+    if (!(slope < 0.0f)) return 0.0f;
+    const float distance = glm::dot(normal, center) / slope;
+    const glm::vec3 at = distance * direction - center;
+    const bool inside = fabsf(glm::dot(at, across)) <= glm::dot(across, across) &&
+                        fabsf(glm::dot(at, up)) <= glm::dot(up, up);
+    return inside ? greater(distance, 0.0f) : 0.0f;
+  }
+
+  /// The density by solid angle of points that are even over its area.
+  HOST_DEVICE float pdf(glm::vec3 direction, float distance) const {
+    return distance * distance /
+           greater(-4.0f * glm::dot(glm::cross(across, up), direction), 1e-30f);
+  }
+
+  /// The vector whose component along `axis` is the share of a cosine lobe around that axis which
+  /// the rectangle covers (Lambert 1760). A `width` under 1 narrows the lobe (Heitz et al. 2016).
+  HOST_DEVICE glm::vec3 form_factor(glm::vec3 axis, float width = 1.0f) const {
+    if (!faces_origin()) return glm::vec3(0.0f);
+    const auto squeezed = [&](glm::vec3 v) {
+      return v + (width - 1.0f) * glm::dot(v, axis) * axis;
+    };
+    const glm::vec3 c = squeezed(center), x = squeezed(across), y = squeezed(up);
+    glm::vec3 sum(0.0f), rises(0.0f), sets(0.0f), from = unit(c - x - y);
+    for (int i = 0; i < 4; ++i) {
+      const glm::vec3 to = unit(c + (i == 1 || i == 2 ? x : -x) + (i < 2 ? y : -y));
+      const float from_height = glm::dot(from, axis), to_height = glm::dot(to, axis);
+      if (from_height > 0.0f && to_height > 0.0f) {
+        sum += edge(from, to);
+      } else if (from_height > 0.0f) {
+        sets = unit(to * from_height - from * to_height);
+        sum += edge(from, sets);
+      } else if (to_height > 0.0f) {
+        rises = unit(from * to_height - to * from_height);
+        sum += edge(rises, to);
+      }
+      from = to;
+    }
+    return (sum + edge(sets, rises)) * (0.5f / pi);
+  }
+
+ private:
+  /// The arc's pole, times its angle. The arccosine is Abramowitz and Stegun's 4.4.45.
+  HOST_DEVICE static glm::vec3 edge(glm::vec3 a, glm::vec3 b) {
+    const glm::vec3 pole = glm::cross(a, b);
+    const float cosine = glm::dot(a, b), x = fabsf(cosine);
+    const float over_sine =
+        (1.5707288f + x * (x * (0.0742610f - 0.0187293f * x) - 0.2121144f)) / sqrtf(1.0f + x);
+    return cosine >= 0.0f ? pole * over_sine : pi * unit(pole) - pole * over_sine;
+  }
+};
+
+}  // namespace shadecast

@@ -1,0 +1,46 @@
+#include "batch/run/stored_look.h"
+
+#include "batch/inputs/folder_walk.h"
+#include "batch/store/archive.h"
+#include "batch/store/folder.h"
+#include "session/documents.h"
+
+namespace shadecast {
+namespace {
+
+/// One stands for all, since a folder may hold a million.
+std::optional<Record> first_preset_record(const Path& folder) {
+  FolderWalk walk(folder);
+  while (const auto entry = walk.next()) {
+    const Path file = folder / entry->name;
+    try {
+      std::optional<Record> record;
+      if (file.filename() == record_name) record = read_folder_record(file.parent_path());
+      if (file.extension() == ".tar") record = read_archive_record(file);
+      if (record && !record->preset.empty()) return record;
+    } catch (const Error&) {
+      continue;  // If it is in an asset's way, that asset fails with the reason.
+    }
+  }
+  return std::nullopt;
+}
+
+bool names_a_look(const Job& job) {
+  SceneOptions options = job.render.scene;
+  options.default_look.clear();
+  return with_settings(asset_document(options), job.sweep.variants[0], options).has("look");
+}
+
+}  // namespace
+
+void require_stored_look(const Job& job) {
+  if (job.options.preset.empty() || names_a_look(job)) return;
+  const std::optional<Record> record = first_preset_record(job.options.output);
+  if (!record || !record->look.empty()) return;
+  throw Error(
+      "{0} was drawn in the preview look, and --preset {1} takes its pipeline's light; add --look "
+      "preview to go on as before, or --look {1} to draw everything again",
+      job.options.output, job.options.preset);
+}
+
+}  // namespace shadecast

@@ -1,0 +1,74 @@
+#include "scene/look/suns.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace shadecast {
+namespace {
+
+constexpr int most_suns = 3;
+constexpr double widest_sun_degrees = 12.0;  ///< From its brightest texel.
+constexpr double sky_ceiling = 8.0;          ///< What stays of a sun, in means of the panorama.
+constexpr double least_share = 0.04;         ///< Of all light. A weaker sun's shadow hardly shows.
+
+/// Calls `visit(texel, direction, solid_angle)`, with the axes of `panorama_at`.
+template <class Visit>
+void for_each_texel(HdrImage& image, Visit visit) {
+  std::vector<glm::dvec2> around(image.width);
+  for (int x = 0; x < image.width; ++x) around[x] = around_circle((x + 0.5f) / image.width - 0.5f);
+  for (int y = 0; y < image.height; ++y) {
+    const glm::dvec2 polar = around_circle(0.5f * (y + 0.5f) / image.height);
+    const double solid_angle = 2.0 * pi * pi * polar.y / image.pixels.size();
+    for (int x = 0; x < image.width; ++x) {
+      visit(image.at(x, y), glm::dvec3(polar.y * around[x].y, polar.x, -polar.y * around[x].x),
+            solid_angle);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Light> take_suns(HdrImage& panorama) {
+  const double widest = std::cos(glm::radians(widest_sun_degrees));
+  std::vector<Light> suns;
+  while (suns.size() < most_suns) {
+    double total = 0.0;
+    float brightest = 0.0f;
+    glm::dvec3 peak(0.0);
+    for_each_texel(panorama, [&](glm::vec3 texel, glm::dvec3 direction, double solid_angle) {
+      total += largest(texel) * solid_angle;
+      if (largest(texel) > brightest)
+        std::tie(brightest, peak) = std::pair(largest(texel), direction);
+    });
+    const double ceiling = sky_ceiling * total / (4.0 * pi);
+    const auto taken_share = [&](glm::vec3 texel, glm::dvec3 direction) {
+      return largest(texel) > ceiling && glm::dot(direction, peak) > widest
+                 ? 1.0 - ceiling / largest(texel)
+                 : 0.0;
+    };
+
+    double power = 0.0;
+    glm::dvec3 color(0.0), mean_direction(0.0);
+    for_each_texel(panorama, [&](glm::vec3 texel, glm::dvec3 direction, double solid_angle) {
+      const double weight = taken_share(texel, direction) * solid_angle;
+      color += weight * glm::dvec3(texel);
+      power += weight * largest(texel);
+      mean_direction += weight * largest(texel) * direction;
+    });
+    if (!(power > least_share * total)) break;
+    for_each_texel(panorama, [&](glm::vec3& texel, glm::dvec3 direction, double) {
+      texel *= 1.0 - taken_share(texel, direction);
+    });
+    // Over a disc of angular radius r the mean cosine is 1 - r^2 / 4. A texel has a size too.
+    const double spread = 4.0 * std::max(1.0 - glm::length(mean_direction) / power, 0.0);
+    const double radius = std::sqrt(spread + 0.5 * std::pow(pi / panorama.height, 2.0));
+    suns.push_back({.shadows = true,
+                    .from_sky = true,
+                    .color = color / double{pi},
+                    .to_light = glm::normalize(mean_direction),
+                    .radius = static_cast<float>(std::min(radius, 1.0))});
+  }
+  return suns;
+}
+
+}  // namespace shadecast

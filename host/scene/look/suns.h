@@ -1,0 +1,12 @@
+#pragma once
+
+#include "image/image.h"
+#include "light/lamp.h"
+
+namespace shadecast {
+
+/// Takes up to three small, bright sources out of a panorama, and returns them as directional lamps
+/// with the same light. Their shadows are too sharp to be read between surfels.
+std::vector<Light> take_suns(HdrImage& panorama);
+
+}  // namespace shadecast

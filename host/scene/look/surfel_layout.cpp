@@ -1,0 +1,158 @@
+#include "scene/look/surfel_layout.h"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+namespace shadecast {
+namespace {
+
+/// Which of the six axis directions a normal is nearest to.
+std::uint32_t facing_of(glm::vec3 normal) {
+  const glm::vec3 size = absolute(normal);
+  const int axis = size.x > size.y && size.x > size.z ? 0 : size.y > size.z ? 1 : 2;
+  return 2 * axis + (normal[axis] < 0.0f ? 1 : 0);
+}
+
+/// Keeps the best of the points that it is offered, for each cell and facing.
+class SiteChooser {
+ public:
+  SiteChooser(const SurfelGrid& grid, std::size_t most)
+      : grid_(grid), most_(most), slots_(std::bit_ceil(2 * most)) {}
+
+  bool is_full() const { return chosen_.size() > most_; }
+
+  /// Rows half a cell apart, along the triangle's longest side, so that a sliver costs little.
+  void cover(Hit hit, glm::vec3 a, glm::vec3 b, glm::vec3 c) {
+    const glm::vec3 across = glm::cross(b - a, c - a) * 0x1p40f;  // Or its square could underflow.
+    const glm::vec3 normal = unit(across);
+    if (is_full() || normal == glm::vec3(0.0f)) return;
+    const glm::vec3 sides(glm::distance(b, c), glm::distance(c, a), glm::distance(a, b));
+    const float base = largest(sides), step = 0.5f * grid_.spacing;
+    const int apex = sides.x == base ? 0 : sides.y == base ? 1 : 2;
+    const int rows = 1 + static_cast<int>(glm::length(across) * 0x1p-40f / (base * step));
+    for (int row = 0; row < rows; ++row) {
+      // The odd offsets keep sites off the edges and planes where other surfaces tend to meet.
+      const float height = (row + 0.371f) / rows;
+      const int columns = 1 + static_cast<int>((1.0f - height) * base / step);
+      for (int column = 0; column < columns; ++column) {
+        glm::vec3 weights(height);
+        weights[(apex + 1) % 3] = (1.0f - height) * (column + 0.463f) / columns;
+        weights[(apex + 2) % 3] = 1.0f - height - weights[(apex + 1) % 3];
+        hit.u = weights.y;
+        hit.v = weights.z;
+        offer_both_sides(hit, interpolate(weights, a, b, c), normal);
+      }
+    }
+  }
+
+  /// A Fibonacci spiral.
+  void cover(const Hit& hit, const Sphere& sphere) {
+    const float radius = sphere.radius / (0.5f * grid_.spacing);
+    const int count = 8 + static_cast<int>(4.0f * pi * radius * radius);
+    for (int i = 0; i < count && !is_full(); ++i) {
+      const float z = 1.0f - (2.0f * i + 1.0f) / count;
+      const float turn = static_cast<float>(i * 2654435769U) * 0x1p-32f;
+      const glm::vec3 normal(std::sqrt(1.0f - z * z) * around_circle(turn), z);
+      offer_both_sides(hit, sphere.center + sphere.radius * normal, normal);
+    }
+  }
+
+  /// Sites are sorted by cell, so that neighbours in memory trace similar rays.
+  SurfelLayout finish() && {
+    slots_ = {};
+    std::ranges::sort(chosen_, {}, &Choice::key);
+    const auto cell_of = [&](std::size_t i) {
+      return static_cast<std::uint32_t>(chosen_[i].key >> 3);
+    };
+    const auto starts_cell = [&](std::size_t i) { return i == 0 || cell_of(i) != cell_of(i - 1); };
+    std::size_t cells = 0;
+    for (std::size_t i = 0; i < chosen_.size(); ++i) cells += starts_cell(i) ? 1 : 0;
+
+    SurfelLayout layout{grid_, Vector<SurfelCell>(std::bit_ceil(2 * cells + 4))};
+    layout.sites.reserve(chosen_.size());
+    const auto size = static_cast<std::uint32_t>(layout.cells.size());
+    for (std::uint32_t i = 0, slot = 0; i < chosen_.size(); ++i) {
+      if (starts_cell(i)) {
+        slot = SurfelGrid::first_slot(cell_of(i), size);
+        while (layout.cells[slot].key != SurfelCell::vacant) slot = (slot + 1) & (size - 1);
+        layout.cells[slot] = {cell_of(i), i};
+      }
+      ++layout.cells[slot].count;
+      layout.sites.push_back(chosen_[i].site);
+    }
+    return layout;
+  }
+
+ private:
+  struct Choice {
+    std::uint64_t key;  ///< The cell's, and then three bits for the facing.
+    float cost;
+    SurfelSite site;
+  };
+
+  void offer_both_sides(Hit hit, glm::vec3 position, glm::vec3 normal) {
+    offer(hit, position, normal);
+    hit.back = !hit.back;
+    offer(hit, position, -normal);
+  }
+
+  /// The outermost sheet wins, since it hides the others, and on that the point nearest the middle.
+  void offer(const Hit& hit, glm::vec3 position, glm::vec3 normal) {
+    if (is_full()) return;
+    const glm::vec3 at = grid_.in_cells(position);
+    const glm::ivec3 cell(at);
+    const glm::vec3 off_middle = at - glm::vec3(cell) - 0.5f;
+    const Choice choice{std::uint64_t{SurfelGrid::key_of(cell)} << 3 | facing_of(normal),
+                        glm::dot(off_middle, off_middle - 4.0f * normal),
+                        {position, hit}};
+    for (std::size_t slot = choice.key * 0x9e3779b97f4a7c15 >> 32;; ++slot) {
+      std::uint32_t& number = slots_[slot & (slots_.size() - 1)];
+      if (number == 0) {
+        chosen_.push_back(choice);
+        number = chosen_.size();
+        return;
+      }
+      if (Choice& known = chosen_[number - 1]; known.key == choice.key) {
+        if (choice.cost < known.cost) known = choice;
+        return;
+      }
+    }
+  }
+
+  SurfelGrid grid_;
+  std::size_t most_;
+  std::vector<std::uint32_t> slots_;  ///< One more than a place in `chosen_`, or 0.
+  std::vector<Choice> chosen_;
+};
+
+double surface_area(const Geometry& geometry) {
+  double area = 0.0;
+  geometry.for_each_triangle([&](const Hit&, glm::dvec3 a, glm::dvec3 b, glm::dvec3 c) {
+    area += 0.5 * glm::length(glm::cross(b - a, c - a));
+  });
+  for (const Sphere& sphere : geometry.spheres) area += 4.0 * pi * sphere.radius * sphere.radius;
+  return area;
+}
+
+}  // namespace
+
+SurfelLayout lay_out_surfels(const Geometry& geometry, double subject_side, int resolution) {
+  const std::size_t most = std::min<std::size_t>(24UL * resolution * resolution, most_surfels);
+  // Sheets that lie close together share sites, so the area only bounds the time that this takes.
+  double spacing =
+      std::max({subject_side / resolution,
+                1.0 * largest(geometry.bounds.high - geometry.bounds.low) / SurfelGrid::most_cells,
+                std::sqrt(surface_area(geometry) / most)});
+  for (;; spacing *= 1.3) {
+    // The odd margin keeps the faces of a box off the cells' walls.
+    SiteChooser chooser(
+        {geometry.bounds.low - static_cast<float>(2.43 * spacing), static_cast<float>(spacing)},
+        most);
+    geometry.for_each_triangle([&](const auto&... triangle) { chooser.cover(triangle...); });
+    geometry.for_each_sphere([&](const auto&... sphere) { chooser.cover(sphere...); });
+    if (!chooser.is_full()) return std::move(chooser).finish();
+  }
+}
+
+}  // namespace shadecast

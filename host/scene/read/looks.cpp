@@ -1,0 +1,45 @@
+#include "scene/read/looks.h"
+
+#include <nlohmann/json.hpp>
+
+#include "scene/read/read_scene.h"
+
+namespace shadecast {
+
+using Json = nlohmann::json;
+
+LightDescription zero123_area_light(Random& random) {
+  constexpr double side = 100.0;
+  const double watts = 300.0 + 300.0 * random.next();
+  return {.light = {.type = Light::Type::area, .to_light = {0.0f, 1.0f, 0.0f}},
+          .intensity = static_cast<float>(watts / (4.0 * side * side)),
+          .position = {2.0 * random.next() - 1.0, 0.5 + random.next(), 2.0 * random.next() - 1.0},
+          .size = glm::dvec2(side)};
+}
+
+SceneDescription read_scene_in_look(const Json& document, const Path& path, bool has_subject) {
+  const auto read = [&](const Json& root) {
+    return read_scene(Field(root, path.native()), path.parent_path(), has_subject);
+  };
+  const std::optional<Field> name = Field(document, path.native()).find("look");
+  if (!name) return read(document);
+  std::vector<std::string_view> names;
+  for (const LookRow& row : looks) names.push_back(row.name);
+  const LookRow& look = looks[name->index_in(names)];
+
+  Json root = Json::parse(look.scene_keys);
+  const Json sky = document.value("environment", Json::object());
+  const bool has_panorama = !sky.is_object() || sky.contains("file");
+  if (has_panorama || sky.contains("color") || document.contains("ambient"))
+    root.erase("environment");
+  if (has_panorama) root.erase("lights");
+  const bool keeps_lights = root.contains("lights") && !document.contains("lights");
+  root.merge_patch(document);
+
+  SceneDescription scene = read(root);
+  scene.lights_follow_subject = keeps_lights;
+  if (keeps_lights) scene.random_light = look.random_light;
+  return scene;
+}
+
+}  // namespace shadecast

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string_view>
+
+#include "scene/description.h"
+
+// The built-in templates that the key "look" names. Their lights suit a subject at the origin whose
+// longest side is 1, and are moved and scaled to the one at hand.
+
+namespace shadecast {
+
+struct LookRow {
+  std::string_view name;
+  std::string_view scene_keys;
+  LightDescription (*random_light)(Random&) = nullptr;
+};
+
+LightDescription zero123_area_light(Random& random);
+
+/// The first is the default. The pipelines' lamps are converted as docs/lighting.md says.
+inline constexpr LookRow looks[] = {{"preview", "{}"},
+                                    {"studio", R"({
+      "integrator": "baked", "bounces": 3, "image": {"tone_map": "neutral"},
+      "environment": {"color": [1, 1, 1], "intensity": 0.3},
+      "lights": [
+        {"type": "area", "position": [-1.2, 2.6, 2.4], "look_at": [0, 0, 0], "size": 2.2,
+         "intensity": 5.6, "color": [1, 0.98, 0.95]},
+        {"type": "area", "position": [3.2, 0.8, 0.6], "look_at": [0, 0, 0], "size": 2.4,
+         "intensity": 1.7, "color": [0.96, 0.98, 1]},
+        {"type": "area", "position": [-1, 2, -3], "look_at": [0, 0, 0], "size": 2.2,
+         "intensity": 3.6}]})"},
+                                    {"trellis", R"({
+      "integrator": "baked", "bounces": 1, "backfaces": "draw", "image": {"tone_map": "filmic"},
+      "environment": {"color": [0.25, 0.25, 0.25]},
+      "lights": [
+        {"type": "point", "position": [4, 6, -1], "falloff": "inverse-square", "intensity": 25.33,
+         "radius": 0.25},
+        {"type": "area", "position": [0, 10, 0], "look_at": [0, 0, 0], "size": 25,
+         "intensity": 4}]})"},
+                                    {"zero123", R"({
+      "integrator": "baked", "bounces": 1, "backfaces": "draw", "image": {"tone_map": "filmic"},
+      "environment": {"color": [0.25, 0.25, 0.25]},
+      "lights": [
+        {"type": "point", "position": [4.076, 5.904, -1.005], "falloff": "inverse-square",
+         "intensity": 25.33, "radius": 0.1}]})",
+                                     zero123_area_light}};
+
+/// Reads a document over the keys of its look. Its own lights or panorama replace the look's lamps.
+SceneDescription read_scene_in_look(const nlohmann::json& document, const Path& path,
+                                    bool has_subject);
+
+}  // namespace shadecast

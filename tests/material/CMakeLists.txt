@@ -1,0 +1,2 @@
+shadecast_test(material SOURCES bsdf_test.cpp LIBRARIES shadecast_material)
+set_source_files_properties(bsdf_test.cpp PROPERTIES COMPILE_OPTIONS -O1)

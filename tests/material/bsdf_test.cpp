@@ -1,0 +1,86 @@
+// What any BSDF owes: it keeps energy, and its three functions describe one distribution.
+
+#include "material/bsdf.h"
+
+#include <gtest/gtest.h>
+
+namespace shadecast {
+namespace {
+
+constexpr glm::vec3 up(0.0f, 0.0f, 1.0f);
+constexpr int steps = 200;
+
+Bsdf seen_at(PbrInputs inputs, float nv, bool from_behind = false) {
+  inputs.normal = inputs.clearcoat_normal = up;
+  return {inputs, {{}, up, up, 0.0f}, from_behind, {std::sqrt(1.0f - nv * nv), 0.0f, nv}};
+}
+
+/// The mean of `value(u)` over a grid on the unit square.
+template <class Value>
+double mean_of(Value value) {
+  double sum = 0.0;
+  for (int y = 0; y < steps; ++y) {
+    for (int x = 0; x < steps; ++x) sum += value((glm::vec2(x, y) + 0.5f) / float{steps});
+  }
+  return sum / (steps * steps);
+}
+
+double albedo_by_sampling(const Bsdf& bsdf) {
+  std::uint32_t count = 0;
+  return mean_of([&](glm::vec2 u) {
+    return bsdf.sample(static_cast<float>(++count * 2654435769U >> 8) * 0x1p-24f, u).weight.g;
+  });
+}
+
+double albedo_by_quadrature(const Bsdf& bsdf) {
+  return mean_of([&](glm::vec2 u) {
+    return 2.0 * bsdf.evaluate({std::sqrt(1.0f - u.y * u.y) * around_circle(u.x), u.y}).g;
+  });
+}
+
+TEST(Bsdf, WhiteMaterialsLoseAndGainNoEnergy) {
+  for (const float roughness : {0.05f, 0.3f, 0.6f, 1.0f}) {
+    for (const float nv : {0.3f, 0.6f, 1.0f}) {
+      for (PbrInputs white : {PbrInputs{}, PbrInputs{.metallic = 1.0f}, PbrInputs{.clearcoat = 1.0f},
+                              PbrInputs{.sheen = glm::vec3(1.0f), .sheen_roughness = 0.5f}}) {
+        white.roughness = white.clearcoat_roughness = roughness;
+        // The albedos are fits to within 0.01, and a rough metal divides by one of 0.3.
+        EXPECT_NEAR(albedo_by_sampling(seen_at(white, nv)), 1.0, 0.03) << roughness << " at " << nv;
+      }
+    }
+  }
+}
+
+TEST(Bsdf, SamplingAgreesWithItsValues) {
+  const PbrInputs all{.color = glm::vec3(0.5f),
+                      .metallic = 0.4f,
+                      .roughness = 0.6f,
+                      .sheen = glm::vec3(0.3f),
+                      .sheen_roughness = 0.6f,
+                      .clearcoat = 0.7f,
+                      .clearcoat_roughness = 0.5f};
+  for (const float nv : {0.2f, 0.7f}) {
+    const Bsdf bsdf = seen_at(all, nv);
+    EXPECT_NEAR(albedo_by_sampling(bsdf), albedo_by_quadrature(bsdf), 0.005);
+    EXPECT_NEAR(bsdf.diffuse_albedo().g + bsdf.glossy_under([](auto...) { return 1.0f; }).g,
+                albedo_by_quadrature(bsdf), 0.02);
+  }
+}
+
+TEST(Bsdf, GlassFollowsSnellAndHoldsLightPastItsCriticalAngle) {
+  const PbrInputs glass{.roughness = 0.0f, .transmission = 1.0f};
+  const BsdfSample in = seen_at(glass, 0.8f).sample(0.5f, {0.3f, 0.01f});
+  EXPECT_EQ(in.lobe, BsdfSample::Lobe::refracted);
+  EXPECT_NEAR(in.direction.x, -0.6f / 1.5f, 1e-3f);
+  // From inside, the sine of 0.8 is past 1 / 1.5.
+  EXPECT_EQ(seen_at(glass, 0.6f, true).sample(0.99f, {0.3f, 0.01f}).lobe, BsdfSample::Lobe::glossy);
+}
+
+TEST(Bsdf, FresnelAtNormalIncidenceAndAtBrewstersAngle) {
+  EXPECT_NEAR(fresnel(1.0f, 1.5f), 0.04f, 1e-6f);
+  // Only the perpendicular half reflects there, by ((n^2 - 1) / (n^2 + 1))^2.
+  EXPECT_NEAR(fresnel(1.0f / std::sqrt(3.25f), 1.5f), 0.5f * 25.0f / 169.0f, 1e-6f);
+}
+
+}  // namespace
+}  // namespace shadecast
