@@ -18,17 +18,19 @@ HOST_DEVICE_APART BakedLight solve_point(const SceneView& scene, const Tracer& t
   glm::vec3 open_sky(0.0f), sideways(0.0f);
   float met = 0.0f, upwards = 0.0f;
   int count = 0, backs = 0;
+  // Bounced light is the dearest part, and neighbours will pool it, so it takes half of the paths.
+  const int bouncing = paths / 2;
   clearance = far_away;
   for (; count < paths; ++count) {
     // Half of all surfels face the dark inside of a closed shape.
-    constexpr int enough_in_the_dark = 8;
-    if (count == enough_in_the_dark && backs == count && largest(light.bounced + light.sky) == 0.0f)
-      break;
+    const bool is_dark = met == static_cast<float>(count) && largest(light.bounced + light.sky) == 0.0f;
+    if (is_dark && count == (2 * backs > count ? 8 : 16)) break;
     const PathLight path =
-        ambient_path<features>(scene, tracer, no_camera, hit, surface, Sequence(seed, count));
+        ambient_path<features>(scene, tracer, no_camera, hit, surface, Sequence(seed, count),
+                               count < bouncing ? Gather::ambient : Gather::sky);
     light.sky += path.sky;
     open_sky += path.open_sky;
-    light.bounced += path.rest;
+    if (count < bouncing) light.bounced += path.rest;
     if (!path.met) continue;
     const float height = glm::dot(path.direction, n);
     met += 1.0f;
@@ -38,7 +40,7 @@ HOST_DEVICE_APART BakedLight solve_point(const SceneView& scene, const Tracer& t
     if (height > 0.3f) clearance = lesser(clearance, path.met.distance);
   }
   light.sky /= glm::max(open_sky, 1e-20f);
-  light.bounced /= static_cast<float>(count);
+  light.bounced /= static_cast<float>(bouncing);
   // Least squares, under the cosine weighting of the paths: a sideways component has a variance of
   // 1/4, and the height a mean of 2/3 and a variance of 1/18.
   const glm::vec3 slope = (4.0f * sideways + 18.0f * upwards * n) / static_cast<float>(count);
@@ -49,7 +51,7 @@ HOST_DEVICE_APART BakedLight solve_point(const SceneView& scene, const Tracer& t
     if (lamp.follows_camera) continue;
     const Incidence in = incidence<features>(lamp, no_camera, surface.position, n);
     // A sharp shadow is traced for each pixel, and here only shows where its edges are.
-    const int rays = is_soft(lamp, in) ? count / 2 : 4;
+    const int rays = is_soft(lamp, in) ? count : 4;
     light.lamps[i] = lamp_visibility<features>(scene, tracer, no_camera, hit, surface, lamp, in,
                                                {seed, 0, rays});
   }

@@ -1,16 +1,9 @@
 #pragma once
 
 #include "integrator/baked.h"
+#include "integrator/pixel_memo.h"
 
 namespace shadecast {
-
-/// A pixel's last look-up, which serves its further samples on the same smooth surface.
-struct BakedMemo {
-  std::uint32_t part = Hit::none;
-  glm::vec3 position{0.0f};
-  glm::vec3 normal{0.0f};
-  BakedLight light;
-};
 
 /// All that one sample of one pixel draws with.
 template <class Tracer>
@@ -19,7 +12,7 @@ struct SampleContext {
   const Tracer& tracer;
   const Camera& camera;
   SampleIndex at;
-  BakedMemo* memo = nullptr;
+  PixelMemo* memo = nullptr;  ///< Only for a camera ray under `baked`.
 };
 
 /// The ambient light and the shadows at one point, as the scene's integrator finds them. Lighting
@@ -80,18 +73,23 @@ class Illumination {
   }
 
   /// What shadows leave of a lamp, by its number.
-  HOST_DEVICE float visibility(std::size_t index, const Incidence& in) const {
+  HOST_DEVICE float visibility(std::size_t index, const Incidence& in) {
     const Light& lamp = scene_.lights[index];
     if (!lamp.shadows) return 1.0f;
-    int rays = penumbra_rays;
-    if (is_baked() && index < baked_lamps && !lamp.follows_camera) {
-      const float baked = light_.lamps[index];
-      if (is_soft(lamp, in)) return baked;
-      if (baked < 1e-3f || baked > 1.0f - 1e-3f) rays = 1;
-    }
-    return lamp_visibility<features>(scene_, context_.tracer, context_.camera, hit_, surface_, lamp,
-                                     in, ShadowRays::of(context_.at, scene_.image.samples, rays));
+    const bool is_kept = is_baked() && index < baked_lamps && !lamp.follows_camera;
+    const float baked = is_kept ? light_.lamps[index] : 0.5f;
+    if (is_kept && is_soft(lamp, in)) return baked;
+    // Where the surfels agree, one ray checks for a shadow that is thin enough to miss them.
+    const int rays = baked < 1e-3f || baked > 1.0f - 1e-3f ? 1 : penumbra_rays;
+    const float seen =
+        lamp_visibility<features>(scene_, context_.tracer, context_.camera, hit_, surface_, lamp, in,
+                                  ShadowRays::of(context_.at, scene_.image.samples, rays));
+    at_shadow_edge_ |= (seen > 0.0f && seen < 1.0f) || fabsf(seen - baked) > 0.05f;
+    return seen;
   }
+
+  /// Whether one of those may differ within the pixel.
+  HOST_DEVICE bool at_shadow_edge() const { return at_shadow_edge_; }
 
   /// The same for the part of an area light that a glossy lobe sees. The larger the light, the less
   /// its mean `visibility` says about that part.
@@ -110,16 +108,14 @@ class Illumination {
   }
 
   HOST_DEVICE void look_up() {
-    BakedMemo* memo = context_.memo;
-    if (memo != nullptr && memo->part == hit_.part &&
-        glm::dot(memo->normal, surface_.normal) > 0.97f &&
-        largest(absolute(memo->position - surface_.position)) < 0.25f * scene_.surfels.spacing) {
-      light_ = memo->light;
+    PixelMemo* memo = context_.memo;
+    if (memo != nullptr && memo->look_up.patch.holds(hit_, surface_)) {
+      light_ = memo->look_up.light;
       return;
     }
     light_ = baked_light<features>(scene_, context_.tracer, hit_, surface_,
                                    context_.at.seed() + context_.at.sample);
-    if (memo != nullptr) *memo = {hit_.part, surface_.position, surface_.normal, light_};
+    if (memo != nullptr) memo->look_up = {{hit_, surface_, scene_.surfels.spacing, 0.25f}, light_};
   }
 
   const SampleContext<Tracer>& context_;
@@ -127,6 +123,7 @@ class Illumination {
   const Hit& hit_;
   const Surface& surface_;
   float open_ = 1.0f;
+  bool at_shadow_edge_ = false;
   BakedLight light_;
 };
 

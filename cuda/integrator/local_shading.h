@@ -24,7 +24,7 @@ class LocalShading {
         light_(context, point.hit, point.surface, point.occlusion()) {}
 
   /// Unclamped, and without emission. What `onward` then holds is left out.
-  HOST_DEVICE glm::vec3 color(glm::vec3 to_eye, Onward& onward) const {
+  HOST_DEVICE glm::vec3 color(glm::vec3 to_eye, Onward& onward) {
     const Hit& hit = point_.hit;
     const bool at_corners =
         point_.material.shading == Shading::vertex && !scene_.geometry.is_sphere(hit.primitive);
@@ -47,9 +47,14 @@ class LocalShading {
     return sum;
   }
 
+  /// How far the normal may turn, in radians, before that colour no longer stands for a sample.
+  HOST_DEVICE float steady_angle() const {
+    return light_.at_shadow_edge() ? 0.0f : lesser(0.02f + sharpest_lobe_, 0.2f);
+  }
+
  private:
   /// Shadows are those of the hit, wherever the model is evaluated.
-  HOST_DEVICE float visibility(std::size_t lamp, const Surface& site, Incidence in) const {
+  HOST_DEVICE float visibility(std::size_t lamp, const Surface& site, Incidence in) {
     if (!scene_.lights[lamp].shadows) return 1.0f;
     if (site.position != point_.surface.position) {
       in = incidence<features>(scene_.lights[lamp], camera_, point_.surface.position,
@@ -58,7 +63,7 @@ class LocalShading {
     return light_.visibility(lamp, in);
   }
 
-  HOST_DEVICE glm::vec3 classic(const Surface& site, glm::vec3 to_eye) const {
+  HOST_DEVICE glm::vec3 classic(const Surface& site, glm::vec3 to_eye) {
     const Reflectance at = point_.with_ramps(point_.reflectance(), site.normal, to_eye);
     glm::vec3 sum = at.albedo * light_.irradiance(site.normal, false);
     for (std::size_t i = 0; i < scene_.lights.size(); ++i) {
@@ -77,10 +82,11 @@ class LocalShading {
   }
 
   HOST_DEVICE glm::vec3 pbr(const Surface& site, bool at_corner, glm::vec3 to_eye,
-                            Onward& onward) const {
+Onward& onward) {
     PbrInputs inputs = point_.pbr_inputs();
     if (at_corner) inputs.normal = site.normal;
     const Bsdf bsdf(inputs, site, point_.hit.back, to_eye);
+    sharpest_lobe_ = bsdf.sharpest_lobe();
     const float kept = has(features, feature::glass) ? choose_onward(bsdf, onward) : 1.0f;
     glm::vec3 sum = bsdf.diffuse_albedo() * light_.irradiance(bsdf.normal, true);
     sum += bsdf.glossy_under(
@@ -134,6 +140,7 @@ class LocalShading {
   const Camera& camera_;
   const MaterialPoint<features>& point_;
   Illumination<features, Tracer> light_;
+  float sharpest_lobe_ = 1.0f;
 };
 
 }  // namespace shadecast

@@ -15,6 +15,21 @@ struct PathVertex {
   Bsdf bsdf;
 };
 
+/// In a corner, rounding can put a hit behind the next wall. So a path steps back along the way that
+/// it came, which is known to be clear, unless it may have to go through.
+template <Features features>
+HOST_DEVICE PathVertex vertex_at(const MaterialPoint<features>& point, const Ray& ray,
+                                 float least_roughness = 0.0f) {
+  PathVertex at{point.hit, point.surface, point.bsdf(-ray.direction, least_roughness)};
+  if (at.bsdf.glass == 0.0f) {
+    at.surface.position -= lesser(64.0f * at.surface.uncertainty, 0.5f * at.hit.distance) * ray.direction;
+  }
+  return at;
+}
+
+/// What a path gathers. `ambient` is all but the light that comes straight from lamps.
+enum class Gather : std::uint8_t { all, ambient, sky };
+
 /// What one path brings to its first vertex's eye.
 struct PathLight {
   glm::vec3 sky{0.0f};        ///< Straight from the environment.
@@ -31,8 +46,7 @@ class PathTracer {
                          Sequence numbers)
       : scene_(scene), tracer_(tracer), camera_(camera), numbers_(numbers) {}
 
-  /// Without `own_lamps`, the first vertex gets no light straight from a lamp.
-  HOST_DEVICE_APART PathLight trace(PathVertex at, bool own_lamps) {
+  HOST_DEVICE_APART PathLight trace(PathVertex at, Gather gather) {
     using Lobe = BsdfSample::Lobe;
     constexpr int most_refractions = 24;
     int diffuse_left = scene_.transport.bounces, glossy_left = diffuse_left;
@@ -40,7 +54,7 @@ class PathTracer {
     float least_pdf = far_away;
     glm::vec3 absorption(0.0f);
     for (bool spent = false;; ++depth_) {
-      const bool lamps = own_lamps || depth_ > 0;
+      const bool lamps = gather == Gather::all || depth_ > 0;
       const glm::vec2 way = numbers_.next_pair(), picks = numbers_.next_pair();
       if (!spent) sample_lights(at, lamps, picks.y);
 
@@ -65,6 +79,7 @@ class PathTracer {
       }
       if (!hit) break;
       if (depth_ == 0) light_.met = hit;
+      if (gather == Gather::sky) break;
 
       if (largest(absorption) > 0.0f) throughput_ *= glm::exp(-hit.distance * absorption);
       const MaterialPoint<features> point(scene_, ray, hit);
@@ -82,7 +97,7 @@ class PathTracer {
       // After a rough bounce, sharp lobes are blurred as in Cycles, or caustics would be specks.
       least_pdf = lesser(least_pdf, next.pdf);
       const float blur = sqrtf(0.5f * sqrtf(saturated(1.0f - least_pdf)));
-      at = {hit, point.surface, point.bsdf(-next.direction, blur)};
+      at = vertex_at(point, ray, blur);
     }
     return light_;
   }
@@ -190,13 +205,13 @@ class PathTracer {
   int depth_ = 0;
 };
 
-/// The light that a white matte surface gets, but for what comes straight from lamps.
+/// The light that a white matte surface gets.
 template <Features features, class Tracer>
 HOST_DEVICE PathLight ambient_path(const SceneView& scene, const Tracer& tracer,
                                    const Camera& camera, const Hit& hit, const Surface& surface,
-                                   Sequence numbers) {
+                                   Sequence numbers, Gather gather = Gather::ambient) {
   return PathTracer<features, Tracer>(scene, tracer, camera, numbers)
-      .trace({hit, surface, Bsdf(glm::vec3(1.0f), surface, surface.normal)}, false);
+      .trace({hit, surface, Bsdf(glm::vec3(1.0f), surface, surface.normal)}, gather);
 }
 
 }  // namespace shadecast

@@ -10,10 +10,23 @@ template <Features features, class Tracer>
 HOST_DEVICE glm::vec3 local_radiance(const SampleContext<Tracer>& context,
                                      const MaterialPoint<features>& point, glm::vec3 to_eye,
                                      Onward& onward) {
-  return point.emission() +
-         (point.material.model == Model::unlit
-              ? point.albedo(to_eye)
-              : LocalShading<features, Tracer>(context, point).color(to_eye, onward));
+  if (point.material.model == Model::unlit) return point.emission() + point.albedo(to_eye);
+  // A normal map may hold detail within the pixel.
+  PixelMemo* memo = has(features, feature::traced) && point.is_pbr() && !point.material.normal_map ? context.memo : nullptr;
+  glm::vec3 tint(1.0f);
+  if (memo != nullptr) {
+    // What a surface sends back is nearly in proportion to this; 0.04 is a dielectric's gloss.
+    tint = point.base_color() + 0.04f;
+    if (memo->shading.serves(point.hit, point.surface, tint)) {
+      return point.emission() + memo->shading.color * (tint / memo->shading.tint);
+    }
+  }
+  LocalShading<features, Tracer> shading(context, point);
+  const glm::vec3 color = shading.color(to_eye, onward);
+  if (memo != nullptr && largest(onward.weight) == 0.0f) {
+    memo->shading = {{point.hit, point.surface, context.scene.surfels.spacing, shading.steady_angle()}, tint, color};
+  }
+  return point.emission() + color;
 }
 
 /// What a ray that leaves the scene finds, blurred for the lobe that it stands for.
@@ -76,11 +89,19 @@ HOST_DEVICE glm::vec3 radiance(const SampleContext<Tracer>& context, const Ray& 
       const PathLight light =
           PathTracer<features, Tracer>(scene, context.tracer, context.camera,
                                        Sequence(context.at.seed(), context.at.sample))
-              .trace({hit, point.surface, point.bsdf(-ray.direction)}, true);
+              .trace(vertex_at(point, ray), Gather::all);
       return point.emission() + light.sky + light.rest;
     }
   }
-  return chained_radiance<features>(context, ray, hit);
+  PixelMemo* memo = has(features, feature::traced) ? context.memo : nullptr;
+  // Outlines need more samples than the inside of a triangle does.
+  if (memo != nullptr && scene.image.samples >= 8 && context.at.sample % 2 == 1 &&
+      hit.same_primitive(memo->last.hit)) {
+    return memo->last.radiance;
+  }
+  const glm::vec3 light = chained_radiance<features>(context, ray, hit);
+  if (memo != nullptr) memo->last = {hit, light};
+  return light;
 }
 
 }  // namespace shadecast

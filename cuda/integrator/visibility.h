@@ -77,20 +77,14 @@ HOST_DEVICE float lamp_visibility(const SceneView& scene, const Tracer& tracer,
                                   const Camera& camera, const Hit& hit, const Surface& surface,
                                   const Light& lamp, const Incidence& in, ShadowRays rays) {
   if (has(features, feature::soft_lights) && lamp.has_size()) {
-    // Points that are even over a large, near light would mostly be far away and dim.
-    const bool fills_sky = lamp.type == Light::Type::area && in.falloff > 0.2f;
     float seen = 0.0f, offered = 0.0f;
     for (int i = rays.first; i < rays.first + rays.count; ++i) {
-      const glm::vec2 u = Sequence(~rays.seed, i).next_pair();
-      const LampSample s = fills_sky ? lamp_along(lamp, camera, surface.position,
-                                                  cosine_direction(surface.normal, u))
-                                     : sample_lamp(lamp, camera, surface.position, u);
+      const LampSample s =
+          sample_lamp(lamp, camera, surface.position, Sequence(~rays.seed, i).next_pair());
       const float light = s.strength * glm::dot(surface.normal, s.to_light);
       if (!(light > 0.0f)) continue;
-      const float weight = fills_sky ? 1.0f : light;
-      offered += weight;
-      seen +=
-          weight * visibility_along<features>(scene, tracer, hit, surface, s.to_light, s.distance);
+      offered += light;
+      seen += light * visibility_along<features>(scene, tracer, hit, surface, s.to_light, s.distance);
     }
     if (offered > 0.0f) return seen / offered;
   }

@@ -37,10 +37,10 @@ struct Walker {
   Purpose purpose;
   SampleIndex at;
   Ray ray;
-  BakedMemo* memo;
+  PixelMemo* memo;
 
   HOST_DEVICE Walker(const SceneView& seen, const Tracer& finder, const Camera& eye, Purpose wanted,
-                     SampleIndex sample, BakedMemo* pixels_memo = nullptr)
+                     SampleIndex sample, PixelMemo* pixels_memo = nullptr)
       : scene(seen),
         tracer(finder),
         camera(eye),
@@ -124,13 +124,15 @@ struct Walker {
 template <Features features, Pass pass, class Tracer>
 HOST_DEVICE Rgba8 sampled_pixel(const SceneView& scene, const Tracer& tracer, const Camera& camera,
                                 int x, int y) {
-  BakedMemo memo;
+  const bool baked = has(features, feature::traced) && scene.transport.integrator == Integrator::baked;
+  PixelMemo memo;
   FilmPixel<features> film(scene.image, sampling_of<pass> == Sampling::lit);
   const int samples = camera.may_see(x, y) ? scene.image.samples : 0;
-  for (int sample = 0; sample < samples; ++sample) {
+  for (int i = 0; i < samples; ++i) {
+    // The first sample may stand for the others, and the middle one of an odd number is the centre.
+    const int sample = baked ? (i + samples / 2) % samples : i;
     film.add(Walker<features, Tracer>(scene, tracer, camera, {sampling_of<pass>, pass},
-                                      {x, y, sample},
-                                      has(features, feature::traced) ? &memo : nullptr)
+                                      {x, y, sample}, baked ? &memo : nullptr)
                  .run());
   }
   return film.develop();

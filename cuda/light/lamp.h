@@ -107,7 +107,7 @@ HOST_DEVICE inline LampSample in_cone(const Incidence& in, glm::vec3 direction) 
 
 HOST_DEVICE inline LampSample on_rectangle(const Rectangle& seen, glm::vec3 direction,
                                            float distance) {
-  const float pdf = seen.pdf(direction, distance);
+  const float pdf = distance > 0.0f ? seen.pdf(direction, distance) : 0.0f;
   return pdf > 0.0f ? LampSample{direction, distance, 1.0f / (pi * pdf), pdf} : LampSample{};
 }
 
@@ -119,8 +119,7 @@ HOST_DEVICE inline LampSample sample_lamp(const Light& light, const Camera& came
   if (light.type == Light::Type::area) {
     const Rectangle seen = light.seen_from(point);
     if (!seen.faces_origin()) return {};
-    const glm::vec3 at =
-        seen.center + (2.0f * u.x - 1.0f) * seen.across + (2.0f * u.y - 1.0f) * seen.up;
+    const glm::vec3 at = seen.sample(u);
     return on_rectangle(seen, unit(at), glm::length(at));
   }
   const Incidence in = round_incidence(light, camera, point);

@@ -24,10 +24,24 @@ struct Rectangle {
     return inside ? greater(distance, 0.0f) : 0.0f;
   }
 
-  /// The density by solid angle of points that are even over its area.
+  /// A point on it. Along each side they are even in the sine of their angle from the nearest
+  /// point, so that few of those on a large, near rectangle are far away and dim.
+  HOST_DEVICE glm::vec3 sample(glm::vec2 u) const {
+    const Spread spread(*this);
+    const glm::vec2 sine = spread.low + u * (spread.high - spread.low);
+    const glm::vec2 at =
+        spread.nearest + sine * spread.reach / glm::sqrt(glm::max(1.0f - sine * sine, 1e-7f));
+    return center + at.x / spread.half.x * across + at.y / spread.half.y * up;
+  }
+
+  /// The density by solid angle of those points.
   HOST_DEVICE float pdf(glm::vec3 direction, float distance) const {
-    return distance * distance /
-           greater(-4.0f * glm::dot(glm::cross(across, up), direction), 1e-30f);
+    const Spread spread(*this);
+    const glm::vec2 off = (spread.along(*this, distance * direction - center) - spread.nearest) / spread.reach;
+    const float stretch = (1.0f + off.x * off.x) * (1.0f + off.y * off.y);
+    const glm::vec2 span = (spread.high - spread.low) * spread.reach;
+    const float cosine = -glm::dot(glm::cross(across, up), direction) / (spread.half.x * spread.half.y);
+    return distance * distance / greater(cosine * span.x * span.y * stretch * sqrtf(stretch), 1e-30f);
   }
 
   /// The vector whose component along `axis` is the share of a cosine lobe around that axis which
@@ -57,6 +71,28 @@ struct Rectangle {
   }
 
  private:
+  /// In lengths along the two sides, from the centre.
+  struct Spread {
+    glm::vec2 half;
+    glm::vec2 nearest;
+    float reach;    ///< From the origin to that point.
+    glm::vec2 low;  ///< The sines at the edges.
+    glm::vec2 high;
+
+    HOST_DEVICE explicit Spread(const Rectangle& of)
+        : half(glm::length(of.across), glm::length(of.up)),
+          nearest(glm::clamp(along(of, -of.center), -half, half)),
+          reach(glm::length(of.center + nearest.x / half.x * of.across + nearest.y / half.y * of.up) +
+                1e-3f * half.x),
+          low(sine_at(-half - nearest)),
+          high(sine_at(half - nearest)) {}
+
+    HOST_DEVICE glm::vec2 along(const Rectangle& of, glm::vec3 offset) const {
+      return glm::vec2(glm::dot(offset, of.across), glm::dot(offset, of.up)) / half;
+    }
+    HOST_DEVICE glm::vec2 sine_at(glm::vec2 x) const { return x / glm::sqrt(x * x + reach * reach); }
+  };
+
   /// The arc's pole, times its angle. The arccosine is Abramowitz and Stegun's 4.4.45.
   HOST_DEVICE static glm::vec3 edge(glm::vec3 a, glm::vec3 b) {
     const glm::vec3 pole = glm::cross(a, b);

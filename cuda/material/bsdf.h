@@ -98,6 +98,7 @@ class Bsdf {
     }
   }
 
+  HOST_DEVICE float sharpest_lobe() const { return lesser(base.alpha, coat_alpha_); }
   HOST_DEVICE glm::vec3 diffuse_albedo() const { return base.diffuse + sheen_albedo_; }
   /// Of the base's glossy lobe, with that of its glass.
   HOST_DEVICE glm::vec3 glossy_albedo() const {

@@ -147,7 +147,7 @@ class FragmentFinder {
     if (!traced && scene_.occlusion.rays == 0 && !traits.reads_reach) return;
     const Surface surface = surface_at<features>(scene_.geometry, walker_.ray, hit, true);
     const SampleContext<Tracer> context = walker_.context();
-    const Illumination<features, Tracer> light(context, hit, surface, 1.0f);
+    Illumination<features, Tracer> light(context, hit, surface, 1.0f);
     const auto incidence_of = [&](const Light& lamp) {
       return incidence<features>(lamp, walker_.camera, surface.position, surface.normal);
     };

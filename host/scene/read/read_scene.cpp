@@ -11,6 +11,8 @@ namespace {
 
 constexpr int scene_format_version = 1;
 
+constexpr int default_samples[] = {4, 9, 64};  ///< For each integrator.
+
 constexpr Choice<bool> color_spaces[] = {{"linear", true}, {"gamma", false}};
 constexpr Choice<Backfaces> backface_rules[] = {
     {"draw", Backfaces::draw}, {"cull", Backfaces::cull}, {"auto", Backfaces::automatic}};
@@ -158,11 +160,12 @@ SceneDescription read_scene(const Field& root, const Path& folder, bool has_subj
                    "keywords",   "materials", "objects",     "look",
                    "integrator", "bounces",   "bake",        "backfaces"});
   SceneDescription scene{.has_subject = has_subject};
+  read_lighting(root, folder, scene);
+  scene.image.samples = default_samples[static_cast<int>(scene.integrator)];
   if (const auto f = root.find("image")) read_image(*f, scene);
   if (const auto f = root.find("camera")) scene.camera = read_camera(*f);
   if (const auto f = root.find("model")) scene.model = f->choice(models);
   if (const auto f = root.find("backfaces")) scene.backfaces = f->choice(backface_rules);
-  read_lighting(root, folder, scene);
   read_scene_shader(root, folder, scene);
   if (const auto f = root.find("materials")) {
     for (const auto& [name, material] : f->members()) {
