@@ -48,9 +48,10 @@ struct SolveSurfel {
 struct PoolBounce {
   DrawJob job;
   View<Surfel> surfels;
+  int round;
 
   HOST_DEVICE void operator()(std::size_t i) const {
-    surfels[i].light.bounced = pooled_bounce<traced_features>(job.scene, BakeTracer{job.bvh}, i);
+    pool_bounce<traced_features>(job.scene, BakeTracer{job.bvh}, round, surfels[i]);
   }
 };
 
@@ -60,9 +61,10 @@ void draw_with(Stream& stream, const DrawJob& job, const PassImages& images) {
   for_each_pass_on_host([&]<Pass pass>(PassTag<pass>) {
     if constexpr (sampling_of<pass> != Sampling::centre) {
       if (!images.has(pass)) return;
+      constexpr Features used =
+          sampling_of<pass> == Sampling::lit ? features : without_light(features);
       launch(row_of(pass).name.data(), stream, extent,
-             DrawSampled < sampling_of<pass> == Sampling::lit ? features : without_light(features),
-             pass > {job, extent, images});
+             DrawSampled<used, pass>{job, extent, images});
     }
   });
   if (images.has(Sampling::centre)) {
@@ -79,7 +81,9 @@ void draw_passes(Stream& stream, Features features, const DrawJob& job, const Pa
 
 void bake_surfels(Stream& stream, const DrawJob& job, View<Surfel> surfels) {
   launch("solve surfels", stream, surfels.size(), SolveSurfel{job, surfels});
-  launch("pool surfels", stream, surfels.size(), PoolBounce{job, surfels});
+  for (int round = 0; round < pooling_rounds; ++round) {
+    launch("pool surfels", stream, surfels.size(), PoolBounce{job, surfels, round});
+  }
 }
 
 void make_mipmaps(Stream& stream, const TextureLayout& layout, const TextureSet& set,

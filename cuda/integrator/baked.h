@@ -6,41 +6,54 @@
 
 namespace shadecast {
 
-/// Traces `paths` paths from a point. `clearance` becomes the distance to the nearest surface that
-/// rises well above its tangent plane.
+/// What solving a point finds besides its light.
+struct PointSurvey {
+  float clearance = far_away;  ///< To the nearest surface that rises well above its tangent plane.
+  float variance = 0.0f;       ///< Of the brightness of `bounced`.
+};
+
+/// Traces `paths` paths from a point.
 template <Features features, class Tracer>
 HOST_DEVICE_APART BakedLight solve_point(const SceneView& scene, const Tracer& tracer,
                                          const Hit& hit, const Surface& surface, std::uint32_t seed,
-                                         int paths, float& clearance) {
+                                         int paths, PointSurvey& survey) {
   const Camera no_camera{};  // A lamp that follows the camera gives it no light.
   const glm::vec3 n = surface.normal;
   BakedLight light;
   glm::vec3 open_sky(0.0f), sideways(0.0f);
-  float met = 0.0f, upwards = 0.0f;
+  float met = 0.0f, upwards = 0.0f, squares = 0.0f;
   int count = 0, backs = 0;
   // Bounced light is the dearest part, and neighbours will pool it, so it takes half of the paths.
   const int bouncing = paths / 2;
-  clearance = far_away;
   for (; count < paths; ++count) {
     // Half of all surfels face the dark inside of a closed shape.
-    const bool is_dark = met == static_cast<float>(count) && largest(light.bounced + light.sky) == 0.0f;
+    const bool is_dark =
+        met == static_cast<float>(count) && largest(light.bounced + light.sky) == 0.0f;
     if (is_dark && count == (2 * backs > count ? 8 : 16)) break;
     const PathLight path =
         ambient_path<features>(scene, tracer, no_camera, hit, surface, Sequence(seed, count),
                                count < bouncing ? Gather::ambient : Gather::sky);
     light.sky += path.sky;
     open_sky += path.open_sky;
-    if (count < bouncing) light.bounced += path.rest;
+    if (count < bouncing) {
+      light.bounced += path.rest;
+      squares += largest(path.rest) * largest(path.rest);
+    }
     if (!path.met) continue;
     const float height = glm::dot(path.direction, n);
     met += 1.0f;
     backs += path.met.back ? 1 : 0;
     sideways += path.direction - height * n;
     upwards += height - 2.0f / 3.0f;
-    if (height > 0.3f) clearance = lesser(clearance, path.met.distance);
+    if (height > 0.3f) survey.clearance = lesser(survey.clearance, path.met.distance);
   }
   light.sky /= glm::max(open_sky, 1e-20f);
   light.bounced /= static_cast<float>(bouncing);
+  survey.variance =
+      greater(squares / bouncing - largest(light.bounced) * largest(light.bounced), 0.0f) /
+      bouncing;
+  // Where most rays meet back faces, the point may lie just inside another shape.
+  if (2 * backs > count) survey.clearance *= 0.1f;
   // Least squares, under the cosine weighting of the paths: a sideways component has a variance of
   // 1/4, and the height a mean of 2/3 and a variance of 1/18.
   const glm::vec3 slope = (4.0f * sideways + 18.0f * upwards * n) / static_cast<float>(count);
@@ -51,9 +64,12 @@ HOST_DEVICE_APART BakedLight solve_point(const SceneView& scene, const Tracer& t
     if (lamp.follows_camera) continue;
     const Incidence in = incidence<features>(lamp, no_camera, surface.position, n);
     // A sharp shadow is traced for each pixel, and here only shows where its edges are.
-    const int rays = is_soft(lamp, in) ? count : 4;
-    light.lamps[i] = lamp_visibility<features>(scene, tracer, no_camera, hit, surface, lamp, in,
-                                               {seed, 0, rays});
+    for (const int rays : {is_soft(lamp, in) ? count : 4, paths}) {
+      light.lamps[i] = lamp_visibility<features>(scene, tracer, no_camera, hit, surface, lamp, in,
+                                                 {seed, 0, rays});
+      // A lamp may reach a place that nothing else does.
+      if (count == paths || light.lamps[i] == 0.0f || !is_soft(lamp, in)) break;
+    }
   }
   return light;
 }
@@ -93,37 +109,54 @@ HOST_DEVICE Surfel solve_surfel(const SceneView& scene, const Tracer& tracer, st
   const Surface surface =
       surface_at<features>(scene.geometry, {site.position, {0.0f, 0.0f, 1.0f}}, site.hit,
                            scene.material_of(site.hit).shading != Shading::flat);
+  PointSurvey survey;
   Surfel surfel{surface.position, 0.0f, surface.normal};
   surfel.light = solve_point<features>(scene, tracer, site.hit, surface, mixed_bits(index),
-                                       scene.transport.bake_paths, surfel.clearance);
-  if (surfel.clearance < 8.0f * surface.uncertainty) surfel.clearance = 0.0f;
-  surfel.own_bounced = surfel.light.bounced;
+                                       scene.transport.bake_paths, survey);
+  if (survey.clearance > surface.uncertainty) surfel.clearance = survey.clearance;
+  const float blocked = blocked_share(surfel.light, surfel.normal);
+  surfel.around[0] = glm::vec4(surfel.light.bounced, survey.variance / blocked) / blocked;
+  float brightest = largest(surfel.light.sky + surfel.light.bounced);
+  for (const float lamp : surfel.light.lamps) brightest = greater(brightest, lamp);
+  surfel.is_dark = brightest == 0.0f;
   return surfel;
 }
 
-/// Second pass: bounced light is the noisiest part and the smoothest, so neighbours pool it. They
-/// pool its radiance, and each keeps its own share of the sky that surfaces fill.
+/// The later passes. Bounced light is the noisiest part and the smoothest, so neighbours pool its
+/// radiance, and each keeps its own share of the sky that surfaces fill. Each round reaches twice
+/// as far, and stops at differences that noise does not explain (Schied et al. 2017).
 template <Features features, class Tracer>
-HOST_DEVICE glm::vec3 pooled_bounce(const SceneView& scene, const Tracer& tracer,
-                                    std::uint32_t index) {
+HOST_DEVICE void pool_bounce(const SceneView& scene, const Tracer& tracer, int round, Surfel& own) {
+  if (own.is_dark) return;
   const SurfelsView& all = scene.surfels;
-  const Surfel& own = all.surfels[index];
+  const int stride = 1 << round;
+  const float reach = 2.0f * stride * all.spacing;
   const float blocked = blocked_share(own.light, own.normal);
-  glm::vec4 sum(own.own_bounced, blocked);
-  if (blocked > 1.0f && largest(own.own_bounced) == 0.0f) return own.own_bounced;
+  const glm::vec4 mine = own.around[round % 2];
+  glm::vec4 sum = glm::vec4(glm::vec3(blocked), blocked * blocked) * mine;
+  float total = blocked;
   const glm::ivec3 middle(all.in_cells(own.position));
   for (int i = 0; i < 27; ++i) {
-    const SurfelCell cell = all.find(middle + glm::ivec3(i % 3, i / 3 % 3, i / 9) - 1);
+    const glm::ivec3 at = middle + stride * (glm::ivec3(i % 3, i / 3 % 3, i / 9) - 1);
+    const SurfelCell cell = all.find(glm::clamp(at, 0, 1023));
     for (std::uint32_t j = cell.first; j < cell.end(); ++j) {
       const Surfel& other = all.surfels[j];
-      const glm::vec3 apart = (other.position - own.position) / all.spacing;
-      if (j == index || glm::dot(apart, apart) >= 4.0f) continue;
-      sum += (1.0f - 0.25f * glm::dot(apart, apart)) *
-             likeness<features>(scene, tracer, other, own.position, own.normal) *
-             glm::vec4(other.own_bounced, blocked_share(other.light, other.normal));
+      const glm::vec3 apart = (other.position - own.position) / reach;
+      if (&other == &own || other.is_dark || glm::dot(apart, apart) >= 1.0f) continue;
+      const glm::vec4 theirs = other.around[round % 2];
+      const float gap = largest(absolute(glm::vec3(theirs - mine)));
+      const float surprise = round == 0 ? 0.0f : gap * gap / (4.0f * (mine.w + theirs.w) + 1e-20f);
+      float weight = (1.0f - glm::dot(apart, apart)) * blocked_share(other.light, other.normal) /
+                     (1.0f + surprise * surprise);
+      if (!(weight > 0.02f * blocked)) continue;
+      weight *= likeness<features>(scene, tracer, other, own.position, own.normal);
+      sum += glm::vec4(glm::vec3(weight), weight * weight) * theirs;
+      total += weight;
     }
   }
-  return glm::vec3(sum) * (blocked / sum.w);
+  sum /= glm::vec4(glm::vec3(total), total * total);
+  own.around[1 - round % 2] = sum;
+  own.light.bounced = glm::vec3(sum) * blocked;
 }
 
 /// The light at any point of a surface: trilinear between the surfels of eight cells.
@@ -143,8 +176,9 @@ HOST_DEVICE_APART BakedLight baked_light(const SceneView& scene, const Tracer& t
     const SurfelCell cell = all.find(low + step);
     for (std::uint32_t i = cell.first; i < cell.end(); ++i) {
       const Surfel& surfel = all.surfels[i];
+      // A surfel in the dark is most likely buried, where no camera looks.
       const float weight =
-          shares.x * shares.y * shares.z *
+          shares.x * shares.y * shares.z * (surfel.is_dark ? 0.03f : 1.0f) *
           likeness<features>(scene, tracer, surfel, surface.position, surface.normal);
       if (weight == 0.0f) continue;
       total += weight;
@@ -155,10 +189,10 @@ HOST_DEVICE_APART BakedLight baked_light(const SceneView& scene, const Tracer& t
         sum.lamps[lamp] += weight * surfel.light.lamps[lamp];
     }
   }
-  if (total < 1e-5f) {
+  if (total < 0.05f) {
     // A crevice that no surfel sees is solved on the spot.
-    float clearance = 0.0f;
-    return solve_point<features>(scene, tracer, hit, surface, seed, 16, clearance);
+    PointSurvey survey;
+    return solve_point<features>(scene, tracer, hit, surface, seed, 32, survey);
   }
   const float scale = 1.0f / total;
   sum.sky *= scale;

@@ -64,12 +64,12 @@ class Illumination {
                            : environment.sky(normal, 1.0f));
   }
 
-  /// What a glossy lobe around that direction gathers.
-  HOST_DEVICE glm::vec3 reflection(glm::vec3 direction, float roughness) const {
-    const glm::vec3 around = scene_.environment.around(context_.camera, direction, roughness);
+  /// What a glossy lobe gathers.
+  HOST_DEVICE glm::vec3 reflection(const CosineLobe& lobe) {
+    const glm::vec3 around = scene_.environment.around(context_.camera, lobe.axis, lobe.roughness);
     if (!is_baked()) return open_ * around;
-    const float blocked = blocked_towards(direction, roughness);
-    return glm::mix(around, light_.bounced / blocked_share(light_, surface_.normal), blocked);
+    return glm::mix(around, light_.bounced / blocked_share(light_, surface_.normal),
+                    blocked_in(lobe));
   }
 
   /// What shadows leave of a lamp, by its number.
@@ -82,8 +82,8 @@ class Illumination {
     // Where the surfels agree, one ray checks for a shadow that is thin enough to miss them.
     const int rays = baked < 1e-3f || baked > 1.0f - 1e-3f ? 1 : penumbra_rays;
     const float seen =
-        lamp_visibility<features>(scene_, context_.tracer, context_.camera, hit_, surface_, lamp, in,
-                                  ShadowRays::of(context_.at, scene_.image.samples, rays));
+        lamp_visibility<features>(scene_, context_.tracer, context_.camera, hit_, surface_, lamp,
+                                  in, ShadowRays::of(context_.at, scene_.image.samples, rays));
     at_shadow_edge_ |= (seen > 0.0f && seen < 1.0f) || fabsf(seen - baked) > 0.05f;
     return seen;
   }
@@ -93,18 +93,33 @@ class Illumination {
 
   /// The same for the part of an area light that a glossy lobe sees. The larger the light, the less
   /// its mean `visibility` says about that part.
-  HOST_DEVICE float highlight_visibility(float visibility, const Incidence& in, glm::vec3 direction,
-                                         float roughness) const {
+  HOST_DEVICE float highlight_visibility(float visibility, const Incidence& in,
+                                         const CosineLobe& lobe) {
     if (!is_baked()) return visibility;
-    return glm::mix(visibility, 1.0f - blocked_towards(direction, roughness),
-                    saturated(1.5f * in.falloff) * saturated(4.0f * visibility));
+    const float by_lobe = saturated(1.5f * in.falloff) * saturated(4.0f * visibility);
+    return glm::mix(visibility, 1.0f - blocked_in(lobe), greater(by_lobe, sharpness(lobe)));
   }
 
  private:
-  HOST_DEVICE float blocked_towards(glm::vec3 direction, float roughness) const {
+  /// How well one ray stands for a lobe.
+  HOST_DEVICE static float sharpness(const CosineLobe& lobe) {
+    return smooth_step(0.3f, 0.1f, lobe.roughness);
+  }
+
+  /// The share of a lobe that meets a surface.
+  HOST_DEVICE float blocked_in(const CosineLobe& lobe) {
     // A wide lobe's mean direction is shorter than 1: a cosine lobe's is 2/3.
-    const float length = 1.0f - roughness * roughness / 3.0f;
-    return saturated(light_.blocked.w + length * glm::dot(glm::vec3(light_.blocked), direction));
+    const float length = 1.0f - lobe.roughness * lobe.roughness / 3.0f;
+    const float baked =
+        saturated(light_.blocked.w + length * glm::dot(glm::vec3(light_.blocked), lobe.axis));
+    if (sharpness(lobe) == 0.0f) return baked;
+    if (lobe.axis != mirror_direction_) {
+      mirror_direction_ = lobe.axis;
+      mirror_blocked_ =
+          1.0f - transmittance_apart<features>(scene_, context_.tracer,
+                                               ray_across(surface_, lobe.axis), hit_, 0.05f);
+    }
+    return glm::mix(baked, mirror_blocked_, sharpness(lobe));
   }
 
   HOST_DEVICE void look_up() {
@@ -123,6 +138,8 @@ class Illumination {
   const Hit& hit_;
   const Surface& surface_;
   float open_ = 1.0f;
+  glm::vec3 mirror_direction_{0.0f};  ///< The last that took a ray.
+  float mirror_blocked_ = 0.0f;
   bool at_shadow_edge_ = false;
   BakedLight light_;
 };

@@ -10,19 +10,26 @@
 
 namespace shadecast {
 
-/// How much of a ray the surface stops. Glass that `refracts` stops it all, and sends on its own.
+/// What glass stops of a ray that does not refract. Clear glass would vanish if it were nothing.
+inline constexpr float plain_glass = 0.25f;
+
+/// Under `direct` no refracted ray carries light into glass's shadow, so a shadow ray goes through.
+template <Features features>
+inline constexpr float glass_shadow = has(features, feature::traced) ? 1.0f : plain_glass;
+
+/// How much of a ray the surface stops. `glass` is that for clear `pbr` glass, which by default
+/// stops it all, and sends on a ray of its own.
 template <Features features>
 HOST_DEVICE float opacity(const Material& material, const MapSampler<features>& maps,
-                          bool refracts) {
+                          float glass = 1.0f) {
   float alpha = 1.0f;
   if (material.alpha_mode != AlphaMode::opaque) {
     alpha = saturated(material.color.a * maps.color(material.color_map).a * maps.vertex_color().a *
                       maps.number(material.opacity_map));
   }
   if (material.alpha_mode == AlphaMode::mask) alpha = alpha >= material.alpha_cutoff ? 1.0f : 0.0f;
-  if (material.transmission > 0.0f && !refracts) {
-    // Clear glass would vanish if it stopped nothing.
-    constexpr float glass = 0.25f;
+  if (material.model != Model::pbr) glass = plain_glass;
+  if (material.transmission > 0.0f && glass < 1.0f) {
     const float metal = material.metallic * maps.number(material.metallic_map);
     const float clear = material.transmission * maps.number(material.transmission_map);
     alpha *= glm::mix(1.0f, glass, saturated(clear * (1.0f - metal)));
@@ -30,15 +37,13 @@ HOST_DEVICE float opacity(const Material& material, const MapSampler<features>& 
   return alpha;
 }
 
-/// Unfiltered, so that colour, shadows and passes agree on where a cut-out ends. Under `direct` no
-/// refracted ray carries light into glass's shadow, so a shadow ray goes straight through.
+/// Unfiltered, so that colour, shadows and passes agree on where a cut-out ends.
 template <Features features>
 HOST_DEVICE float opacity(const ObjectsView& scene, const Ray& ray, const Hit& hit,
-                          bool for_shadow = false) {
+                          float glass = 1.0f) {
   const Material& material = scene.material_of(hit);
   if (is_opaque(material)) return 1.0f;
-  return opacity(material, MapSampler<features>(scene, ray, hit),
-                 material.model == Model::pbr && (has(features, feature::traced) || !for_shadow));
+  return opacity(material, MapSampler<features>(scene, ray, hit), glass);
 }
 
 /// Takes the hits behind `layer`. A ray through a shared edge hits both triangles, and a doubled
@@ -107,7 +112,7 @@ struct OpaqueOtherThan {
 /// The share of light that gets along a ray which leaves the surface of `own`.
 template <Features features, class Tracer>
 HOST_DEVICE float transmittance(const ObjectsView& scene, const Tracer& tracer, const Ray& ray,
-                                Hit own) {
+                                Hit own, float glass = glass_shadow<features>) {
   // A sphere can shadow itself, a flat triangle cannot.
   if (scene.geometry.is_sphere(own.primitive)) own.primitive = Hit::none;
   if constexpr (!has(features, feature::layers)) {
@@ -120,7 +125,7 @@ HOST_DEVICE float transmittance(const ObjectsView& scene, const Tracer& tracer, 
     for (int layer = 0; has_layers && light > negligible && layer < max_layers; ++layer) {
       hit = next_layer(tracer, ray, hit);
       if (!hit) break;
-      if (!hit.same_primitive(own)) light *= 1.0f - opacity<features>(scene, ray, hit, true);
+      if (!hit.same_primitive(own)) light *= 1.0f - opacity<features>(scene, ray, hit, glass);
     }
     return light;
   }

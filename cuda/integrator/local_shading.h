@@ -5,11 +5,21 @@
 namespace shadecast {
 
 /// A sharp lobe that is worth a ray of its own.
-struct Onward {
+struct SharpLobe {
   glm::vec3 weight{0.0f};
   glm::vec3 direction{0.0f};
   float roughness = 0.0f;
-  bool refracted = false;
+};
+
+struct Onward {
+  float least_fork =
+      far_away;  ///< Glass that refracts reflects a ray too, if that weighs this much.
+  SharpLobe refracted;
+  SharpLobe reflected;
+
+  HOST_DEVICE bool is_empty() const {
+    return !(largest(refracted.weight + reflected.weight) > 0.0f);
+  }
 };
 
 /// Applies a point's lighting model to the lamps and to its ambient light.
@@ -81,28 +91,26 @@ class LocalShading {
     return sum;
   }
 
-  HOST_DEVICE glm::vec3 pbr(const Surface& site, bool at_corner, glm::vec3 to_eye,
-Onward& onward) {
+  HOST_DEVICE glm::vec3 pbr(const Surface& site, bool at_corner, glm::vec3 to_eye, Onward& onward) {
     PbrInputs inputs = point_.pbr_inputs();
     if (at_corner) inputs.normal = site.normal;
     const Bsdf bsdf(inputs, site, point_.hit.back, to_eye);
     sharpest_lobe_ = bsdf.sharpest_lobe();
     const float kept = has(features, feature::glass) ? choose_onward(bsdf, onward) : 1.0f;
     glm::vec3 sum = bsdf.diffuse_albedo() * light_.irradiance(bsdf.normal, true);
-    sum += bsdf.glossy_under(
-        [&](glm::vec3 way, float roughness) { return light_.reflection(way, roughness); }, kept);
+    sum += bsdf.glossy_under([&](const CosineLobe& lobe) { return light_.reflection(lobe); }, kept);
     for (std::size_t i = 0; i < scene_.lights.size(); ++i) {
       const Light& lamp = scene_.lights[i];
       const Incidence in = incidence<features>(lamp, camera_, site.position, site.normal);
       if (!(in.falloff > 0.0f)) continue;
       if (has(features, feature::soft_lights) && lamp.type == Light::Type::area) {
         const float seen = visibility(i, site, in);
-        const auto covered = [&](glm::vec3 way, float roughness) {
-          return glm::vec3(lobe_coverage(lamp, site.position, way, roughness) *
-                           light_.highlight_visibility(seen, in, way, roughness));
+        const auto covered = [&](const CosineLobe& lobe) {
+          return glm::vec3(lobe_coverage(lamp, site.position, lobe) *
+                           light_.highlight_visibility(seen, in, lobe));
         };
-        sum += lamp.color *
-               (bsdf.diffuse(in.to_light) * (in.falloff * seen) + bsdf.glossy_under(covered, kept));
+        sum += lamp.color * (bsdf.base.diffuse * (bsdf.matte(in.to_light) * in.falloff * seen) +
+                             bsdf.sheen_under(covered) + bsdf.glossy_under(covered, kept));
         continue;
       }
       // A disc of half-angle t spreads the half vector about as GGX of alpha t / 2 does.
@@ -120,19 +128,19 @@ Onward& onward) {
     float share = 0.0f;
     if (bsdf.glass > 0.0f) {
       const float passed = 1.0f - fresnel(saturated(glm::dot(n, bsdf.to_eye)), bsdf.glass_ior);
-      if (passed > 0.0f) {
-        onward = {bsdf.glass * passed * bsdf.glass_tint,
-                  unit_or(glm::refract(-bsdf.to_eye, n, 1.0f / bsdf.glass_ior), -n), roughness,
-                  true};
-        return 1.0f;
-      }
-      share = 1.0f;
+      onward.refracted = {bsdf.glass * passed * bsdf.glass_tint,
+                          unit_or(glm::refract(-bsdf.to_eye, n, 1.0f / bsdf.glass_ior), -n),
+                          roughness};
+      if (passed <= 0.0f)
+        share = 1.0f;
+      else if (largest(bsdf.glossy_albedo()) > onward.least_fork)
+        share = smooth_step(0.4f, 0.1f, roughness);
     } else if (light_.is_baked()) {
       share = smooth_step(0.4f, 0.1f, roughness) *
               smooth_step(0.08f, 0.2f, largest(bsdf.glossy_albedo()));
     }
     if (share > 0.0f)
-      onward = {share * bsdf.glossy_albedo(), bsdf.lobe_axis(n, bsdf.base.alpha), roughness};
+      onward.reflected = {share * bsdf.glossy_albedo(), bsdf.base_lobe().axis, roughness};
     return 1.0f - share;
   }
 

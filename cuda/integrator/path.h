@@ -15,14 +15,15 @@ struct PathVertex {
   Bsdf bsdf;
 };
 
-/// In a corner, rounding can put a hit behind the next wall. So a path steps back along the way that
-/// it came, which is known to be clear, unless it may have to go through.
+/// In a corner, rounding can put a hit behind the next wall. So a path steps back along the way
+/// that it came, which is known to be clear, unless it may have to go through.
 template <Features features>
 HOST_DEVICE PathVertex vertex_at(const MaterialPoint<features>& point, const Ray& ray,
                                  float least_roughness = 0.0f) {
   PathVertex at{point.hit, point.surface, point.bsdf(-ray.direction, least_roughness)};
   if (at.bsdf.glass == 0.0f) {
-    at.surface.position -= lesser(64.0f * at.surface.uncertainty, 0.5f * at.hit.distance) * ray.direction;
+    at.surface.position -=
+        lesser(64.0f * at.surface.uncertainty, 0.5f * at.hit.distance) * ray.direction;
   }
   return at;
 }

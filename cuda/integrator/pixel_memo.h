@@ -3,7 +3,8 @@
 #include "geometry/surface.h"
 #include "scene/surfels.h"
 
-// Under `baked`, a pixel's samples on one smooth surface share a look-up, and if they can a shading.
+// Under `baked`, a pixel's samples on one smooth surface share a look-up, and if they can a
+// shading.
 
 namespace shadecast {
 
@@ -17,7 +18,8 @@ struct Patch {
   float angle = 0.0f;
 
   Patch() = default;
-  HOST_DEVICE Patch(const Hit& hit, const Surface& surface, float surfel_spacing, float widest_angle)
+  HOST_DEVICE Patch(const Hit& hit, const Surface& surface, float surfel_spacing,
+                    float widest_angle)
       : part(hit.part),
         back(hit.back),
         position(surface.position),

@@ -12,7 +12,9 @@ HOST_DEVICE glm::vec3 local_radiance(const SampleContext<Tracer>& context,
                                      Onward& onward) {
   if (point.material.model == Model::unlit) return point.emission() + point.albedo(to_eye);
   // A normal map may hold detail within the pixel.
-  PixelMemo* memo = has(features, feature::traced) && point.is_pbr() && !point.material.normal_map ? context.memo : nullptr;
+  PixelMemo* memo = has(features, feature::traced) && point.is_pbr() && !point.material.normal_map
+                        ? context.memo
+                        : nullptr;
   glm::vec3 tint(1.0f);
   if (memo != nullptr) {
     // What a surface sends back is nearly in proportion to this; 0.04 is a dielectric's gloss.
@@ -23,8 +25,11 @@ HOST_DEVICE glm::vec3 local_radiance(const SampleContext<Tracer>& context,
   }
   LocalShading<features, Tracer> shading(context, point);
   const glm::vec3 color = shading.color(to_eye, onward);
-  if (memo != nullptr && largest(onward.weight) == 0.0f) {
-    memo->shading = {{point.hit, point.surface, context.scene.surfels.spacing, shading.steady_angle()}, tint, color};
+  if (memo != nullptr && onward.is_empty()) {
+    memo->shading = {
+        {point.hit, point.surface, context.scene.surfels.spacing, shading.steady_angle()},
+        tint,
+        color};
   }
   return point.emission() + color;
 }
@@ -38,40 +43,78 @@ HOST_DEVICE glm::vec3 distant_radiance(const SampleContext<Tracer>& context, con
   for (std::size_t i = 0; i < scene.lights.size(); ++i) {
     const Light& lamp = scene.lights[i];
     if (lamp.type != Light::Type::area) continue;
-    sum += lamp.color * lobe_coverage(lamp, ray.origin, ray.direction, roughness);
+    sum += lamp.color *
+           lobe_coverage(lamp, ray.origin,
+                         ggx_cosine_lobe(ray.direction, ray.direction, ggx_alpha(roughness), 1.0f));
   }
   return sum;
 }
 
-/// `direct` and `baked`. Each surface is shaded where it is, and one ray goes on through glass or
-/// off a mirror. That ray takes no chances, so there is no noise.
-template <Features features, class Tracer>
-HOST_DEVICE glm::vec3 chained_radiance(SampleContext<Tracer> context, Ray ray, Hit hit) {
-  constexpr int most_surfaces = 12;
-  const SceneView& scene = context.scene;
-  int reflections_left = has(features, feature::traced) ? scene.transport.bounces : most_surfaces;
-  glm::vec3 sum(0.0f), throughput(1.0f), absorption(0.0f);
+/// A ray on its way from surface to surface.
+struct Branch {
+  Ray ray;
+  Hit hit;
+  glm::vec3 throughput{1.0f};
+  glm::vec3 absorption{0.0f};
   float roughness = 0.0f;
-  for (int depth = 0;; ++depth) {
-    const MaterialPoint<features> point(scene, ray, hit, context.camera,
-                                        depth == 0 ? scene.image.samples : 1);
-    Onward onward;
+  int reflections_left = 0;
+
+  /// The branch that leaves this one's hit. Its own `hit` is yet to be found.
+  HOST_DEVICE Branch along(const SharpLobe& lobe, const Surface& surface) const {
+    return {ray_across(surface, lobe.direction),
+            hit,
+            throughput * lobe.weight,
+            absorption,
+            greater(roughness, lobe.roughness),
+            reflections_left};
+  }
+};
+
+/// `direct` and `baked`. Each surface is shaded where it is, and rays go on through glass and off
+/// mirrors. They take no chances, so there is no noise.
+template <Features features, class Tracer>
+HOST_DEVICE glm::vec3 chained_radiance(SampleContext<Tracer> context, const Ray& ray,
+                                       const Hit& hit) {
+  constexpr int most_surfaces = 24;
+  constexpr bool traced = has(features, feature::traced);
+  const SceneView& scene = context.scene;
+  Branch at{.ray = ray, .hit = hit, .reflections_left = traced ? scene.transport.bounces : 8};
+  Branch waiting{.throughput = glm::vec3(0.0f)};  // Glass forks a ray, but only one fork waits.
+  glm::vec3 sum(0.0f);
+  for (int count = 0;; ++count) {
+    const MaterialPoint<features> point(scene, at.ray, at.hit, context.camera,
+                                        count == 0 ? scene.image.samples : 1);
+    const bool may_fork = traced && largest(waiting.throughput) == 0.0f && at.reflections_left >= 0;
+    Onward onward{.least_fork = may_fork ? 0.06f / largest(at.throughput) : far_away};
     const glm::vec3 to_eye =
-        depth == 0 ? context.camera.to_eye(point.surface.position) : -ray.direction;
-    sum += throughput * local_radiance(context, point, to_eye, onward);
-    throughput *= onward.weight;
-    if (!has(features, feature::glass) || !(largest(throughput) > 0.004f)) return sum;
+        count == 0 ? context.camera.to_eye(point.surface.position) : -at.ray.direction;
+    const glm::vec3 local = local_radiance(context, point, to_eye, onward);
+    if (!has(features, feature::glass)) return local;
+    // As in `path`, the ray after the last bounce finds only light, though it may pass glass.
+    sum += at.throughput * (at.reflections_left >= 0 ? local : point.emission());
+    if (onward.is_empty() && largest(waiting.throughput) == 0.0f) return sum;
 
     context.memo = nullptr;
-    if (onward.refracted) absorption = hit.back ? glm::vec3(0.0f) : point.material.absorption;
-    roughness = greater(roughness, onward.roughness);
-    ray = ray_across(point.surface, onward.direction);
-    hit = depth + 1 < most_surfaces
-              ? next_surface<features>(scene, context.tracer, ray, hit, [](int) { return 0.5f; })
-              : Hit{};
-    if (!hit) return sum + throughput * distant_radiance<features>(context, ray, roughness);
-    if (!onward.refracted && --reflections_left < 0) return sum;
-    throughput *= glm::exp(-hit.distance * absorption);
+    Branch reflected = at.along(onward.reflected, point.surface);
+    if (reflected.reflections_left-- < 0) reflected.throughput = glm::vec3(0.0f);
+    if (largest(onward.refracted.weight) > 0.0f) {
+      if (may_fork) waiting = reflected;
+      at.absorption = at.hit.back ? glm::vec3(0.0f) : point.material.absorption;
+      at = at.along(onward.refracted, point.surface);
+    } else {
+      at = reflected;
+    }
+    for (;; at = waiting, waiting.throughput = glm::vec3(0.0f)) {
+      if (largest(at.throughput) > 0.004f) {
+        at.hit = count < most_surfaces ? next_surface<features>(scene, context.tracer, at.ray,
+                                                                at.hit, [](int) { return 0.5f; })
+                                       : Hit{};
+        if (at.hit) break;
+        sum += at.throughput * distant_radiance<features>(context, at.ray, at.roughness);
+      }
+      if (largest(waiting.throughput) == 0.0f) return sum;
+    }
+    at.throughput *= glm::exp(-at.hit.distance * at.absorption);
   }
 }
 

@@ -32,8 +32,8 @@ HOST_DEVICE inline Ray ray_across(const Surface& surface, glm::vec3 direction) {
 
 template <Features features, class Tracer>
 HOST_DEVICE_APART float transmittance_apart(const SceneView& scene, const Tracer& tracer, Ray ray,
-                                            Hit own) {
-  return transmittance<features>(scene, tracer, ray, own);
+                                            Hit own, float glass = glass_shadow<features>) {
+  return transmittance<features>(scene, tracer, ray, own, glass);
 }
 
 /// The share of light that reaches a surface from one direction.
@@ -84,7 +84,8 @@ HOST_DEVICE float lamp_visibility(const SceneView& scene, const Tracer& tracer,
       const float light = s.strength * glm::dot(surface.normal, s.to_light);
       if (!(light > 0.0f)) continue;
       offered += light;
-      seen += light * visibility_along<features>(scene, tracer, hit, surface, s.to_light, s.distance);
+      seen +=
+          light * visibility_along<features>(scene, tracer, hit, surface, s.to_light, s.distance);
     }
     if (offered > 0.0f) return seen / offered;
   }

@@ -124,7 +124,8 @@ struct Walker {
 template <Features features, Pass pass, class Tracer>
 HOST_DEVICE Rgba8 sampled_pixel(const SceneView& scene, const Tracer& tracer, const Camera& camera,
                                 int x, int y) {
-  const bool baked = has(features, feature::traced) && scene.transport.integrator == Integrator::baked;
+  const bool baked =
+      has(features, feature::traced) && scene.transport.integrator == Integrator::baked;
   PixelMemo memo;
   FilmPixel<features> film(scene.image, sampling_of<pass> == Sampling::lit);
   const int samples = camera.may_see(x, y) ? scene.image.samples : 0;

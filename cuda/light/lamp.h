@@ -3,6 +3,7 @@
 #include "geometry/camera.h"
 #include "geometry/features.h"
 #include "light/rectangle.h"
+#include "material/cosine_lobe.h"
 
 // A white surface that faces a lamp shows its `color` times its falloff.
 
@@ -82,12 +83,11 @@ HOST_DEVICE inline bool is_soft(const Light& light, const Incidence& in) {
   return (light.type == Light::Type::area ? narrower_side / in.distance : in.sine) > 0.15f;
 }
 
-/// The share of a GGX lobe around `way` that an area light covers.
-HOST_DEVICE_APART inline float lobe_coverage(const Light& light, glm::vec3 point, glm::vec3 way,
-                                             float roughness) {
-  // Half of the facets lean less than alpha, and a reflection turns twice as far.
-  const float width = lesser(greater(2.0f * roughness * roughness, 2e-3f), 1.0f);
-  return saturated(glm::dot(light.seen_from(point).form_factor(way, width), way));
+/// The share of a lobe that an area light covers.
+HOST_DEVICE_APART inline float lobe_coverage(const Light& light, glm::vec3 point, CosineLobe lobe) {
+  const glm::mat3 m = lobe.to_cosine();
+  const Rectangle seen{m * (light.position - point), m * light.across, m * light.up};
+  return saturated(seen.form_factor({0.0f, 0.0f, 1.0f}).z);
 }
 
 /// One ray's worth of a lamp.

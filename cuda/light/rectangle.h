@@ -37,24 +37,24 @@ struct Rectangle {
   /// The density by solid angle of those points.
   HOST_DEVICE float pdf(glm::vec3 direction, float distance) const {
     const Spread spread(*this);
-    const glm::vec2 off = (spread.along(*this, distance * direction - center) - spread.nearest) / spread.reach;
+    const glm::vec2 off =
+        (spread.along(*this, distance * direction - center) - spread.nearest) / spread.reach;
     const float stretch = (1.0f + off.x * off.x) * (1.0f + off.y * off.y);
     const glm::vec2 span = (spread.high - spread.low) * spread.reach;
-    const float cosine = -glm::dot(glm::cross(across, up), direction) / (spread.half.x * spread.half.y);
-    return distance * distance / greater(cosine * span.x * span.y * stretch * sqrtf(stretch), 1e-30f);
+    const float cosine =
+        -glm::dot(glm::cross(across, up), direction) / (spread.half.x * spread.half.y);
+    return distance * distance /
+           greater(cosine * span.x * span.y * stretch * sqrtf(stretch), 1e-30f);
   }
 
   /// The vector whose component along `axis` is the share of a cosine lobe around that axis which
-  /// the rectangle covers (Lambert 1760). A `width` under 1 narrows the lobe (Heitz et al. 2016).
-  HOST_DEVICE glm::vec3 form_factor(glm::vec3 axis, float width = 1.0f) const {
+  /// the rectangle covers (Lambert 1760).
+  HOST_DEVICE glm::vec3 form_factor(glm::vec3 axis) const {
     if (!faces_origin()) return glm::vec3(0.0f);
-    const auto squeezed = [&](glm::vec3 v) {
-      return v + (width - 1.0f) * glm::dot(v, axis) * axis;
-    };
-    const glm::vec3 c = squeezed(center), x = squeezed(across), y = squeezed(up);
-    glm::vec3 sum(0.0f), rises(0.0f), sets(0.0f), from = unit(c - x - y);
+    glm::vec3 sum(0.0f), rises(0.0f), sets(0.0f), from = unit(center - across - up);
     for (int i = 0; i < 4; ++i) {
-      const glm::vec3 to = unit(c + (i == 1 || i == 2 ? x : -x) + (i < 2 ? y : -y));
+      const glm::vec3 to =
+          unit(center + (i == 1 || i == 2 ? across : -across) + (i < 2 ? up : -up));
       const float from_height = glm::dot(from, axis), to_height = glm::dot(to, axis);
       if (from_height > 0.0f && to_height > 0.0f) {
         sum += edge(from, to);
@@ -82,15 +82,18 @@ struct Rectangle {
     HOST_DEVICE explicit Spread(const Rectangle& of)
         : half(glm::length(of.across), glm::length(of.up)),
           nearest(glm::clamp(along(of, -of.center), -half, half)),
-          reach(glm::length(of.center + nearest.x / half.x * of.across + nearest.y / half.y * of.up) +
-                1e-3f * half.x),
+          reach(
+              glm::length(of.center + nearest.x / half.x * of.across + nearest.y / half.y * of.up) +
+              1e-3f * half.x),
           low(sine_at(-half - nearest)),
           high(sine_at(half - nearest)) {}
 
     HOST_DEVICE glm::vec2 along(const Rectangle& of, glm::vec3 offset) const {
       return glm::vec2(glm::dot(offset, of.across), glm::dot(offset, of.up)) / half;
     }
-    HOST_DEVICE glm::vec2 sine_at(glm::vec2 x) const { return x / glm::sqrt(x * x + reach * reach); }
+    HOST_DEVICE glm::vec2 sine_at(glm::vec2 x) const {
+      return x / glm::sqrt(x * x + reach * reach);
+    }
   };
 
   /// The arc's pole, times its angle. The arccosine is Abramowitz and Stegun's 4.4.45.

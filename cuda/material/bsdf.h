@@ -69,7 +69,8 @@ class Bsdf {
         normal(in.normal),
         glossy_normal(clearing_the_face(in.normal, surface.face_normal, eye)),
         smooth_normal_(surface.normal),
-        nv_(greater(glm::dot(glossy_normal, eye), 1e-4f)) {
+        nv_(greater(glm::dot(glossy_normal, eye), 1e-4f)),
+        metallic_(in.metallic) {
     float left = 1.0f;
     if (largest(in.sheen) > 0.0f) {
       sheen_ = Sheen(in.sheen_roughness, saturated(glm::dot(normal, eye)));
@@ -105,16 +106,21 @@ class Bsdf {
     return glass > 0.0f ? base.specular + glass * fresnel(nv_, glass_ior) : base.specular;
   }
 
-  HOST_DEVICE glm::vec3 diffuse(glm::vec3 to_light) const {
-    const float nl = glm::dot(normal, to_light);
-    if (nl <= 0.0f) return glm::vec3(0.0f);
-    glm::vec3 sum = base.diffuse * nl;
-    if (sheen_.albedo > 0.0f) sum += sheen_albedo_ * sheen_.lobe(normal, to_light, to_eye);
-    if (normal == smooth_normal_) return sum;
-    // A mapped normal's light fades before the smooth surface's terminator (Chiang et al. 2019).
+  /// The factor on Lambert's lobe for light from one direction. A mapped normal's light fades
+  /// before the smooth surface's terminator (Chiang et al. 2019).
+  HOST_DEVICE float matte(glm::vec3 to_light) const {
+    const float nl = greater(glm::dot(normal, to_light), 0.0f);
+    if (normal == smooth_normal_ || nl == 0.0f) return nl;
     const float g =
         saturated(glm::dot(smooth_normal_, to_light) / (nl * glm::dot(smooth_normal_, normal)));
-    return sum * g * (1.0f + g * (1.0f - g));
+    return nl * g * (1.0f + g * (1.0f - g));
+  }
+
+  HOST_DEVICE glm::vec3 diffuse(glm::vec3 to_light) const {
+    const float lit = matte(to_light);
+    if (lit == 0.0f || sheen_.albedo == 0.0f) return base.diffuse * lit;
+    return lit * (base.diffuse + sheen_albedo_ * (sheen_.lobe(normal, to_light, to_eye) /
+                                                  glm::dot(normal, to_light)));
   }
 
   /// `blur` widens the lobes, for a lamp that is not a point.
@@ -138,22 +144,28 @@ class Bsdf {
     return diffuse(to_light) + glossy(to_light);
   }
 
-  /// What the glossy lobes send back of `around(direction, roughness)`, which is light blurred for
-  /// a lobe. `base_share` scales the base's.
-  template <class Around>
-  HOST_DEVICE glm::vec3 glossy_under(Around around, float base_share = 1.0f) const {
+  HOST_DEVICE CosineLobe base_lobe() const {
+    return ggx_cosine_lobe(glossy_normal, to_eye, base.alpha, metallic_);
+  }
+
+  /// What the glossy lobes send back, if each gathers `gathered(lobe)`. `base_share` scales the
+  /// base's.
+  template <class Gathered>
+  HOST_DEVICE glm::vec3 glossy_under(Gathered gathered, float base_share = 1.0f) const {
     glm::vec3 sum(0.0f);
     for (int layer = 0; layer < (coat_ > 0.0f ? 2 : 1); ++layer) {
-      const float alpha = layer == 0 ? base.alpha : coat_alpha_;
       sum += (layer == 0 ? base_share * glossy_albedo() : glm::vec3(coat_albedo_)) *
-             around(lobe_axis(layer == 0 ? glossy_normal : coat_normal_, alpha), sqrtf(alpha));
+             gathered(layer == 0 ? base_lobe()
+                                 : ggx_cosine_lobe(coat_normal_, to_eye, coat_alpha_, 0.0f));
     }
     return sum;
   }
 
-  /// A rough lobe leans from the mirror direction to the normal (Lagarde and de Rousiers 2014).
-  HOST_DEVICE glm::vec3 lobe_axis(glm::vec3 axis, float alpha) const {
-    return unit_or(glm::mix(glm::reflect(-to_eye, axis), axis, alpha), axis);
+  /// The same for the sheen.
+  template <class Gathered>
+  HOST_DEVICE glm::vec3 sheen_under(Gathered gathered) const {
+    return sheen_.albedo > 0.0f ? sheen_albedo_ * gathered(sheen_.shape(normal, to_eye))
+                                : glm::vec3(0.0f);
   }
 
   /// With which `sample` reflects into that direction, by solid angle.
@@ -204,6 +216,7 @@ class Bsdf {
 
   glm::vec3 smooth_normal_;
   float nv_ = 0.0f;  ///< 0 for Lambert's, which has no glossy lobe.
+  float metallic_ = 0.0f;
   Sheen sheen_;
   glm::vec3 sheen_albedo_{0.0f};
   float coat_ = 0.0f;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/vectors.h"
+#include "material/cosine_lobe.h"
 
 namespace shadecast {
 
@@ -24,6 +24,10 @@ struct Sheen {
     width = r * (2.58126f * nv + 0.813703f * r) / (1.0f + nv * (0.310327f * nv + 2.60994f * r));
     lean = sqrtf(saturated(1.0f - nv)) * (r - 1.0f) * r * r * r /
            (0.0000254053f + nv * (1.71228f - 1.71506f * r) + 1.34174f * r * r);
+  }
+
+  HOST_DEVICE CosineLobe shape(glm::vec3 normal, glm::vec3 to_eye) const {
+    return {normal, 1.0f, across_incidence(normal, to_eye), glm::vec2(1.0f / width), lean};
   }
 
   /// pi * BRDF * nl over the albedo.

@@ -57,12 +57,17 @@ struct BakedLight {
   float lamps[baked_lamps] = {};
 };
 
+inline constexpr int pooling_rounds = 3;
+
 struct Surfel {
   glm::vec3 position;
   float clearance;  ///< How far it is from other surfaces. 0 if it lies in one.
   glm::vec3 normal;
   BakedLight light;
-  glm::vec3 own_bounced;  ///< Before its neighbours' are averaged in.
+  /// The mean radiance of the surfaces around, and the variance of its brightness. Each round of
+  /// pooling reads one and writes the other.
+  glm::vec4 around[2];
+  std::uint32_t is_dark;
 };
 
 struct SurfelsView : SurfelGrid {

@@ -187,9 +187,11 @@ class CpuRenderer final : public Renderer {
                     surfels_[i] = solve_surfel<traced_features>(scene_, tracer, i);
                   }
                 });
-    in_parallel(surfels_.size(), run, [&](std::size_t i) {
-      surfels_[i].light.bounced = pooled_bounce<traced_features>(scene_, tracer, i);
-    });
+    for (int round = 0; round < pooling_rounds; ++round) {
+      in_parallel(surfels_.size(), run, [&](std::size_t i) {
+        pool_bounce<traced_features>(scene_, tracer, round, surfels_[i]);
+      });
+    }
     baked_ = true;
   }
 

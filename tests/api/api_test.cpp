@@ -63,9 +63,8 @@ TEST(Api, TheInterruptCheckRunsOnTheCallersThreadAndEndsTheRender) {
 
 TEST(Api, ALookIsASettingAndItsBakeReportsProgress) {
   Scene scene = Scene::from_json(ball, {.backend = "cpu", .settings = {{"look", "studio"}}});
-  const RenderOptions stop{.progress = [](std::string_view stage, double) {
-    throw std::string(stage);
-  }};
+  const RenderOptions stop{
+      .progress = [](std::string_view stage, double) { throw std::string(stage); }};
   try {
     scene.render(scene.cameras(), stop);
     ADD_FAILURE() << "the render went on";

@@ -30,7 +30,9 @@ def pictures(folder):
 
 
 @pytest.mark.parametrize("gpu", [False, True], ids=["cpu", "cuda"])
-@pytest.mark.parametrize("light", [["--look", "zero123"], ["--look", "studio", "--integrator=path"]])
+@pytest.mark.parametrize(
+    "light", [["--look", "zero123"], ["--look", "studio", "--integrator=path"]]
+)
 def test_pixels_depend_on_no_order_or_shard(light, gpu):
     if gpu and not (BUILD / "shadecast-sim").exists():
         pytest.skip("the simulator needs the CUDA Toolkit")

@@ -12,8 +12,9 @@ class LightTransport : public RenderTest {
  protected:
   Scene scene(const std::string& integrator, const std::string& objects, Overrides overrides) {
     write_square();
-    overrides.insert(overrides.begin(), {"integrator=" + integrator,
-                                         integrator == "path" ? "image.samples=1024" : "version=1"});
+    overrides.insert(
+        overrides.begin(),
+        {"integrator=" + integrator, integrator == "path" ? "image.samples=1024" : "version=1"});
     return load(R"('image': {'width': 1, 'height': 1, 'color_space': 'gamma'},
         'camera': {'position': [0, 0, 1.9], 'look_at': [0, 0, 0], 'ortho_height': 0.01},
         'environment': {'color': [0, 0, 0]}, 'lights': [], 'bake': {'resolution': 12, 'paths': 128},
@@ -54,7 +55,8 @@ TEST_P(LightTransport, ALampsSizeDoesNotChangeItsLight) {
       "lights=[{'type': 'point', 'position': [0, 0, 2], 'falloff': 'inverse-square'}]";
   expect(all, floor, {lamp}, 0.6 / 4);
   expect(all, floor, {lamp, "lights.0.radius=0.5"}, 0.6 / 4);
-  expect(all, floor, {"lights=[{'type': 'directional', 'to_light': [3, 0, 4], 'angle': 20}]"}, 0.48);
+  expect(all, floor, {"lights=[{'type': 'directional', 'to_light': [3, 0, 4], 'angle': 20}]"},
+         0.48);
 }
 
 TEST_P(LightTransport, AnEdgeAcrossTheMiddleOfASunHidesHalfOfIt) {
@@ -102,7 +104,8 @@ TEST_P(LightTransport, GlassIsOpaqueInAlphaAndAbsorbsWithDepth) {
 }
 
 TEST_P(LightTransport, GlassBendsTheRay) {
-  // At a sine of 0.6 the ray goes on at 0.4, so it turns by 13.3 degrees, and passes z = -4 at 0.946.
+  // At a sine of 0.6 the ray goes on at 0.4, so it turns by 13.3 degrees, and passes z = -4 at
+  // 0.946.
   const std::string objects =
       "{'file': 'square.obj', 'material': 'glass', 'rotate': [0, -36.8699, 0]},"
       "{'sphere': {'center': [0.946, 0, -4], 'radius': 0.05}, 'material': 'glow'}";
@@ -127,7 +130,8 @@ TEST_P(LightTransport, ExposureComesAfterAMeanThatIsNotClamped) {
 }
 
 TEST_P(LightTransport, BlackSkiesAndEmittersOfNoAreaAddNothing) {
-  folder.write("black.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n" + std::string(32, 0));
+  folder.write("black.hdr",
+               "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n" + std::string(32, 0));
   folder.write("line.obj", "v 0 1 1\nv 1 1 1\nv 2 1 1\nv 0 1 -1\nf 1 2 3\nf 4 1 1\n");
   expect(all, floor + ", {'file': 'line.obj', 'material': 'glow'}",
          {"environment=black.hdr", "lights=[{'type': 'directional', 'to_light': [0, 0, 1]}]"}, 0.6);
@@ -162,7 +166,8 @@ TEST_P(LightTransport, SurfelsStayWithinTheirBound) {
   for (int i = 1; i < 64; ++i) {
     sheets += fmt::format(", {{'file': 'square.obj', 'translate': [0, 0, {}]}}", -i / 32.0);
   }
-  const std::size_t count = scene("baked", sheets, {"bake.resolution=64"}).look->surfels->sites.size();
+  const std::size_t count =
+      scene("baked", sheets, {"bake.resolution=64"}).look->surfels->sites.size();
   EXPECT_GT(count, 64U * 64);
   EXPECT_LE(count, 24U * 64 * 64);
 }

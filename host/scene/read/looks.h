@@ -22,14 +22,14 @@ LightDescription zero123_area_light(Random& random);
 inline constexpr LookRow looks[] = {{"preview", "{}"},
                                     {"studio", R"({
       "integrator": "baked", "bounces": 3, "image": {"tone_map": "neutral"},
-      "environment": {"color": [1, 1, 1], "intensity": 0.3},
+      "environment": {"color": [1, 1, 1], "intensity": 0.2},
       "lights": [
         {"type": "area", "position": [-1.2, 2.6, 2.4], "look_at": [0, 0, 0], "size": 2.2,
          "intensity": 5.6, "color": [1, 0.98, 0.95]},
         {"type": "area", "position": [3.2, 0.8, 0.6], "look_at": [0, 0, 0], "size": 2.4,
-         "intensity": 1.7, "color": [0.96, 0.98, 1]},
+         "intensity": 1.1, "color": [0.96, 0.98, 1]},
         {"type": "area", "position": [-1, 2, -3], "look_at": [0, 0, 0], "size": 2.2,
-         "intensity": 3.6}]})"},
+         "intensity": 2.6}]})"},
                                     {"trellis", R"({
       "integrator": "baked", "bounces": 1, "backfaces": "draw", "image": {"tone_map": "filmic"},
       "environment": {"color": [0.25, 0.25, 0.25]},
