@@ -29,11 +29,13 @@ struct ShadeOneHit {
   HOST_DEVICE void operator()(std::size_t index) const { result[index] = answer(); }
 };
 
-bool agrees_with_host(int device) {
+/// `launched` tells a kernel that failed from one that could not start.
+bool agrees_with_host(int device, bool& launched) {
   Stream stream(device);
   DeviceBuffer<glm::vec4> result;
   const ShadeOneHit kernel{.result = result.resize(stream, 1)};
   launch("trial", stream, std::size_t{1}, kernel);
+  launched = true;
   glm::vec4 found;
   stream.copy_to_host(&found, kernel.result.data(), sizeof found);
   stream.synchronize();
@@ -49,9 +51,10 @@ GpuTrial try_gpu(int device) {
   static std::set<int> passed;
   const std::scoped_lock lock(mutex);
   if (passed.contains(device)) return {};
+  bool launched = false;
   try {
-    if (!agrees_with_host(device)) {
-      return {Outcome::miscalculates,
+    if (!agrees_with_host(device, launched)) {
+      return {Outcome::faulty,
               "a test kernel gave a wrong answer, so this build or the GPU is faulty; try another "
               "build, and report the output of `shadecast doctor`"};
     }
@@ -59,7 +62,7 @@ GpuTrial try_gpu(int device) {
     return {Outcome::does_not_start,
             "its memory is full; stop the programs that nvidia-smi lists on it"};
   } catch (const GpuFault& fault) {
-    return {Outcome::does_not_start, fault.what()};
+    return {launched ? Outcome::faulty : Outcome::does_not_start, fault.what()};
   }
   passed.insert(device);
   return {};

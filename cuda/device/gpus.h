@@ -31,7 +31,7 @@ struct GpuSurvey {
 GpuSurvey survey_gpus();
 
 struct GpuTrial {
-  enum class Outcome : std::uint8_t { works, does_not_start, miscalculates };
+  enum class Outcome : std::uint8_t { works, does_not_start, faulty };
 
   Outcome outcome = Outcome::works;
   std::string problem;  ///< With its cure.

@@ -37,6 +37,7 @@ HOST_DEVICE_APART BakedLight solve_point(const SceneView& scene, const Tracer& t
     open_sky += path.open_sky;
     if (count < bouncing) {
       light.bounced += path.rest;
+      light.glow += path.glow;
       squares += largest(path.rest) * largest(path.rest);
     }
     if (!path.met) continue;
@@ -48,6 +49,7 @@ HOST_DEVICE_APART BakedLight solve_point(const SceneView& scene, const Tracer& t
     if (height > 0.3f) survey.clearance = lesser(survey.clearance, path.met.distance);
   }
   light.sky /= glm::max(open_sky, 1e-20f);
+  light.glow /= greater(light.bounced.r + light.bounced.g + light.bounced.b, 1e-20f);
   light.bounced /= static_cast<float>(bouncing);
   survey.variance =
       greater(squares / bouncing - largest(light.bounced) * largest(light.bounced), 0.0f) /
@@ -162,15 +164,15 @@ HOST_DEVICE void pool_bounce(const SceneView& scene, const Tracer& tracer, int r
 /// The light at any point of a surface: trilinear between the surfels of eight cells.
 template <Features features, class Tracer>
 HOST_DEVICE_APART BakedLight baked_light(const SceneView& scene, const Tracer& tracer,
-                                         const Hit& hit, const Surface& surface,
-                                         std::uint32_t seed) {
+                                         const Hit& hit, const Surface& surface, std::uint32_t seed,
+                                         bool on_the_spot) {
   const SurfelsView& all = scene.surfels;
   const glm::vec3 at = all.in_cells(surface.position) - 0.5f;
   const glm::ivec3 low(at);
   const glm::vec3 high_share = at - glm::vec3(low);
   BakedLight sum;
   float total = 0.0f;
-  for (int corner = 0; corner < 8; ++corner) {
+  for (int corner = 0; corner < 8 && !on_the_spot; ++corner) {
     const glm::ivec3 step(corner & 1, corner >> 1 & 1, corner >> 2);
     const glm::vec3 shares = absolute(1.0f - glm::vec3(step) - high_share);
     const SurfelCell cell = all.find(low + step);
@@ -185,19 +187,22 @@ HOST_DEVICE_APART BakedLight baked_light(const SceneView& scene, const Tracer& t
       sum.sky += weight * surfel.light.sky;
       sum.bounced += weight * surfel.light.bounced;
       sum.blocked += weight * surfel.light.blocked;
+      sum.glow += weight * surfel.light.glow;
       for (int lamp = 0; lamp < baked_lamps; ++lamp)
         sum.lamps[lamp] += weight * surfel.light.lamps[lamp];
     }
   }
   if (total < 0.05f) {
-    // A crevice that no surfel sees is solved on the spot.
+    // A crevice that no surfel sees is solved on the spot too.
     PointSurvey survey;
-    return solve_point<features>(scene, tracer, hit, surface, seed, 32, survey);
+    return solve_point<features>(scene, tracer, hit, surface, seed, scene.transport.bake_paths / 2,
+                                 survey);
   }
   const float scale = 1.0f / total;
   sum.sky *= scale;
   sum.bounced *= scale;
   sum.blocked *= scale;
+  sum.glow *= scale;
   for (float& lamp : sum.lamps) lamp *= scale;
   return sum;
 }

@@ -65,11 +65,20 @@ class Illumination {
   }
 
   /// What a glossy lobe gathers.
-  HOST_DEVICE glm::vec3 reflection(const CosineLobe& lobe) {
+  HOST_DEVICE glm::vec3 reflection(const CosineLobe& lobe) const {
     const glm::vec3 around = scene_.environment.around(context_.camera, lobe.axis, lobe.roughness);
     if (!is_baked()) return open_ * around;
-    return glm::mix(around, light_.bounced / blocked_share(light_, surface_.normal),
-                    blocked_in(lobe));
+    const float share = (1.0f - light_.glow.w) / blocked_share(light_, surface_.normal);
+    return glm::mix(around, light_.bounced * share, blocked_in(lobe));
+  }
+
+  /// Under `baked`, the emitters that a point sees make one blurred lamp.
+  HOST_DEVICE glm::vec3 emitters_highlight(const Bsdf& bsdf) const {
+    if (!(light_.glow.w > 0.0f)) return glm::vec3(0.0f);
+    const glm::vec3 mean = glm::vec3(light_.glow) / light_.glow.w, direction = unit(mean);
+    const float blur = 0.05f + 0.7f * sqrtf(saturated(1.0f - glm::dot(mean, mean)));
+    return bsdf.glossy(direction, blur) * light_.bounced *
+           (light_.glow.w / greater(glm::dot(direction, surface_.normal), 0.1f));
   }
 
   /// What shadows leave of a lamp, by its number.
@@ -93,11 +102,16 @@ class Illumination {
 
   /// The same for the part of an area light that a glossy lobe sees. The larger the light, the less
   /// its mean `visibility` says about that part.
-  HOST_DEVICE float highlight_visibility(float visibility, const Incidence& in,
-                                         const CosineLobe& lobe) {
-    if (!is_baked()) return visibility;
-    const float by_lobe = saturated(1.5f * in.falloff) * saturated(4.0f * visibility);
-    return glm::mix(visibility, 1.0f - blocked_in(lobe), greater(by_lobe, sharpness(lobe)));
+  HOST_DEVICE float highlight_visibility(const Light& lamp, float visibility, const Incidence& in,
+                                         const CosineLobe& lobe) const {
+    if (!is_baked() || visibility > 0.999f) return visibility;
+    // Where nearly all or none of the lamp is seen, what the lobe meets lies behind it.
+    const float by_lobe =
+        saturated(1.5f * in.falloff) * saturated(4.0f * lesser(visibility, 1.0f - visibility));
+    const float broad = glm::mix(visibility, 1.0f - baked_blocked(lobe), by_lobe);
+    if (sharpness(lobe) == 0.0f) return broad;
+    const float reach = lamp.seen_from(surface_.position).plane_distance(lobe.axis);
+    return glm::mix(broad, clear_along(lobe.axis, reach), sharpness(lobe));
   }
 
  private:
@@ -106,20 +120,23 @@ class Illumination {
     return smooth_step(0.3f, 0.1f, lobe.roughness);
   }
 
-  /// The share of a lobe that meets a surface.
-  HOST_DEVICE float blocked_in(const CosineLobe& lobe) {
+  /// The share of a lobe that meets a surface, as far as the surfels know.
+  HOST_DEVICE float baked_blocked(const CosineLobe& lobe) const {
     // A wide lobe's mean direction is shorter than 1: a cosine lobe's is 2/3.
     const float length = 1.0f - lobe.roughness * lobe.roughness / 3.0f;
-    const float baked =
-        saturated(light_.blocked.w + length * glm::dot(glm::vec3(light_.blocked), lobe.axis));
-    if (sharpness(lobe) == 0.0f) return baked;
-    if (lobe.axis != mirror_direction_) {
-      mirror_direction_ = lobe.axis;
-      mirror_blocked_ =
-          1.0f - transmittance_apart<features>(scene_, context_.tracer,
-                                               ray_across(surface_, lobe.axis), hit_, 0.05f);
-    }
-    return glm::mix(baked, mirror_blocked_, sharpness(lobe));
+    return saturated(light_.blocked.w + length * glm::dot(glm::vec3(light_.blocked), lobe.axis));
+  }
+
+  HOST_DEVICE float blocked_in(const CosineLobe& lobe) const {
+    if (sharpness(lobe) == 0.0f) return baked_blocked(lobe);
+    return glm::mix(baked_blocked(lobe), 1.0f - clear_along(lobe.axis, far_away), sharpness(lobe));
+  }
+
+  /// This ray goes straight through glass, and loses what that reflects.
+  HOST_DEVICE float clear_along(glm::vec3 direction, float reach) const {
+    Ray ray = ray_across(surface_, direction);
+    ray.far = reach;
+    return transmittance_apart<features>(scene_, context_.tracer, ray, hit_, 0.05f);
   }
 
   HOST_DEVICE void look_up() {
@@ -128,8 +145,16 @@ class Illumination {
       light_ = memo->look_up.light;
       return;
     }
+    // Surfels that lie this many pixels apart, as under a close camera or on a vast floor, would
+    // lose whole shadows.
+    constexpr float widest_in_pixels = 24.0f;
+    const Camera& camera = context_.camera;
+    const float pixel =
+        camera.pixel_size.y *
+        (camera.orthographic ? 1.0f : glm::distance(camera.position, surface_.position));
     light_ = baked_light<features>(scene_, context_.tracer, hit_, surface_,
-                                   context_.at.seed() + context_.at.sample);
+                                   context_.at.seed() + context_.at.sample,
+                                   scene_.surfels.spacing > widest_in_pixels * pixel);
     if (memo != nullptr) memo->look_up = {{hit_, surface_, scene_.surfels.spacing, 0.25f}, light_};
   }
 
@@ -138,8 +163,6 @@ class Illumination {
   const Hit& hit_;
   const Surface& surface_;
   float open_ = 1.0f;
-  glm::vec3 mirror_direction_{0.0f};  ///< The last that took a ray.
-  float mirror_blocked_ = 0.0f;
   bool at_shadow_edge_ = false;
   BakedLight light_;
 };

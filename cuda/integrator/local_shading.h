@@ -83,7 +83,7 @@ class LocalShading {
       const Incidence in = incidence<features>(lamp, camera_, site.position, site.normal);
       const glm::vec3 lit = lamp.color * reflected(model, at, site.normal, in.to_light, to_eye);
       if (!is_attenuated(model)) {
-        sum += lit;
+        sum += lit * physical_falloff<features>(lamp, camera_, site.position);
       } else if (largest(lit) * in.falloff > 0.0f) {
         sum += lit * (in.falloff * visibility(i, site, in));
       }
@@ -99,6 +99,7 @@ class LocalShading {
     const float kept = has(features, feature::glass) ? choose_onward(bsdf, onward) : 1.0f;
     glm::vec3 sum = bsdf.diffuse_albedo() * light_.irradiance(bsdf.normal, true);
     sum += bsdf.glossy_under([&](const CosineLobe& lobe) { return light_.reflection(lobe); }, kept);
+    if (light_.is_baked()) sum += kept * light_.emitters_highlight(bsdf);
     for (std::size_t i = 0; i < scene_.lights.size(); ++i) {
       const Light& lamp = scene_.lights[i];
       const Incidence in = incidence<features>(lamp, camera_, site.position, site.normal);
@@ -107,7 +108,7 @@ class LocalShading {
         const float seen = visibility(i, site, in);
         const auto covered = [&](const CosineLobe& lobe) {
           return glm::vec3(lobe_coverage(lamp, site.position, lobe) *
-                           light_.highlight_visibility(seen, in, lobe));
+                           light_.highlight_visibility(lamp, seen, in, lobe));
         };
         sum += lamp.color * (bsdf.base.diffuse * (bsdf.matte(in.to_light) * in.falloff * seen) +
                              bsdf.sheen_under(covered) + bsdf.glossy_under(covered, kept));

@@ -36,6 +36,7 @@ struct PathLight {
   glm::vec3 sky{0.0f};        ///< Straight from the environment.
   glm::vec3 open_sky{0.0f};   ///< The same, had nothing been in the way.
   glm::vec3 rest{0.0f};       ///< From lamps and from other surfaces.
+  glm::vec4 glow{0.0f};       ///< Of that, R + G + B straight from emitters, times (direction, 1).
   glm::vec3 direction{0.0f};  ///< In which it left.
   Hit met;                    ///< What it met there.
 };
@@ -119,6 +120,13 @@ class PathTracer {
     light_.rest += depth_ > 0 && mean > ceiling ? light * (ceiling / mean) : light;
   }
 
+  HOST_DEVICE void add_glow(glm::vec3 light, glm::vec3 direction) {
+    const glm::vec3 before = light_.rest;
+    add(light);
+    if (depth_ == 0)
+      light_.glow += glm::dot(light_.rest - before, glm::vec3(1.0f)) * glm::vec4(direction, 1.0f);
+  }
+
   HOST_DEVICE void add_sky(glm::vec3 light, float visibility) {
     if (depth_ > 0) return add(light * visibility);
     light_.open_sky += light * throughput_;
@@ -178,8 +186,9 @@ class PathTracer {
                             (share(pdf, at.bsdf.pdf(ray.direction)) / (pi * pdf));
     if (!(largest(light) > 0.0f)) return;
     // The ray stops short of the emitter, by more than lifting its start can move it.
-    add(light *
-        visibility(at, ray.direction, 0.995f * hit.distance - 4.0f * point.surface.uncertainty));
+    add_glow(light * visibility(at, ray.direction,
+                                0.995f * hit.distance - 4.0f * point.surface.uncertainty),
+             ray.direction);
   }
 
   HOST_DEVICE void meet_lamps(glm::vec3 from, glm::vec3 direction, const Hit& hit, float pdf) {
@@ -193,7 +202,7 @@ class PathTracer {
   HOST_DEVICE void meet_emission(const MaterialPoint<features>& point, const Ray& ray, float pdf) {
     if (point.material.model == Model::unlit) add(point.albedo(-ray.direction));
     if (largest(point.material.emission) > 0.0f) {
-      add(point.emission() * share(pdf, emitter_pdf(point, ray)));
+      add_glow(point.emission() * share(pdf, emitter_pdf(point, ray)), ray.direction);
     }
   }
 

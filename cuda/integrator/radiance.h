@@ -34,15 +34,18 @@ HOST_DEVICE glm::vec3 local_radiance(const SampleContext<Tracer>& context,
   return point.emission() + color;
 }
 
-/// What a ray that leaves the scene finds, blurred for the lobe that it stands for.
+/// The area lights that a ray passes, and the surroundings if it has no hit, blurred for the lobe
+/// that it stands for.
 template <Features features, class Tracer>
-HOST_DEVICE glm::vec3 distant_radiance(const SampleContext<Tracer>& context, const Ray& ray,
-                                       float roughness) {
+HOST_DEVICE glm::vec3 light_along(const SampleContext<Tracer>& context, const Ray& ray,
+                                  const Hit& hit, float roughness) {
   const SceneView& scene = context.scene;
-  glm::vec3 sum = scene.environment.around(context.camera, ray.direction, roughness);
+  glm::vec3 sum(0.0f);
+  if (!hit) sum = scene.environment.around(context.camera, ray.direction, roughness);
   for (std::size_t i = 0; i < scene.lights.size(); ++i) {
     const Light& lamp = scene.lights[i];
     if (lamp.type != Light::Type::area) continue;
+    if (hit && hit.distance < lamp.seen_from(ray.origin).plane_distance(ray.direction)) continue;
     sum += lamp.color *
            lobe_coverage(lamp, ray.origin,
                          ggx_cosine_lobe(ray.direction, ray.direction, ggx_alpha(roughness), 1.0f));
@@ -90,8 +93,11 @@ HOST_DEVICE glm::vec3 chained_radiance(SampleContext<Tracer> context, const Ray&
         count == 0 ? context.camera.to_eye(point.surface.position) : -at.ray.direction;
     const glm::vec3 local = local_radiance(context, point, to_eye, onward);
     if (!has(features, feature::glass)) return local;
+    // The walk has blended the first surface. What goes through a later one is its only branch.
+    const float alpha = count == 0 ? 1.0f : opacity<features>(scene, at.ray, at.hit);
+    if (alpha < 1.0f) onward = {.refracted = {glm::vec3(1.0f - alpha), at.ray.direction}};
     // As in `path`, the ray after the last bounce finds only light, though it may pass glass.
-    sum += at.throughput * (at.reflections_left >= 0 ? local : point.emission());
+    sum += at.throughput * alpha * (at.reflections_left >= 0 ? local : point.emission());
     if (onward.is_empty() && largest(waiting.throughput) == 0.0f) return sum;
 
     context.memo = nullptr;
@@ -99,7 +105,7 @@ HOST_DEVICE glm::vec3 chained_radiance(SampleContext<Tracer> context, const Ray&
     if (reflected.reflections_left-- < 0) reflected.throughput = glm::vec3(0.0f);
     if (largest(onward.refracted.weight) > 0.0f) {
       if (may_fork) waiting = reflected;
-      at.absorption = at.hit.back ? glm::vec3(0.0f) : point.material.absorption;
+      if (alpha == 1.0f) at.absorption = at.hit.back ? glm::vec3(0.0f) : point.material.absorption;
       at = at.along(onward.refracted, point.surface);
     } else {
       at = reflected;
@@ -107,10 +113,10 @@ HOST_DEVICE glm::vec3 chained_radiance(SampleContext<Tracer> context, const Ray&
     for (;; at = waiting, waiting.throughput = glm::vec3(0.0f)) {
       if (largest(at.throughput) > 0.004f) {
         at.hit = count < most_surfaces ? next_surface<features>(scene, context.tracer, at.ray,
-                                                                at.hit, [](int) { return 0.5f; })
+                                                                at.hit, [](int) { return 0.0f; })
                                        : Hit{};
+        sum += at.throughput * light_along<features>(context, at.ray, at.hit, at.roughness);
         if (at.hit) break;
-        sum += at.throughput * distant_radiance<features>(context, at.ray, at.roughness);
       }
       if (largest(waiting.throughput) == 0.0f) return sum;
     }

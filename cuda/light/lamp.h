@@ -77,6 +77,14 @@ HOST_DEVICE Incidence incidence(const Light& light, const Camera& camera, glm::v
   return {unit_or(form_factor, normal), glm::length(seen.center), glm::length(form_factor)};
 }
 
+/// For a model that ignores falloff. The colour of a lamp in physical units means nothing without
+/// its distance, so that much stays.
+template <Features features>
+HOST_DEVICE float physical_falloff(const Light& light, const Camera& camera, glm::vec3 point) {
+  if (light.type != Light::Type::area && !light.inverse_square) return 1.0f;
+  return incidence<features>(light, camera, point, unit(light.position - point)).falloff;
+}
+
 /// Whether its shadows are blurred enough to be read between surfels.
 HOST_DEVICE inline bool is_soft(const Light& light, const Incidence& in) {
   const float narrower_side = lesser(glm::length(light.across), glm::length(light.up));

@@ -12,6 +12,13 @@ struct Rectangle {
 
   HOST_DEVICE bool faces_origin() const { return glm::dot(glm::cross(across, up), center) < 0.0f; }
 
+  /// How far a ray from the origin can go before it has passed all of the rectangle that it sees.
+  HOST_DEVICE float plane_distance(glm::vec3 direction) const {
+    const glm::vec3 normal = glm::cross(across, up);
+    return lesser(glm::dot(normal, center) / lesser(glm::dot(normal, direction), -1e-30f),
+                  glm::length(center) + glm::length(across + up));
+  }
+
   /// Where a ray from the origin meets its bright side, or 0.
   HOST_DEVICE float distance_along(glm::vec3 direction) const {
     const glm::vec3 normal = glm::cross(across, up);
@@ -51,6 +58,13 @@ struct Rectangle {
   /// the rectangle covers (Lambert 1760).
   HOST_DEVICE glm::vec3 form_factor(glm::vec3 axis) const {
     if (!faces_origin()) return glm::vec3(0.0f);
+    // The edges of a small one would cancel in floats, and it is a point to within 0.1%.
+    const float square = glm::dot(center, center);
+    if (glm::dot(across, across) + glm::dot(up, up) < 4e-4f * square) {
+      const glm::vec3 direction = unit(center);
+      const float solid_angle = -4.0f * glm::dot(glm::cross(across, up), direction) / square;
+      return direction * (glm::dot(direction, axis) > 0.0f ? solid_angle / pi : 0.0f);
+    }
     glm::vec3 sum(0.0f), rises(0.0f), sets(0.0f), from = unit(center - across - up);
     for (int i = 0; i < 4; ++i) {
       const glm::vec3 to =

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/vectors.h"
+#include "material/microfacets.h"
 
 namespace shadecast {
 
@@ -23,11 +23,10 @@ HOST_DEVICE inline glm::vec3 across_incidence(glm::vec3 normal, glm::vec3 to_eye
   return unit_or(glm::cross(normal, to_eye), basis_around(normal)[0]);
 }
 
-/// A fit to GGX's reflection, within 0.03 on average over half-spaces. A rough lobe leans from the
-/// mirror direction to the normal, and a dielectric's less, as it reflects most at flat angles.
+/// A fit to GGX's reflection, within 0.03 on average over half-spaces.
 HOST_DEVICE inline CosineLobe ggx_cosine_lobe(glm::vec3 normal, glm::vec3 to_eye, float alpha,
                                               float metallic) {
-  const float lean = alpha * glm::mix(0.45f + 0.35f * alpha, 1.0f, metallic);
+  const float lean = ggx_lean(alpha, metallic);
   const float width = 2.0f * alpha / (1.0f + 0.5f * alpha);
   return {unit_or(glm::mix(glm::reflect(-to_eye, normal), normal, lean), normal),
           sqrtf(alpha),

@@ -134,6 +134,12 @@ HOST_DEVICE inline float ggx_lobe(float alpha, glm::vec3 normal, glm::vec3 halfw
   const float nl = glm::dot(normal, to_light);
   return nl > 0.0f ? nl * ggx(normal, halfway, alpha) * smith_visibility(nl, nv, alpha) : 0.0f;
 }
+
+/// How far the reflection's mean direction leans from the mirror's to the normal. A dielectric's
+/// leans less, as it reflects most at flat angles.
+HOST_DEVICE inline float ggx_lean(float alpha, float metallic) {
+  return alpha * (metallic + (1.0f - metallic) * (0.45f + 0.35f * alpha));
+}
 // END SHARED
 
 /// A facet's normal, in proportion to how much of it the eye sees (Dupuy and Benyoub 2023).

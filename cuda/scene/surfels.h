@@ -54,6 +54,8 @@ struct BakedLight {
   glm::vec3 bounced{0.0f};  ///< Not a share: the irradiance over pi from other surfaces.
   /// The share of rays around a direction d that meet a surface is about w + dot(xyz, d).
   glm::vec4 blocked{0.0f};
+  /// The share of `bounced` that comes straight from emitters, after its mean direction times that.
+  glm::vec4 glow{0.0f};
   float lamps[baked_lamps] = {};
 };
 

@@ -9,13 +9,14 @@
 #include "image/decode.h"
 #include "image/encode.h"
 #include "render/output.h"
-#include "scene/document.h"
+#include "scene/read/document.h"
 
 namespace shadecast {
 namespace {
 
 constexpr const char* scene_text = R"({
   "image": {"width": 128, "height": 128, "samples": 4},
+  "bounces": 1, "bake": {"resolution": 12, "paths": 16},
   "lights": [{"type": "directional", "to_light": [1, 2, 1], "shadows": true}],
   "materials": {"mesh": {"color": "#e08040"}, "ball": {}},
   "objects": [{"sphere": {}, "material": "mesh"},
@@ -31,13 +32,20 @@ SourceImage checkerboard() {
   return {"checkerboard", Blob::from(encode_png(image))};
 }
 
-/// The two kinds go through different kernels.
-Scene built_in_scene(bool layered) {
-  SceneDocument document = SceneDocument::from_text(scene_text, "self-check", {});
-  if (layered) {
-    document.set("materials.mesh.model", "pbr");
-    document.set("materials.ball.color", "[1, 1, 1, 0.7]");
-  }
+/// Each adds to those before it, and needs the next variant of the kernels.
+struct Stage {
+  const char* name;
+  const char* key;
+  const char* value;
+};
+constexpr Stage stages[] = {
+    {"opaque", "version", "1"},
+    {"layered", "materials",
+     R"({"mesh": {"color": "#e08040", "model": "pbr"}, "ball": {"color": [1, 1, 1, 0.7]}})"},
+    {"tone-mapped", "image", R"({"width": 64, "height": 64, "samples": 4, "tone_map": "agx"})"},
+    {"baked", "integrator", "baked"}};
+
+Scene built_in_scene(const SceneDocument& document) {
   SceneDescription description = document.describe();
   description.objects[0].asset = std::make_shared<Asset>(bumpy_ball(16));
   description.materials["ball"].values.color_map.texture = 0;
@@ -65,11 +73,13 @@ std::map<std::string, std::string> files_of(Renderer& renderer, const Scene& sce
 SelfCheck check_against(Renderer& renderer, Renderer& reference) {
   SelfCheck check;
   const Limit pixels = Limits().image_pixels;
-  for (const bool layered : {false, true}) {
-    const Scene scene = built_in_scene(layered);
+  SceneDocument document = SceneDocument::from_text(scene_text, "self-check", {});
+  for (const Stage& stage : stages) {
+    document.set(stage.key, stage.value);
+    const Scene scene = built_in_scene(document);
     const auto found = files_of(renderer, scene);
     for (const auto& [name, expected] : files_of(reference, scene)) {
-      const std::string image = fmt::format("{}/{}", layered ? "layered" : "opaque", name);
+      const std::string image = fmt::format("{}/{}", stage.name, name);
       const double share = compare_images(decode_image(found.at(name), image, pixels),
                                           decode_image(expected, image, pixels), 2)
                                .differing_share();

@@ -6,7 +6,7 @@
 #include <charconv>
 
 #include "cli/picture_options.h"
-#include "session/option_text.h"
+#include "scene/read/option_text.h"
 
 namespace shadecast {
 namespace {

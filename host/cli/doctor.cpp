@@ -26,7 +26,7 @@ Json examine_gpu(int device, const Gpu& gpu, Renderer& cpu) {
   };
   if (!gpu.problem.empty()) return verdict(gpu.problem, false);
   if (const GpuTrial trial = try_gpu(device); !trial.problem.empty()) {
-    return verdict(trial.problem, trial.outcome == GpuTrial::Outcome::miscalculates);
+    return verdict(trial.problem, trial.outcome == GpuTrial::Outcome::faulty);
   }
   try {
     const SelfCheck check = check_against(*make_renderer({device}), cpu);

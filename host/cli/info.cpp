@@ -34,10 +34,15 @@ void print_machine(bool as_json) {
 void print_scene(const Scene& scene, bool as_json) {
   const Geometry& geometry = *scene.shapes.geometry;
   const auto [low, high] = scene.shapes.bounds;
-  const std::pair<const char*, std::size_t> counts[] = {
-      {"triangles", geometry.triangle_count()},    {"spheres", geometry.spheres.size()},
-      {"vertices", geometry.positions.size()},     {"parts", geometry.parts.size()},
-      {"materials", scene.look->materials.size()}, {"textures", scene.look->textures.size()}};
+  std::size_t vertices = 0;
+  geometry.for_each_run(
+      [&](const SharedMesh& run, const MeshInstance*) { vertices += run.vertex_count; });
+  const std::pair<const char*, std::size_t> counts[] = {{"triangles", geometry.triangle_count()},
+                                                        {"spheres", geometry.spheres.size()},
+                                                        {"vertices", vertices},
+                                                        {"parts", geometry.parts.size()},
+                                                        {"materials", scene.look->materials.size()},
+                                                        {"textures", scene.look->textures.size()}};
   if (as_json) {
     Json json{{"file", scene.name}};
     for (const auto& [name, count] : counts) json[name] = count;

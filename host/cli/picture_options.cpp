@@ -5,8 +5,8 @@
 
 #include "material/lighting.h"
 #include "scene/read/looks.h"
+#include "scene/read/option_text.h"
 #include "scene/read/read_scene.h"
-#include "session/option_text.h"
 
 namespace shadecast {
 namespace {

@@ -24,7 +24,7 @@ set_property(TARGET shadecast-assimp APPEND PROPERTY INSTALL_RPATH $ORIGIN/../..
 install(TARGETS shadecast-assimp DESTINATION libexec/shadecast COMPONENT Runtime)
 
 add_library(shadecast_import STATIC
-  asset_fault.cpp gzip.cpp import.cpp signature.cpp assimp/assimp.cpp
+  gzip.cpp import.cpp common/asset_fault.cpp common/signature.cpp assimp/assimp.cpp
   obj/mtl.cpp obj/obj.cpp obj/obj_materials.cpp obj/obj_statements.cpp
   ply/ply.cpp ply/ply_elements.cpp ply/ply_header.cpp ply/ply_records.cpp
   molecule/cif_syntax.cpp molecule/mmcif.cpp molecule/molecule.cpp molecule/pdb.cpp

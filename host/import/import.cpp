@@ -3,6 +3,7 @@
 #include <new>
 
 #include "import/assimp/assimp.h"
+#include "import/common/signature.h"
 #include "import/common/source.h"
 #include "import/common/words.h"
 #include "import/gltf/gltf.h"
@@ -12,7 +13,6 @@
 #include "import/molecule/xyz.h"
 #include "import/obj/obj.h"
 #include "import/ply/ply.h"
-#include "import/signature.h"
 #include "import/stl/stl.h"
 
 namespace shadecast {

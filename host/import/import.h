@@ -1,18 +1,9 @@
 #pragma once
 
-#include <vector>
-
 #include "asset/asset.h"
-#include "io/files.h"
-#include "io/limits.h"
+#include "import/common/import_options.h"
 
 namespace shadecast {
-
-struct ImportOptions {
-  Limits limits;
-  /// Folder trees that an asset may read from, besides its own.
-  std::vector<Path> readable_folders;
-};
 
 /// Whether the name ends like a supported format's, in any letter case.
 bool is_asset_name(const Path& path);

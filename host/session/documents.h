@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "scene/document.h"
+#include "scene/read/document.h"
 #include "session/options.h"
 
 // From options to a document, and from that to a description that the loader takes.

@@ -5,7 +5,8 @@ set(sources
   parse/token_editor.cpp parse/tokens.cpp
   hlsl/dialect.cpp hlsl/hlsl.cpp hlsl/redefinitions.cpp hlsl/surface.cpp hlsl/surface_facts.cpp
   spirv/operations.cpp spirv/scalar_code.cpp spirv/spirv_module.cpp spirv/stage.cpp
-  generate/generate.cpp generate/link.cpp generate/uniforms.cpp
+  spirv/uniforms.cpp
+  generate/generate.cpp generate/link.cpp
   compile/compiled_shader.cpp compile/disk_cache.cpp compile/nvrtc.cpp compile/tools.cpp)
 
 set(library shader/library/arithmetic.c material/texture_filter.h light/surroundings.h shader/abi.h

@@ -85,6 +85,24 @@ def test_an_older_presets_folder_is_neither_mixed_nor_redrawn():
     assert batch(*words)["rendered"] == 0
 
 
+@pytest.mark.parametrize("redrawn", ["a", "b"])
+def test_an_older_asset_is_kept_in_a_folder_that_is_half_redrawn(redrawn):
+    for name in "ab":
+        write_box(f"assets/{name}.obj")
+    words = ["-o", "out", *SMALL, "--preset", "trellis"]
+    batch("assets", *words, "--look", "preview")
+    batch(f"assets/{redrawn}.obj", *words, "--look", "trellis")
+    stored = pictures("out")
+    assert "--look preview" in batch("assets", *words, status=1)["stderr"]
+    assert pictures("out") == stored
+
+
+def test_a_scene_file_keeps_its_own_look_under_a_preset():
+    write("ball.json", '{"look": "preview", "objects": [{"sphere": {}}]}')
+    words = ["ball.json", "-o", "out", *SMALL, "--preset", "trellis"]
+    assert [batch(*words)["rendered"] for _ in range(2)] == [1, 0]
+
+
 @pytest.mark.parametrize(
     ("option", "cause"),
     [

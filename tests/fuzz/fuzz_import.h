@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "asset/pose.h"
-#include "import/asset_fault.h"
+#include "import/common/asset_fault.h"
 #include "import/common/source.h"
 #include "support/scratch_folder.h"
 

@@ -1,5 +1,5 @@
 #include "fuzz/fuzz_import.h"
-#include "scene/document.h"
+#include "scene/read/document.h"
 #include "scene/viewpoint.h"
 #include "session/loader.h"
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "asset/pose.h"
-#include "import/asset_fault.h"
+#include "import/common/asset_fault.h"
 #include "import/import.h"
 #include "support/fails_with.h"
 #include "support/scratch_folder.h"

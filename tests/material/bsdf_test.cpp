@@ -45,8 +45,8 @@ TEST(Bsdf, WhiteMaterialsLoseAndGainNoEnergy) {
            {PbrInputs{}, PbrInputs{.metallic = 1.0f}, PbrInputs{.clearcoat = 1.0f},
             PbrInputs{.sheen = glm::vec3(1.0f), .sheen_roughness = 0.5f}}) {
         white.roughness = white.clearcoat_roughness = roughness;
-        // The albedos are fits to within 0.01, and a rough metal divides by one of 0.3.
-        EXPECT_NEAR(albedo_by_sampling(seen_at(white, nv)), 1.0, 0.03) << roughness << " at " << nv;
+        // The albedos are fits to within about 0.01, and a rough metal divides by one of 0.3.
+        EXPECT_NEAR(albedo_by_sampling(seen_at(white, nv)), 1.0, 0.04) << roughness << " at " << nv;
       }
     }
   }

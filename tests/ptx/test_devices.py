@@ -124,3 +124,8 @@ def test_doctor_tells_the_cards_apart(run):
 @pytest.mark.parametrize("kernel", ["ShadeOneHit", "ShrinkTexel", "for_each_pixel"])
 def test_doctor_fails_on_a_gpu_that_draws_wrongly(run, kernel):
     assert "FAULTY" in run("doctor", skip=kernel, strict=0, status=1).stdout
+
+
+def test_doctor_fails_on_a_kernel_that_crashes(run):
+    assert "FAULTY" in run("doctor", trap=1, status=1).stdout
+    assert "on cpu" in run(*RENDER, trap=1).stderr

@@ -203,5 +203,5 @@ def test_a_look_draws_what_the_command_does_and_reports_progress(tent, command, 
     frames = scene.render(progress=lambda *now: heard.append(now))
     assert (frames.color.numpy()[0] == np.asarray(Image.open(tmp_path / "a.png"))).all()
     assert heard and all(stage in ("baking", "drawing") and 0 <= x <= 1 for stage, x in heard)
-    with pytest.raises(ValueError, match="studio"):
+    with pytest.raises(shadecast.Error, match="studio"):
         shadecast.Scene(tent, look="soft")

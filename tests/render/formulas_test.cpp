@@ -101,12 +101,12 @@ TEST_P(Formulas, PbrWithoutAReflectionIsLambert) {
 }
 
 TEST_P(Formulas, Sheen) {
-  // Black metal reflects nothing. At roughness 1 and from above, the fibres have an albedo of 0.35,
-  // and their lobe is a cosine's with its flat part scaled by w = 0.866.
+  // Black metal reflects nothing. At roughness 1 and from above, the fibres have an albedo of
+  // 0.345, and their lobe is a cosine's with its flat part scaled by w = 0.866.
   const double jacobian = 0.866 / (0.866 * 0.866 * 0.75 + 0.25);
   EXPECT_TRUE(shows(pixel("pbr", {dark, "materials.m.color=[0, 0, 0]", "materials.m.metallic=1",
                                   "materials.m.sheen=[1, 1, 1]", "materials.m.sheen_roughness=1"}),
-                    grey(0.8 * 0.35 * 0.5 * jacobian * jacobian)));
+                    grey(0.8 * 0.345 * 0.5 * jacobian * jacobian)));
 }
 
 TEST_P(Formulas, MetalsShowWithoutALamp) {

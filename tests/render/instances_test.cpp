@@ -6,7 +6,7 @@
 #include "bench/models.h"
 #include "image/compare.h"
 #include "render/render_fixture.h"
-#include "scene/document.h"
+#include "scene/read/document.h"
 #include "session/loader.h"
 
 namespace shadecast {

@@ -5,7 +5,7 @@
 #include "device/gpus.h"
 #include "image/encode.h"
 #include "render/draw_views.h"
-#include "scene/document.h"
+#include "scene/read/document.h"
 #include "session/loader.h"
 #include "shaderlab/compile/nvrtc.h"
 #include "shaderlab/compile/tools.h"

@@ -16,7 +16,7 @@ class LightTransport : public RenderTest {
         overrides.begin(),
         {"integrator=" + integrator, integrator == "path" ? "image.samples=1024" : "version=1"});
     return load(R"('image': {'width': 1, 'height': 1, 'color_space': 'gamma'},
-        'camera': {'position': [0, 0, 1.9], 'look_at': [0, 0, 0], 'ortho_height': 0.01},
+        'camera': {'position': [0, 0, 1.9], 'look_at': [0, 0, 0], 'ortho_height': 0.025},
         'environment': {'color': [0, 0, 0]}, 'lights': [], 'bake': {'resolution': 12, 'paths': 128},
         'materials': {'m': {'model': 'lambert', 'color': [0.6, 0.6, 0.6]},
                       'black': {'model': 'lambert', 'color': [0, 0, 0]},
@@ -48,6 +48,42 @@ TEST_P(LightTransport, AnAreaLightGivesItsFormFactorFromOneSideAndIsNotSeen) {
       "lights=[{'type': 'area', 'position': [0, 0, 1], 'look_at': [0, 0, 0], 'size': 2}]";
   expect(all, floor, {lamp}, 0.6 * factor);
   expect(all, floor, {lamp, "lights.0.look_at=[0, 0, 2]"}, 0.0);
+}
+
+TEST_P(LightTransport, ATinyAreaLightIsAPoint) {
+  expect(all, floor,
+         {"lights=[{'type': 'area', 'position': [3, 0, 4], 'look_at': [0, 0, 0], 'size': 1e-4,"
+          "'intensity': 2.5e9}]"},
+         0.6 * 0.8 / M_PI);
+}
+
+TEST_P(LightTransport, AMirrorShowsAnAreaLightBeforeACeiling) {
+  const std::string ceiling = "{'file': 'square.obj', 'material': 'black', 'translate': [0, 0, 2]}";
+  expect(traced, floor + "," + ceiling,
+         {"materials.m={'model': 'pbr', 'metallic': 1, 'roughness': 0}",
+          "lights=[{'type': 'area', 'position': [0, 0, 1], 'look_at': [0, 0, 0], 'size': 1,"
+          "'intensity': 0.5}]"},
+         0.5);
+}
+
+TEST_P(LightTransport, AVastFloorKeepsASmallShadow) {
+  expect({"baked"}, floor + ", {'sphere': {'center': [3, 0, 4], 'radius': 2}, 'material': 'black'}",
+         {white_sky, "objects.0.scale=1000", "bake.paths=1024", "bake.resolution=8"},
+         0.6 * (1 - 0.128), 2.5);
+}
+
+TEST_P(LightTransport, AlphaBlendsBehindGlass) {
+  expect(all,
+         "{'file': 'square.obj', 'material': 'glow'}, {'file': 'square.obj', 'material': 'glass', "
+         "'translate': [0, 0, 1]}",
+         {"materials.glow.color=[0, 0, 0, 0.4]"}, 0.96 * 0.4, 5.0);  // `path` draws lots at alpha.
+}
+
+TEST_P(LightTransport, ToonRampsTakeAPhysicalLampAtItsDistance) {
+  expect(all, floor,
+         {"materials.m.model=toon-ramp",
+          "lights=[{'type': 'point', 'position': [0, 0, 2], 'falloff': 'inverse-square'}]"},
+         0.6 / 4);
 }
 
 TEST_P(LightTransport, ALampsSizeDoesNotChangeItsLight) {
@@ -92,7 +128,7 @@ TEST_P(LightTransport, WhitePbrVanishesInAnEvenSky) {
 }
 
 TEST_P(LightTransport, GlassIsOpaqueInAlphaAndAbsorbsWithDepth) {
-  // Each face lets 0.96 through, and a diameter of 1 halves the rest.
+  // Each face lets 0.96 through, and a diameter of 1 leaves exp(-(1 - 0.5)) of the rest.
   const std::string objects =
       "{'file': 'square.obj', 'material': 'glow'},"
       "{'sphere': {'center': [0, 0, 1], 'radius': 0.5}, 'material': 'glass'}";
@@ -100,7 +136,7 @@ TEST_P(LightTransport, GlassIsOpaqueInAlphaAndAbsorbsWithDepth) {
   expect(all, objects,
          {"materials.glass.attenuation_color=[0.5, 0.5, 0.5]",
           "materials.glass.attenuation_distance=1"},
-         0.96 * 0.96 * 0.5, 1.5);
+         0.96 * 0.96 * std::exp(-0.5), 1.5);
 }
 
 TEST_P(LightTransport, GlassBendsTheRay) {

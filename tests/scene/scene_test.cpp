@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <random>
 
-#include "scene/document.h"
+#include "scene/read/document.h"
 #include "scene/repair/normals.h"
 #include "scene/repair/repair.h"
 #include "scene/viewpoint.h"

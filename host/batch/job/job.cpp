@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scene/document.h"
+#include "scene/read/document.h"
 
 namespace shadecast {
 namespace {

@@ -4,6 +4,7 @@
 #include "batch/pictures/animation.h"
 #include "batch/pictures/sheet.h"
 #include "batch/pictures/thumbnail.h"
+#include "batch/run/stored_look.h"
 #include "batch/store/archive.h"
 #include "batch/store/folder.h"
 #include "image/decode.h"
@@ -200,7 +201,11 @@ bool is_finished(const Job& job, const Recipe& recipe, const Input& input) {
   const Path output = job.output_of(input.name);
   const std::optional<Record> record =
       job.packed ? read_archive_record(output) : read_folder_record(output);
-  if (!record || record->options_id != recipe.options_id) return false;
+  if (!record) return false;
+  if (record->options_id != recipe.options_id) {
+    require_stored_look(job, recipe, *record, output);
+    return false;
+  }
   if (job.render.scene.load.strict && !record->repairs.empty()) return false;
   return record->is_of(input.source) && (job.packed || has_all_files(output, *record));
 }

@@ -14,7 +14,7 @@
 #include "device/gpu_error.h"
 #include "device/gpus.h"
 #include "io/child_process.h"
-#include "scene/document.h"
+#include "scene/read/document.h"
 #include "scene/repair/normals.h"
 
 namespace shadecast {

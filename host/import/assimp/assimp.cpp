@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "image/decode.h"
-#include "import/asset_fault.h"
 #include "import/assimp/transfer.h"
+#include "import/common/asset_fault.h"
 #include "import/common/words.h"
 #include "io/child_process.h"
 #include "io/programs.h"

@@ -6,8 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "asset/asset.h"
 #include "import/common/file_finder.h"
-#include "import/import.h"
+#include "import/common/import_options.h"
 #include "io/error.h"
 
 namespace shadecast {

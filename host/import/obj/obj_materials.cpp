@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "image/decode.h"
+#include "import/common/signature.h"
 #include "import/common/words.h"
-#include "import/signature.h"
 
 namespace shadecast {
 namespace {

@@ -1,23 +1,14 @@
 #include "import/stl/stl.h"
 
-#include <bit>
 #include <cstring>
 
+#include "import/common/binary_stl.h"
 #include "import/common/text_reader.h"
 
 namespace shadecast {
 namespace {
 
-static_assert(std::endian::native == std::endian::little);
-
-constexpr std::size_t header_size = 84;  // Free text, then the count.
-constexpr std::size_t facet_size = 50;   // A normal, three corners and two spare bytes.
-
-std::size_t declared_facets(std::string_view bytes) {
-  std::uint32_t count = 0;
-  std::memcpy(&count, bytes.data() + header_size - sizeof count, sizeof count);
-  return count;
-}
+using namespace binary_stl;
 
 /// Each three positions are a triangle.
 void add_solid(Source& source, std::vector<glm::dvec3> positions) {
@@ -112,15 +103,10 @@ void read_text(Source& source) {
 bool is_text(std::string_view bytes) {
   constexpr std::size_t sample = 1024;
   const std::string_view start = bytes.substr(0, std::min(sample, bytes.size() - 1));
-  return !has_binary_stl_size(bytes) && (!contains(start, {"\0", 1}) || contains(start, "endloop"));
+  return !has_declared_size(bytes) && (!contains(start, {"\0", 1}) || contains(start, "endloop"));
 }
 
 }  // namespace
-
-bool has_binary_stl_size(std::string_view bytes) {
-  return bytes.size() >= header_size &&
-         bytes.size() == header_size + declared_facets(bytes) * facet_size;
-}
 
 void import_stl(Source& source) {
   if (is_text(source.file().bytes)) {

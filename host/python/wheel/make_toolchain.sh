@@ -22,9 +22,8 @@ describe() { printf 'Name: %s\nDescription:\nVersion:\nLibs: -L%s -l%s\nCflags: 
   "$1" "$prefix/lib" "$1" "$prefix/include/${2-}" >"pkgconfig/$1.pc"; }
 describe spng
 describe stb stb
-describe draco # Its own file has relative paths.
 
 x86_64-conda-linux-gnu-g++ -O2 -shared -fPIC -Wl,-soname,libgcc8_compat.so \
   "$here/gcc8_compat.cpp" -o libgcc8_compat.so
-python "$here/backport.py" lib{assimp,draco,embree3,fmt,OpenEXR,spng}.so
+python "$here/backport.py" lib{assimp,draco,embree3,fmt,Iex,IlmThread,Imath,OpenEXR,spng}.so
 touch "$prefix/complete"

@@ -29,6 +29,12 @@ class SiteChooser {
     if (is_full() || normal == glm::vec3(0.0f)) return;
     const glm::vec3 sides(glm::distance(b, c), glm::distance(c, a), glm::distance(a, b));
     const float base = largest(sides), step = 0.5f * grid_.spacing;
+    if (base < 0.25f * step) {
+      // A fine mesh's triangles mostly lie beside the last one's, and add nothing.
+      glm::vec3& last = last_small_[facing_of(normal)];
+      if (largest(absolute(a - last)) < 0.5f * step) return;
+      last = a;
+    }
     const int apex = sides.x == base ? 0 : sides.y == base ? 1 : 2;
     const int rows = 1 + static_cast<int>(glm::length(across) * 0x1p-40f / (base * step));
     for (int row = 0; row < rows; ++row) {
@@ -124,6 +130,7 @@ class SiteChooser {
   std::size_t most_;
   std::vector<std::uint32_t> slots_;  ///< One more than a place in `chosen_`, or 0.
   std::vector<Choice> chosen_;
+  std::vector<glm::vec3> last_small_{6, glm::vec3(far_away)};  ///< For each facing.
 };
 
 double surface_area(const Geometry& geometry) {

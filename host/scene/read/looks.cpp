@@ -29,10 +29,10 @@ SceneDescription read_scene_in_look(const Json& document, const Path& path, bool
 
   Json root = Json::parse(look.scene_keys);
   const Json sky = document.value("environment", Json::object());
-  const bool has_panorama = !sky.is_object() || sky.contains("file");
-  if (has_panorama || sky.contains("color") || document.contains("ambient"))
+  if (!sky.is_object() || sky.contains("file")) {
     root.erase("environment");
-  if (has_panorama) root.erase("lights");
+    root.erase("lights");
+  }
   const bool keeps_lights = root.contains("lights") && !document.contains("lights");
   root.merge_patch(document);
 

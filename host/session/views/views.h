@@ -1,6 +1,6 @@
 #pragma once
 
-#include "session/option_text.h"
+#include "scene/read/option_text.h"
 #include "session/views/read_cameras.h"
 
 namespace shadecast {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "shader/shader_look.h"
-#include "shaderlab/generate/uniforms.h"
 #include "shaderlab/parse/plan.h"
+#include "shaderlab/spirv/uniforms.h"
 
 namespace shadecast::shaderlab {
 

@@ -8,6 +8,7 @@
 
 #include "shaderlab/hlsl/redefinitions.h"
 #include "shaderlab/parse/token_editor.h"
+#include "shaderlab/spirv/uniforms.h"
 
 namespace shadecast::shaderlab {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "io/error.h"
-#include "shaderlab/hlsl/dialect.h"
 #include "shaderlab/hlsl/hlsl.h"
 #include "shaderlab/hlsl/surface_facts.h"
 #include "shaderlab/parse/tokens.h"
+#include "shaderlab/spirv/uniforms.h"
 
 namespace shadecast::shaderlab {
 namespace {

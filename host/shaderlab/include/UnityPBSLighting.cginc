@@ -39,11 +39,13 @@ float4 shadecast_standard(float3 albedo, float metallic, float3 facing, float un
   return float4(shadecast_lit(base, normal, to_eye, gi.light, gi.indirect), coverage);
 }
 
-UnityGI shadecast_standard_gi(UnityGIInput scene, float smoothness, float occlusion, float3 normal) {
+UnityGI shadecast_standard_gi(UnityGIInput scene, float smoothness, float metallic, float occlusion,
+                              float3 normal) {
   UnityGI gi = UnityGI_Base(scene, 0, normal);
   float roughness = saturate(1 - smoothness);
   normal = normalize(normal);
-  float3 lobe = lerp(reflect(-scene.worldViewDir, normal), normal, roughness * roughness);
+  float3 lobe = lerp(reflect(-scene.worldViewDir, normal), normal,
+                     shadecast_ggx_lean(shadecast_ggx_alpha(roughness), metallic));
   gi.indirect.diffuse = occlusion * shadecast_around(normal, 1);
   gi.indirect.specular = occlusion * shadecast_around(lobe, roughness);
   return gi;
@@ -56,7 +58,7 @@ float4 LightingStandard(SurfaceOutputStandard s, float3 to_eye, UnityGI gi) {
 }
 
 void LightingStandard_GI(SurfaceOutputStandard s, UnityGIInput scene, inout UnityGI gi) {
-  gi = shadecast_standard_gi(scene, s.Smoothness, s.Occlusion, s.Normal);
+  gi = shadecast_standard_gi(scene, s.Smoothness, saturate(s.Metallic), s.Occlusion, s.Normal);
 }
 
 float4 LightingStandardSpecular(SurfaceOutputStandardSpecular s, float3 to_eye, UnityGI gi) {
@@ -65,7 +67,7 @@ float4 LightingStandardSpecular(SurfaceOutputStandardSpecular s, float3 to_eye, 
 }
 
 void LightingStandardSpecular_GI(SurfaceOutputStandardSpecular s, UnityGIInput scene, inout UnityGI gi) {
-  gi = shadecast_standard_gi(scene, s.Smoothness, s.Occlusion, s.Normal);
+  gi = shadecast_standard_gi(scene, s.Smoothness, 0, s.Occlusion, s.Normal);
 }
 
 #endif

@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "io/error.h"
-#include "shaderlab/hlsl/dialect.h"
 
 namespace shadecast::shaderlab {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "shaderlab/generate/uniforms.h"
 #include "shaderlab/spirv/operations.h"
+#include "shaderlab/spirv/uniforms.h"
 
 namespace shadecast::shaderlab {
 

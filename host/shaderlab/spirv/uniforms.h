@@ -1,9 +1,13 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace shadecast::shaderlab {
+
+/// A variable with this in its name is the uniform that is named by what comes before.
+inline constexpr std::string_view uniform_suffix = "_shadecast_uniform";
 
 /// A variable that a material sets. Each of its scalars is one float, matrices row by row.
 struct Uniform {

@@ -1,12 +1,12 @@
-#include "import/signature.h"
+#include "import/common/signature.h"
 
 #include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "import/common/binary_stl.h"
 #include "import/common/words.h"
-#include "import/stl/stl.h"
 #include "io/error.h"
 
 namespace shadecast {
@@ -93,7 +93,8 @@ std::optional<Content> by_text(std::string_view text) {
 
 std::optional<Content> identify(std::string_view bytes) {
   if (auto content = by_magic(bytes)) return content;
-  if (has_binary_stl_size(bytes)) return Content{"an STL file", "rename it to .stl", {".stl"}};
+  if (binary_stl::has_declared_size(bytes))
+    return Content{"an STL file", "rename it to .stl", {".stl"}};
   if (is_utf16(bytes)) return Content{"UTF-16 text", "save it as UTF-8"};
   constexpr std::size_t sample = 4096;
   return by_text(lower_case(trimmed(without_byte_order_mark(bytes).substr(0, sample))));
@@ -104,7 +105,7 @@ std::optional<Content> identify(std::string_view bytes) {
 void require_matching_content(std::string_view bytes, std::string_view extension,
                               std::string_view name) {
   // The header of a binary STL file is free text, which may look like anything.
-  if (extension == ".stl" && has_binary_stl_size(bytes)) return;
+  if (extension == ".stl" && binary_stl::has_declared_size(bytes)) return;
   const std::optional<Content> content = identify(bytes);
   if (!content || std::count(content->extensions.begin(), content->extensions.end(), extension)) {
     return;

@@ -1,4 +1,4 @@
-#include "scene/document.h"
+#include "scene/read/document.h"
 
 #include <algorithm>
 #include <charconv>

@@ -1,4 +1,4 @@
-#include "session/option_text.h"
+#include "scene/read/option_text.h"
 
 #include <algorithm>
 #include <charconv>

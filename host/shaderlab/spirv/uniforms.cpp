@@ -1,4 +1,4 @@
-#include "shaderlab/generate/uniforms.h"
+#include "shaderlab/spirv/uniforms.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "import/asset_fault.h"
+#include "import/common/asset_fault.h"
 
 #include <cmath>
 

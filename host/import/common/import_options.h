@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "io/files.h"
+#include "io/limits.h"
+
+namespace shadecast {
+
+struct ImportOptions {
+  Limits limits;
+  /// Folder trees that an asset may read from, besides its own.
+  std::vector<Path> readable_folders;
+};
+
+}  // namespace shadecast
