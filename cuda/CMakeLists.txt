@@ -73,6 +73,11 @@ target_compile_options(shadecast_nvcc_options INTERFACE
 target_link_libraries(shadecast_cuda PRIVATE shadecast_nvcc_options)
 
 if(SHADECAST_TESTS)
+  # tests/ptx runs the very PTX that went into these objects.
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/kept)
+  target_compile_options(shadecast_cuda PRIVATE
+    "$<$<COMPILE_LANGUAGE:CUDA>:--keep;--keep-dir=${CMAKE_CURRENT_BINARY_DIR}/kept>")
+
   # The same kernels through the C++ compiler, with assertions on and only the runtime swapped.
   add_library(shadecast_sim OBJECT ${host_side} runtime/sim_shader.cpp runtime/sim_stream.cpp)
   foreach(kernel ${kernels})

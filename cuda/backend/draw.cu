@@ -1,5 +1,7 @@
 #include "backend/draw.h"
 
+#include <string>
+
 #include "bvh/traverse.h"
 #include "integrator/walk.h"
 #include "runtime/launch.h"
@@ -63,7 +65,7 @@ void draw_with(Stream& stream, const DrawJob& job, const PassImages& images) {
       if (!images.has(pass)) return;
       constexpr Features used =
           sampling_of<pass> == Sampling::lit ? features : without_light(features);
-      launch(row_of(pass).name.data(), stream, extent,
+      launch(std::string(row_of(pass).name).c_str(), stream, extent,
              DrawSampled<used, pass>{job, extent, images});
     }
   });

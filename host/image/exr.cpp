@@ -73,8 +73,9 @@ std::vector<const char*> channels_to_read(const Imf::ChannelList& channels, std:
   const auto has = [&](const char* channel) { return channels.findChannel(channel) != nullptr; };
   if (has("R") && has("G") && has("B")) return {"R", "G", "B"};
   if (has("Y") && !has("RY")) return {"Y"};
-  auto second = channels.begin();
-  if (second != channels.end() && ++second == channels.end()) return {channels.begin().name()};
+  if (auto second = channels.begin(); second != channels.end()) {
+    if (++second == channels.end()) return {channels.begin().name()};
+  }
   throw Error("{}: the EXR image has neither R, G and B channels nor Y alone; save it as RGB",
               name);
 }

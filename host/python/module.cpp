@@ -140,7 +140,8 @@ void define_errors(nb::module_& module) {
 
 void define_images(nb::module_& module) {
   nb::enum_<Pass> names(module, "Pass");
-  for (const PassRow& row : pass_table) names.value(row.name.data(), static_cast<Pass>(row.value));
+  for (const PassRow& row : pass_table)
+    names.value(std::string(row.name).c_str(), static_cast<Pass>(row.value));
   nb::class_<Images>(module, "Images")
       .def_prop_ro("device", &Images::device)
       .def_prop_ro("size",

@@ -173,7 +173,10 @@ void store_meshes(std::span<const Placement> placements, const RenderSpace& spac
                   Geometry& geometry) {
   const auto shared = choose_shared(placements);
   std::vector<const Mesh*> meshes(shared.size());
-  for (const auto& [mesh, number] : shared) meshes[number] = mesh;
+  for (const Placement& placement : placements) {
+    if (const auto found = shared.find(&placement.mesh); found != shared.end())
+      meshes[found->second] = found->first;
+  }
   geometry.meshes.resize(meshes.size());
   std::vector<Placement> originals;
   for (const Mesh* mesh : meshes) {

@@ -5,6 +5,7 @@
 
 #include <cstring>
 
+#include "film/accumulate.h"
 #include "integrator/sampling.h"
 #include "peer.h"
 #include "reference/cpu_renderer.h"
@@ -150,8 +151,8 @@ class EmbreePeer final : public Peer {
     const glm::ivec2 low = glm::floor(at);
     const auto texel = [&](int right, int down) {
       const Rgba8 c =
-          (*image.texels)[wrapped(low.y + down, image.height, Wrap::repeat) * image.width +
-                          wrapped(low.x + right, image.width, Wrap::repeat)];
+          (*image.texels)[wrapped(low.y + down, image.height, wrap_repeat) * image.width +
+                          wrapped(low.x + right, image.width, wrap_repeat)];
       return glm::vec3(linear[c.r], linear[c.g], linear[c.b]);
     };
     const glm::vec2 f = at - glm::vec2(low);
