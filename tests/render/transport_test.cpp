@@ -73,10 +73,13 @@ TEST_P(LightTransport, AVastFloorKeepsASmallShadow) {
 }
 
 TEST_P(LightTransport, AlphaBlendsBehindGlass) {
-  expect(all,
-         "{'file': 'square.obj', 'material': 'glow'}, {'file': 'square.obj', 'material': 'glass', "
-         "'translate': [0, 0, 1]}",
-         {"materials.glow.color=[0, 0, 0, 0.4]"}, 0.96 * 0.4, 5.0);  // `path` draws lots at alpha.
+  const std::string objects =
+      "{'file': 'square.obj', 'material': 'glow'},"
+      "{'file': 'square.obj', 'material': 'glass', 'translate': [0, 0, 1]}";
+  const std::string veil = "materials.glow.color=[0, 0, 0, 0.4]";
+  expect({"direct", "baked"}, objects, {veil}, 0.96 * 0.4);
+  // Paths draw lots at alpha: 1024 of them have a standard deviation of 3.9 levels.
+  expect({"path"}, objects, {veil}, 0.96 * 0.4, 3 * 3.9);
 }
 
 TEST_P(LightTransport, ToonRampsTakeAPhysicalLampAtItsDistance) {
