@@ -48,6 +48,7 @@ HOST_DEVICE_APART BakedLight solve_point(const SceneView& scene, const Tracer& t
     upwards += height - 2.0f / 3.0f;
     if (height > 0.3f) survey.clearance = lesser(survey.clearance, path.met.distance);
   }
+  float brightness = largest(light.sky) / count + largest(light.bounced) / bouncing;
   light.sky /= glm::max(open_sky, 1e-20f);
   light.glow /= greater(light.bounced.r + light.bounced.g + light.bounced.b, 1e-20f);
   light.bounced /= static_cast<float>(bouncing);
@@ -65,13 +66,21 @@ HOST_DEVICE_APART BakedLight solve_point(const SceneView& scene, const Tracer& t
     const Light& lamp = scene.lights[i];
     if (lamp.follows_camera) continue;
     const Incidence in = incidence<features>(lamp, no_camera, surface.position, n);
-    // A sharp shadow is traced for each pixel, and here only shows where its edges are.
-    for (const int rays : {is_soft(lamp, in) ? count : 4, paths}) {
-      light.lamps[i] = lamp_visibility<features>(scene, tracer, no_camera, hit, surface, lamp, in,
-                                                 {seed, 0, rays});
-      // A lamp may reach a place that nothing else does.
-      if (count == paths || light.lamps[i] == 0.0f || !is_soft(lamp, in)) break;
+    const float strength = largest(lamp.color) * in.falloff;
+    const bool soft = is_soft(lamp, in);
+    float& seen = light.lamps[i];
+    // A sharp shadow is traced for each pixel, and here only shows where its edges are. A soft one
+    // doubles its rays while one of them would show, as deep in the shadow of a bright lamp.
+    for (ShadowRays rays{seed, 0, soft ? count : 4};; rays.count = rays.first) {
+      const float more =
+          lamp_visibility<features>(scene, tracer, no_camera, hit, surface, lamp, in, rays);
+      seen = rays.first == 0 ? more : 0.5f * (seen + more);
+      rays.first += rays.count;
+      const float light_here = brightness + strength * seen;
+      if (!soft || light_here == 0.0f || rays.first >= 4 * paths) break;
+      if (rays.first >= paths && strength < 0.03f * rays.first * light_here) break;
     }
+    if (soft) brightness += strength * seen;
   }
   return light;
 }
@@ -125,8 +134,8 @@ HOST_DEVICE Surfel solve_surfel(const SceneView& scene, const Tracer& tracer, st
 }
 
 /// The later passes. Bounced light is the noisiest part and the smoothest, so neighbours pool its
-/// radiance, and each keeps its own share of the sky that surfaces fill. Each round reaches twice
-/// as far, and stops at differences that noise does not explain (Schied et al. 2017).
+/// radiance. Each round reaches twice as far, and stops at differences that noise does not explain
+/// (Schied et al. 2017).
 template <Features features, class Tracer>
 HOST_DEVICE void pool_bounce(const SceneView& scene, const Tracer& tracer, int round, Surfel& own) {
   if (own.is_dark) return;
@@ -136,7 +145,7 @@ HOST_DEVICE void pool_bounce(const SceneView& scene, const Tracer& tracer, int r
   const float blocked = blocked_share(own.light, own.normal);
   const glm::vec4 mine = own.around[round % 2];
   glm::vec4 sum = glm::vec4(glm::vec3(blocked), blocked * blocked) * mine;
-  float total = blocked;
+  float total = blocked, neighbours = 1.0f;
   const glm::ivec3 middle(all.in_cells(own.position));
   for (int i = 0; i < 27; ++i) {
     const glm::ivec3 at = middle + stride * (glm::ivec3(i % 3, i / 3 % 3, i / 9) - 1);
@@ -148,17 +157,19 @@ HOST_DEVICE void pool_bounce(const SceneView& scene, const Tracer& tracer, int r
       const glm::vec4 theirs = other.around[round % 2];
       const float gap = largest(absolute(glm::vec3(theirs - mine)));
       const float surprise = round == 0 ? 0.0f : gap * gap / (4.0f * (mine.w + theirs.w) + 1e-20f);
-      float weight = (1.0f - glm::dot(apart, apart)) * blocked_share(other.light, other.normal) /
-                     (1.0f + surprise * surprise);
+      const float their_blocked = blocked_share(other.light, other.normal);
+      float weight = (1.0f - glm::dot(apart, apart)) * their_blocked / (1.0f + surprise * surprise);
       if (!(weight > 0.02f * blocked)) continue;
       weight *= likeness<features>(scene, tracer, other, own.position, own.normal);
       sum += glm::vec4(glm::vec3(weight), weight * weight) * theirs;
       total += weight;
+      neighbours += weight / their_blocked;
     }
   }
+  if (round == 0) own.surrounded = total / neighbours;
   sum /= glm::vec4(glm::vec3(total), total * total);
   own.around[1 - round % 2] = sum;
-  own.light.bounced = glm::vec3(sum) * blocked;
+  own.light.bounced = glm::vec3(sum) * own.surrounded;
 }
 
 /// The light at any point of a surface: trilinear between the surfels of eight cells.

@@ -69,6 +69,7 @@ struct Surfel {
   /// The mean radiance of the surfaces around, and the variance of its brightness. Each round of
   /// pooling reads one and writes the other.
   glm::vec4 around[2];
+  float surrounded;  ///< The share of its sky that they fill, pooled with its nearest neighbours'.
   std::uint32_t is_dark;
 };
 
