@@ -36,7 +36,11 @@ class SiteChooser {
       last = a;
     }
     const int apex = sides.x == base ? 0 : sides.y == base ? 1 : 2;
-    const int rows = 1 + static_cast<int>(glm::length(across) * 0x1p-40f / (base * step));
+    const float twice_area = glm::length(across) * 0x1p-40f;
+    // How the weights of the second and third corner change with the position.
+    const glm::vec3 to_second = glm::cross(c - a, normal) / twice_area;
+    const glm::vec3 to_third = glm::cross(normal, b - a) / twice_area;
+    const int rows = 1 + static_cast<int>(twice_area / (base * step));
     for (int row = 0; row < rows; ++row) {
       // The odd offsets keep sites off the edges and planes where other surfaces tend to meet.
       const float height = (row + 0.371f) / rows;
@@ -45,6 +49,19 @@ class SiteChooser {
         glm::vec3 weights(height);
         weights[(apex + 1) % 3] = (1.0f - height) * (column + 0.463f) / columns;
         weights[(apex + 2) % 3] = 1.0f - height - weights[(apex + 1) % 3];
+        // Pixels blend surfels as if each lay in the middle of its cell. Slanted rows would make a
+        // saw of a shadow's straight edge.
+        const glm::vec3 at = grid_.in_cells(interpolate(weights, a, b, c));
+        const glm::vec3 way = 0.98f * (glm::floor(at) + 0.5f - at) * grid_.spacing;
+        const glm::vec2 change(glm::dot(way, to_second), glm::dot(way, to_third));
+        const glm::vec3 centred = weights + glm::vec3(-change.x - change.y, change);
+        if (glm::all(glm::greaterThan(centred, glm::vec3(0.0f)))) {
+          hit.u = centred.y;
+          hit.v = centred.z;
+          offer_both_sides(hit, interpolate(centred, a, b, c), normal);
+          // On a slope the middle may lie over the next cell, and this one still needs a site.
+          if (glm::floor(grid_.in_cells(interpolate(centred, a, b, c))) == glm::floor(at)) continue;
+        }
         hit.u = weights.y;
         hit.v = weights.z;
         offer_both_sides(hit, interpolate(weights, a, b, c), normal);
