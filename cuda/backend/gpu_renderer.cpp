@@ -55,6 +55,7 @@ class CudaRenderer final : public Renderer {
     }
     scene.emitters = emitters_.upload(stream_, look->emitters);
     scene.emitter_shares = emitter_shares_.upload(stream_, look->emitter_shares);
+    scene.out_of_layers = out_of_layers_.zeros(stream_, has_layers(*look) ? 1 : 0);
     scene.transport = look->transport;
     baked_ = false;
     static_cast<Environment&>(scene.environment) = look->environment;
@@ -90,6 +91,11 @@ class CudaRenderer final : public Renderer {
     }
     if (look_->shaders) return shader_pass_.draw(stream_, geometry_, look_, cameras, job_, images);
     draw_passes(stream_, features_of(*geometry_, *look_, image), job_, images);
+  }
+
+  bool ran_out_of_layers() override {
+    const View<std::uint32_t> flag = out_of_layers_.view();
+    return !flag.empty() && pinned_.download(stream_, flag)[0] != 0;
   }
 
   void finish() override { stream_.synchronize(); }
@@ -165,6 +171,7 @@ class CudaRenderer final : public Renderer {
   DeviceBuffer<SurfelSite> surfel_sites_;
   DeviceBuffer<Surfel> surfels_;
   bool baked_ = false;
+  DeviceBuffer<std::uint32_t> out_of_layers_;
 
   DrawJob job_;
   DeviceBuffer<Camera> cameras_;

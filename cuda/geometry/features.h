@@ -10,7 +10,7 @@ using Features = unsigned;
 
 namespace feature {
 inline constexpr Features layers = 1;     ///< Alpha, and back faces that give way.
-inline constexpr Features pbr = 2;        ///< That model, and panoramas.
+inline constexpr Features pbr = 2;        ///< That model, normal maps and panoramas.
 inline constexpr Features occlusion = 4;  ///< Ambient occlusion, and the ground.
 inline constexpr Features instances = 8;
 inline constexpr Features soft_lights = 16;  ///< Lamps that have a size.

@@ -57,7 +57,7 @@ struct GeometryArrays {
   Array<glm::vec3> normals;
   Array<glm::vec4> tangents;
   Array<glm::vec2> first_uvs;
-  Array<glm::vec2> second_uvs;
+  Array<glm::vec2> later_uvs;  ///< The second set of every vertex, then the third, and so on.
   Array<glm::vec4> colors;
 
   Array<Triangle> triangles;
@@ -78,7 +78,7 @@ void for_each_array(Visit visit, Sets&... sets) {
   visit(sets.normals...);
   visit(sets.tangents...);
   visit(sets.first_uvs...);
-  visit(sets.second_uvs...);
+  visit(sets.later_uvs...);
   visit(sets.colors...);
   visit(sets.triangles...);
   visit(sets.spheres...);

@@ -97,7 +97,12 @@ class Illumination {
     return seen;
   }
 
-  /// Whether one of those may differ within the pixel.
+  /// How far from the point its light holds. It changes fast in a crevice.
+  HOST_DEVICE float steady_distance() const {
+    return scene_.surfels.spacing * (blocked_share(light_, surface_.normal) > 0.7f ? 0.08f : 0.4f);
+  }
+
+  /// Whether a shadow may differ within the pixel.
   HOST_DEVICE bool at_shadow_edge() const { return at_shadow_edge_; }
 
   /// The same for the part of an area light that a glossy lobe sees. The larger the light, the less
@@ -155,7 +160,7 @@ class Illumination {
     light_ = baked_light<features>(scene_, context_.tracer, hit_, surface_,
                                    context_.at.seed() + context_.at.sample,
                                    scene_.surfels.spacing > widest_in_pixels * pixel);
-    if (memo != nullptr) memo->look_up = {{hit_, surface_, scene_.surfels.spacing, 0.25f}, light_};
+    if (memo != nullptr) memo->look_up = {{hit_, surface_, steady_distance(), 0.25f}, light_};
   }
 
   const SampleContext<Tracer>& context_;

@@ -17,18 +17,15 @@ inline constexpr float plain_glass = 0.25f;
 template <Features features>
 inline constexpr float glass_shadow = has(features, feature::traced) ? 1.0f : plain_glass;
 
-/// How much of a ray the surface stops. `glass` is that for clear `pbr` glass, which by default
-/// stops it all, and sends on a ray of its own.
+/// How much of a ray the surface stops, if clear glass stops `glass` of it.
 template <Features features>
-HOST_DEVICE float opacity(const Material& material, const MapSampler<features>& maps,
-                          float glass = 1.0f) {
+HOST_DEVICE float opacity(const Material& material, const MapSampler<features>& maps, float glass) {
   float alpha = 1.0f;
   if (material.alpha_mode != AlphaMode::opaque) {
     alpha = saturated(material.color.a * maps.color(material.color_map).a * maps.vertex_color().a *
                       maps.number(material.opacity_map));
   }
   if (material.alpha_mode == AlphaMode::mask) alpha = alpha >= material.alpha_cutoff ? 1.0f : 0.0f;
-  if (material.model != Model::pbr) glass = plain_glass;
   if (material.transmission > 0.0f && glass < 1.0f) {
     const float metal = material.metallic * maps.number(material.metallic_map);
     const float clear = material.transmission * maps.number(material.transmission_map);
@@ -37,13 +34,15 @@ HOST_DEVICE float opacity(const Material& material, const MapSampler<features>& 
   return alpha;
 }
 
-/// Unfiltered, so that colour, shadows and passes agree on where a cut-out ends.
+/// Unfiltered, so that colour, shadows and passes agree on where a cut-out ends. By default `pbr`
+/// glass stops all of a ray, as it sends on one of its own.
 template <Features features>
 HOST_DEVICE float opacity(const ObjectsView& scene, const Ray& ray, const Hit& hit,
-                          float glass = 1.0f) {
+                          float pbr_glass = 1.0f, float other_glass = plain_glass) {
   const Material& material = scene.material_of(hit);
   if (is_opaque(material)) return 1.0f;
-  return opacity(material, MapSampler<features>(scene, ray, hit), glass);
+  return opacity(material, MapSampler<features>(scene, ray, hit),
+                 material.model == Model::pbr ? pbr_glass : other_glass);
 }
 
 /// Takes the hits behind `layer`. A ray through a shared edge hits both triangles, and a doubled
@@ -63,8 +62,12 @@ HOST_DEVICE Hit next_layer(const Tracer& tracer, Ray ray, const Hit& hit) {
   return tracer.nearest(ray, Behind{hit});
 }
 
-/// Ties are not transitive, so three nearly coincident surfaces could take turns for ever.
-inline constexpr int max_layers = 4096;
+/// Whether a ray that has passed so many layers must stop. That is noted for a warning.
+HOST_DEVICE inline bool gives_up(const ObjectsView& scene, int layers) {
+  if (layers < max_layers) return false;
+  if (!scene.out_of_layers.empty()) scene.out_of_layers[0] = 1;
+  return true;
+}
 
 /// Takes the opaque faces that give way to nothing.
 struct Solid {
@@ -122,7 +125,7 @@ HOST_DEVICE float transmittance(const ObjectsView& scene, const Tracer& tracer, 
     if (tracer.any(ray, OpaqueOtherThan{scene, own, has_layers})) return 0.0f;
     float light = 1.0f;
     Hit hit{.distance = 0.0f};
-    for (int layer = 0; has_layers && light > negligible && layer < max_layers; ++layer) {
+    for (int layer = 0; has_layers && light > negligible && !gives_up(scene, layer); ++layer) {
       hit = next_layer(tracer, ray, hit);
       if (!hit) break;
       if (!hit.same_primitive(own)) light *= 1.0f - opacity<features>(scene, ray, hit, glass);
@@ -137,7 +140,7 @@ HOST_DEVICE_APART Hit next_surface(const ObjectsView& scene, const Tracer& trace
                                    Chance chance) {
   if (scene.geometry.is_sphere(own.primitive)) own.primitive = Hit::none;
   Hit hit{.distance = 0.0f};
-  for (int layer = 0; layer < max_layers; ++layer) {
+  for (int layer = 0; !gives_up(scene, layer); ++layer) {
     hit = next_layer(tracer, ray, hit);
     if (!hit) break;
     if (!hit.same_primitive(own) && opacity<features>(scene, ray, hit) > chance(layer)) return hit;

@@ -51,15 +51,20 @@ class LocalShading {
         to_eye = camera_.to_eye(site.position);
         weight = i == 0 ? 1.0f - hit.u - hit.v : i == 1 ? hit.u : hit.v;
       }
-      sum += weight *
-             (point_.is_pbr() ? pbr(site, at_corners, to_eye, onward) : classic(site, to_eye));
+      if (point_.is_pbr()) {
+        sum += weight * pbr(site, at_corners, to_eye, onward);
+      } else {
+        if (!at_corners) site.normal = point_.normal();
+        sum += weight * classic(site, to_eye);
+      }
     }
     return sum;
   }
 
-  /// How far the normal may turn, in radians, before that colour no longer stands for a sample.
-  HOST_DEVICE float steady_angle() const {
-    return light_.at_shadow_edge() ? 0.0f : lesser(0.02f + sharpest_lobe_, 0.2f);
+  /// Where that colour may stand for other samples.
+  HOST_DEVICE Patch steady_patch() const {
+    return {point_.hit, point_.surface, light_.steady_distance(),
+            light_.at_shadow_edge() ? 0.0f : lesser(0.02f + sharpest_lobe_, 0.2f)};
   }
 
  private:

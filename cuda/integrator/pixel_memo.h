@@ -18,13 +18,12 @@ struct Patch {
   float angle = 0.0f;
 
   Patch() = default;
-  HOST_DEVICE Patch(const Hit& hit, const Surface& surface, float surfel_spacing,
-                    float widest_angle)
+  HOST_DEVICE Patch(const Hit& hit, const Surface& surface, float widest_reach, float widest_angle)
       : part(hit.part),
         back(hit.back),
         position(surface.position),
         normal(surface.normal),
-        reach(0.4f * surfel_spacing),
+        reach(widest_reach),
         angle(widest_angle) {}
 
   HOST_DEVICE bool holds(const Hit& hit, const Surface& surface) const {

@@ -26,10 +26,7 @@ HOST_DEVICE glm::vec3 local_radiance(const SampleContext<Tracer>& context,
   LocalShading<features, Tracer> shading(context, point);
   const glm::vec3 color = shading.color(to_eye, onward);
   if (memo != nullptr && onward.is_empty()) {
-    memo->shading = {
-        {point.hit, point.surface, context.scene.surfels.spacing, shading.steady_angle()},
-        tint,
-        color};
+    memo->shading = {shading.steady_patch(), tint, color};
   }
   return point.emission() + color;
 }

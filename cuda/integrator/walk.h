@@ -63,14 +63,27 @@ struct Walker {
   template <class IsForeign>
   HOST_DEVICE bool advance(Walk& walk, IsForeign is_foreign) const {
     constexpr bool layered = has(features, feature::layers);
+    // Each shading may cast rays through all the layers. So deep ones that are too faint to change
+    // a byte leave their opacity to the next, which bounds the number of shadings.
+    constexpr int layers_shaded_alone = 32;
+    float unshaded = 0.0f;
     if (walk.ended()) return false;
     walk.hit = walk.layers == 0 ? tracer.primary(ray, at.sample) : next(walk);
     for (; walk.hit; walk.hit = next(walk)) {
       ++walk.layers;
       if (is_foreign(walk.hit)) return true;
       if (layered && gives_way(scene, tracer, ray, walk.hit)) continue;
-      const float alpha = layered ? opacity<features>(scene, ray, walk.hit) : 1.0f;
-      if (purpose.sampling == Sampling::centre ? alpha >= 0.5f : alpha > 0.0f) {
+      // Glass is a surface, whatever its model lets through.
+      const bool centre = purpose.sampling == Sampling::centre;
+      float alpha = layered
+                        ? opacity<features>(scene, ray, walk.hit, 1.0f, centre ? 1.0f : plain_glass)
+                        : 1.0f;
+      if (layered && !centre && walk.layers > layers_shaded_alone && alpha > 0.0f) {
+        alpha += unshaded * (1.0f - alpha);
+        unshaded = alpha * largest(walk.through) < 1.0f / 256.0f ? alpha : 0.0f;
+        if (unshaded > 0.0f) continue;
+      }
+      if (centre ? alpha >= 0.5f : alpha > 0.0f) {
         walk.cover(purpose.sampling, shown(walk.hit), glm::vec3(alpha));
       }
       if (!layered || walk.ended()) return false;
@@ -116,7 +129,7 @@ struct Walker {
 
  private:
   HOST_DEVICE Hit next(const Walk& walk) const {
-    return walk.layers < max_layers ? next_layer(tracer, ray, walk.hit) : Hit{};
+    return gives_up(scene, walk.layers) ? Hit{} : next_layer(tracer, ray, walk.hit);
   }
 };
 

@@ -70,14 +70,16 @@ class MapSampler {
 
   HOST_DEVICE Chart triangle_chart(int uv_set) const {
     const GeometryView& geometry = objects_.geometry;
-    const View<const glm::vec2> uvs = uv_set == 0 ? geometry.first_uvs : geometry.second_uvs;
-    if (uvs.empty()) return {};
+    const View<const glm::vec2> uvs = uv_set == 0 ? geometry.first_uvs : geometry.later_uvs;
+    const std::size_t first = uv_set < 2 ? 0 : (uv_set - 1) * geometry.positions.size();
+    if (first >= uvs.size()) return {};
     const PlacedTriangle<features> triangle(geometry, hit_);
     const glm::uvec3 corners = triangle.corners();
-    const glm::vec2 first_uv = uvs[corners.y] - uvs[corners.x];
-    const glm::vec2 second_uv = uvs[corners.z] - uvs[corners.x];
+    const glm::vec2 origin = uvs[first + corners.x];
+    const glm::vec2 first_uv = uvs[first + corners.y] - origin;
+    const glm::vec2 second_uv = uvs[first + corners.z] - origin;
     const WeightGradients weights(triangle);
-    return {uvs[corners.x] + hit_.u * first_uv + hit_.v * second_uv,
+    return {origin + hit_.u * first_uv + hit_.v * second_uv,
             first_uv.x * weights.second + second_uv.x * weights.third,
             first_uv.y * weights.second + second_uv.y * weights.third};
   }

@@ -17,14 +17,17 @@ enum class AlphaMode : std::uint8_t { opaque, mask, blend };
 
 enum class Wrap : std::uint8_t { repeat = wrap_repeat, clamp = wrap_clamp, mirror = wrap_mirror };
 
+inline constexpr int max_uv_sets = 4;  ///< That one material can read.
+
 /// A material's use of a texture.
 struct TextureMap {
   static constexpr int none = -1;
+  static constexpr std::uint8_t luminance = 4;  ///< A `channel` that only files' materials have.
 
   int texture = none;
   Wrap wrap_u = Wrap::repeat;
   Wrap wrap_v = Wrap::repeat;
-  std::uint8_t uv_set = 0;   ///< 0 or 1.
+  std::uint8_t uv_set = 0;   ///< Below `max_uv_sets`.
   std::uint8_t channel = 0;  ///< Which of RGBA a map of one number reads.
   bool nearest = false;      ///< Magnifies without filtering.
   /// Applied to (u, v, 1). The origin is at the bottom left both before and after.

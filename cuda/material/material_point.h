@@ -35,8 +35,8 @@ struct MaterialPoint {
   }
 
   HOST_DEVICE glm::vec3 normal() const {
-    return is_pbr() ? maps.mapped_normal(material.normal_map, material.normal_scale, surface.normal)
-                    : surface.normal;
+    if (!has(features, feature::pbr)) return surface.normal;
+    return maps.mapped_normal(material.normal_map, material.normal_scale, surface.normal);
   }
 
   HOST_DEVICE glm::vec3 base_color() const {
@@ -106,8 +106,10 @@ struct MaterialPoint {
 
   /// For light that bounces here. The classic models scatter it as Lambert's does.
   HOST_DEVICE_APART Bsdf bsdf(glm::vec3 to_eye, float least_roughness = 0.0f) const {
-    if (!is_pbr()) return {albedo(to_eye), surface, to_eye};
-    return {pbr_inputs(), surface, hit.back, to_eye, least_roughness};
+    if (is_pbr()) return {pbr_inputs(), surface, hit.back, to_eye, least_roughness};
+    Bsdf matte(albedo(to_eye), surface, to_eye);
+    matte.normal = normal();
+    return matte;
   }
 };
 

@@ -64,6 +64,9 @@ class Renderer {
   virtual void draw(std::span<const Camera> cameras, const ImageSettings& image, PassSet passes,
                     const DrawObserver& observer) = 0;
 
+  /// Whether a ray has given up after `max_layers` surfaces, since the last `set_look`.
+  virtual bool ran_out_of_layers() = 0;
+
   /// Waits until all work is done.
   virtual void finish() = 0;
 

@@ -1,5 +1,7 @@
 #include "scene/scene_data.h"
 
+#include <algorithm>
+
 namespace shadecast {
 
 std::size_t Geometry::triangle_count() const {
@@ -19,10 +21,16 @@ Features features_of(const Geometry& geometry, const Look& look, const ImageSett
   for (const Light& light : look.lights) use(feature::soft_lights, light.has_size());
   for (const Material& material : look.materials) {
     use(feature::layers, !is_opaque(material) || material.single_sided || material.culled);
-    use(feature::pbr, material.model == Model::pbr);
+    use(feature::pbr, material.model == Model::pbr || material.normal_map);
     use(feature::glass, material.model == Model::pbr && material.transmission > 0.0f);
   }
   return used;
+}
+
+bool has_layers(const Look& look) {
+  return look.shaders || std::ranges::any_of(look.materials, [](const Material& material) {
+           return !is_opaque(material) || material.culled;
+         });
 }
 
 TextureLayout::TextureLayout(const Vector<TextureImage>& images) {

@@ -106,6 +106,9 @@ struct Look {
 /// What drawing this takes.
 Features features_of(const Geometry& geometry, const Look& look, const ImageSettings& image);
 
+/// Whether anything is see-through.
+bool has_layers(const Look& look);
+
 /// Where each texture and its mipmaps go in one array of texels.
 struct TextureLayout {
   explicit TextureLayout(const Vector<TextureImage>& images = {});

@@ -181,7 +181,7 @@ ShaderJob shader_job(const Look& look, const SceneView& scene, const ShaderArray
                 .normals = raw(geometry.normals),
                 .tangents = raw(geometry.tangents),
                 .first_uvs = raw(geometry.first_uvs),
-                .second_uvs = raw(geometry.second_uvs),
+                .second_uvs = raw(geometry.later_uvs),
                 .colors = raw(geometry.colors),
                 .spheres = raw(geometry.spheres),
                 .sphere_colors = raw(geometry.sphere_colors),

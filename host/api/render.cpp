@@ -118,6 +118,8 @@ std::vector<Images> Scene::render(std::span<const Camera> cameras, const RenderO
         }
       },
       std::ref(hooks));
+  const auto repair = drawing_repair(renderer, scene, state_->scene_options.load.strict);
+  if (repair && std::ranges::count(scene.repairs, *repair) == 0) scene.repairs.push_back(*repair);
   return results;
 }
 

@@ -27,7 +27,7 @@ std::vector<Setting> inner(const Settings& settings) {
 }
 
 SceneOptions asset_options(const Options& options) {
-  SceneOptions result{.z_up = options.z_up,
+  SceneOptions result{.up = {options.z_up ? "z" : ""},
                       .settings = inner(options.settings),
                       .load = {{.readable_folders = options.allow_read}, options.strict}};
   if (!options.scene_template.empty()) result.scene_template = options.scene_template;

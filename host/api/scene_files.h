@@ -12,8 +12,6 @@ namespace shadecast {
 using Assets = std::map<Path, std::shared_ptr<const Asset>>;
 
 /// Gives each object its asset, from `known` or else from its file, and returns those in use.
-/// Every image is copied out of its mapped file. A mapping shows later writes, so the texture cache
-/// would take a new picture for the old one, and it faults if the file shrinks.
 Assets read_into_memory(SceneDescription& description, const Assets& known,
                         const ImportOptions& options);
 

@@ -6,8 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "asset/bounds.h"
+#include "asset/provenance.h"
 #include "asset/rig.h"
-#include "io/files.h"
+#include "io/error.h"
 #include "material/material.h"
 
 namespace shadecast {
@@ -19,15 +21,19 @@ namespace shadecast {
 struct Mesh {
   std::vector<glm::dvec3> positions;  ///< Doubles, so that survey coordinates keep their detail.
   std::vector<glm::vec3> normals;
-  std::vector<glm::vec4> tangents;            ///< Bitangent = w * cross(normal, tangent), along +v.
-  std::array<std::vector<glm::vec2>, 2> uvs;  ///< The origin is at the bottom left.
-  std::vector<glm::vec4> colors;              ///< 0..1, straight alpha.
-  bool srgb_colors = true;                    ///< False for glTF, whose colours are linear.
-  bool translucent_colors = false;            ///< Set by `repair`: some alpha is below 1.
+  std::vector<glm::vec4> tangents;  ///< Bitangent = w * cross(normal, tangent), along +v.
+  UvSets uvs;                       ///< The origin is at the bottom left.
+  std::vector<glm::vec4> colors;    ///< 0..1, straight alpha.
+  bool srgb_colors = true;          ///< False for glTF, whose colours are linear.
+  bool translucent_colors = false;  ///< Set by `repair`: some alpha is below 1.
 
+  bool flat = false;  ///< Where normals are missing, the format prescribes the faces' own.
   std::vector<glm::uvec3> triangles;  ///< Counter-clockwise from the front.
   bool points = false;                ///< Each position is a sphere, and there are no triangles.
   std::vector<float> radii;           ///< Of points. Empty means "from their spacing".
+
+  /// Set by `repair` where stray points or invisible surfaces lie outside it. It may be empty.
+  std::optional<Bounds> core;
 
   int material = -1;  ///< Into `Asset::materials`; -1 is the default material.
   Rig rig;            ///< `pose` applies and removes it.
@@ -37,6 +43,7 @@ struct Mesh {
 struct Instance {
   std::size_t mesh = 0;
   glm::dmat4 transform{1.0};
+  bool joins_previous = false;  ///< In the file the two are one object, of several materials.
 };
 
 /// A material as a file gives it, before the scene's colour space and `--model` apply.
@@ -47,6 +54,7 @@ struct SourceMaterial {
   std::optional<float> shininess;  ///< Absent means the model's default.
   /// The format has no alpha mode, so blend if the colour texture turns out to have alpha below 1.
   bool alpha_from_texture = false;
+  bool normal_map_is_bump = false;  ///< While it is imported: the map may hold heights instead.
   /// What glass leaves of white light over the distance, which is in scene units.
   glm::vec3 attenuation_color{1.0f};
   float attenuation_distance = 1.0f;
@@ -66,6 +74,10 @@ struct Repair {
   bool operator==(const Repair&) const = default;
 };
 
+[[noreturn]] inline void refuse_repair(std::string_view name, const Repair& repair) {
+  throw Error("{}: {}: {}; mend the file, or leave out --strict", name, repair.kind, repair.detail);
+}
+
 /// What an importer makes of a file.
 struct Asset {
   std::vector<Mesh> meshes;
@@ -73,8 +85,8 @@ struct Asset {
   std::vector<SourceMaterial> materials;
   std::vector<SourceImage> images;
   std::vector<Repair> repairs;
-  /// The other files that it read, or looked for in vain. A change to one makes renders stale.
-  std::vector<Path> dependencies;
+  Stamp file;  ///< Its own, if it came from one.
+  Provenance others;
 };
 
 }  // namespace shadecast

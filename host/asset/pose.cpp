@@ -15,7 +15,8 @@ void morph(Mesh& mesh, const MorphTarget& target) {
   add_offsets(mesh.normals, target.normals, target.weight);
   add_offsets(mesh.tangents, target.tangents, target.weight);
   add_offsets(mesh.colors, target.colors, target.weight);
-  for (int set = 0; set < 2; ++set) add_offsets(mesh.uvs[set], target.uvs[set], target.weight);
+  for (int set = 0; set < max_uv_sets; ++set)
+    add_offsets(mesh.uvs[set], target.uvs[set], target.weight);
 }
 
 /// The weighted mean of a vertex's joint matrices. One without weights follows the first joint.

@@ -5,10 +5,14 @@
 #include <memory>
 #include <vector>
 
+#include "material/material.h"
+
 // How a mesh deforms, whatever its file's format. Each array is empty or has an entry for each
 // vertex.
 
 namespace shadecast {
+
+using UvSets = std::array<std::vector<glm::vec2>, max_uv_sets>;
 
 /// Offsets from the mesh at rest.
 struct MorphTarget {
@@ -17,7 +21,7 @@ struct MorphTarget {
   std::vector<glm::vec3> normals;
   std::vector<glm::vec4> tangents;
   std::vector<glm::vec4> colors;
-  std::array<std::vector<glm::vec2>, 2> uvs;
+  UvSets uvs;
 };
 
 /// Four of the joints that move each vertex. One whose weight is not 0 is in range.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "asset/asset.h"
 
 namespace shadecast {
@@ -13,10 +15,22 @@ void for_each_attribute(Mesh& mesh, Visit visit) {
   present(mesh.positions);
   present(mesh.normals);
   present(mesh.tangents);
-  present(mesh.uvs[0]);
-  present(mesh.uvs[1]);
+  for (auto& uvs : mesh.uvs) present(uvs);
   present(mesh.colors);
   present(mesh.radii);
+}
+
+/// Gives each triangle three vertices of its own.
+inline void separate_corners(Mesh& mesh) {
+  for_each_attribute(mesh, [&](auto& values) {
+    const auto shared = std::exchange(values, {});
+    values.reserve(3 * mesh.triangles.size());
+    for (const glm::uvec3 corners : mesh.triangles) {
+      for (int i = 0; i < 3; ++i) values.push_back(shared[corners[i]]);
+    }
+  });
+  for (unsigned i = 0; i < mesh.triangles.size(); ++i)
+    mesh.triangles[i] = 3 * i + glm::uvec3(0, 1, 2);
 }
 
 /// Keeps the order, and leaves renumbering the triangles to the caller.

@@ -7,7 +7,7 @@ add_library(shadecast_batch STATIC
   run/lane.cpp run/ledger.cpp run/progress.cpp run/render_asset.cpp run/renderer_pool.cpp
   run/stored_look.cpp run/supervisor.cpp run/worker.cpp
   store/archive.cpp store/failure_log.cpp store/folder.cpp store/output_file.cpp store/record.cpp
-  store/stamp.cpp store/tar_format.cpp)
+  store/tar_format.cpp)
 shadecast_exports(shadecast_batch PUBLIC .)
 target_compile_definitions(shadecast_batch PRIVATE SHADECAST_VERSION="${PROJECT_VERSION}")
 target_link_libraries(shadecast_batch

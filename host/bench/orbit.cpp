@@ -10,7 +10,7 @@ namespace shadecast {
 namespace {
 
 void fit_unit_sphere(ObjectDescription& object) {
-  const glm::dvec3 center = bounds_of({&object, 1}).center();
+  const glm::dvec3 center = bounds_of(object, Measure::visible).center();
   double radius = 0.0;
   for (const Instance& instance : object.asset->instances) {
     const Mesh& mesh = object.asset->meshes[instance.mesh];

@@ -16,7 +16,6 @@ constexpr Choice<Backend> backends[] = {
 constexpr Choice<DepthFormat> depth_formats[] = {
     {"npy", DepthFormat::npy}, {"exr", DepthFormat::exr}, {"png16", DepthFormat::png16}};
 constexpr Choice<bool> normal_spaces[] = {{"world", false}, {"camera", true}};
-constexpr Choice<bool> up_axes[] = {{"y", false}, {"z", true}};
 constexpr Choice<bool> png_efforts[] = {{"fast", false}, {"small", true}};
 
 /// An option whose text goes to `read`, once for each time that it is given.
@@ -84,7 +83,9 @@ void add_picture_option(CLI::App& app, const PictureOption& row, std::vector<Set
 
 void add_reading_options(CLI::App& app, SceneOptions& scene) {
   app.option_defaults()->group("Reading");
-  add_choice(app, "--up", up_axes, scene.z_up, "The asset's up axis (y)");
+  add_text(app, "--up", "AXIS",
+           "The assets' up axis, as z or -y, or for each extension, as stl=z,ply=z (y)",
+           [&](const std::string& text) { scene.up.parse(text); });
   app.add_flag("--strict", scene.load.strict, "Make every repair an error");
   ImportOptions& import = scene.load.import;
   add_text(app, "--allow-read", "FOLDER", "Let assets read files from this folder tree too",
@@ -211,7 +212,9 @@ void add_batch(CLI::App& app, BatchArguments& arguments, Command& command) {
   batch.add_option("--shard", options.shard, "Do part I of N, from 0")->type_name("I/N");
   batch.add_option("--jobs", options.jobs, "Assets in flight for each GPU (about one a core)")
       ->check(CLI::Range(1, 1024).description(""));
-  batch.add_option("--timeout", options.timeout_seconds, "Seconds that an asset may stall (600)")
+  batch
+      .add_option("--timeout", options.timeout_seconds,
+                  "Seconds that an asset may take (any, but 600 without progress)")
       ->check(CLI::Range(0.1, 1e9).description(""));
   batch.add_flag("-q,--quiet", arguments.quiet, "Print only warnings and errors");
   batch.add_flag("--json", arguments.json, "Print the summary as JSON");

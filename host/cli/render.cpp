@@ -3,28 +3,48 @@
 #include "cli/arguments.h"
 #include "cli/progress_line.h"
 #include "cli/warnings.h"
+#include "import/common/words.h"
+#include "render/draw_views.h"
 #include "session/documents.h"
 
 namespace shadecast {
 
 namespace {
 
-std::vector<Path> named_files(const SceneDescription& description) {
-  std::vector<Path> files;
-  for (const SourceImage& image : description.images) files.emplace_back(image.name);
-  return files;
+/// Adds those that the scene file names.
+void add_named_files(const SceneDescription& description, std::vector<std::string>& files) {
+  for (const SourceImage& image : description.images) files.push_back(image.name);
+  if (const auto& sky = description.environment; sky && sky->image)
+    files.push_back(sky->image->name);
+}
+
+/// Whether the two are one file, or would be to an importer once `output` exists.
+bool would_be_read_as(const Path& output, const Path& input, bool in_any_format) {
+  std::error_code ignored;
+  const auto name = [&](const Path& file) {
+    return lower_case((in_any_format ? file.stem() : file.filename()).native());
+  };
+  const auto folder = [](const Path& file) { return absolute(file).parent_path(); };
+  return equivalent(output, input, ignored) ||
+         (name(output) == name(input) && equivalent(folder(output), folder(input), ignored));
 }
 
 /// chair.obj often has the texture chair.png, which is also the default name of its picture.
-void refuse_to_replace(const Path& output, const std::vector<Path>& inputs) {
-  std::error_code ignored;
-  for (const Path& input : inputs) {
-    if (equivalent(output, input, ignored)) {
-      throw Error(
-          "{}: the scene reads this file, and the render would replace it; give another name with "
-          "-o",
-          output.string());
-    }
+void refuse_to_replace(const Path& output, const Provenance& inputs) {
+  bool is_input = false;
+  for (const Stamp& file : inputs.dependencies)
+    is_input |= would_be_read_as(output, file.path, false);
+  for (const std::string& file : inputs.named_files)
+    is_input |= would_be_read_as(output, file, false);
+  for (const auto& [texture, found] : inputs.lookups) {
+    is_input |= found.empty() && texture.is_texture &&
+                would_be_read_as(output, texture.home / Path(texture.name).filename(), true);
+  }
+  if (is_input) {
+    throw Error(
+        "{}: the scene reads or names this file, and the render would replace it; give another "
+        "name with -o",
+        output.string());
   }
 }
 
@@ -32,13 +52,14 @@ void refuse_to_replace(const Path& output, const std::vector<Path>& inputs) {
 
 int run(const RenderArguments& arguments) {
   SceneDescription description = describe_input(arguments.input, arguments.scene);
-  std::vector<Path> inputs = named_files(description);
+  Provenance inputs;
+  add_named_files(description, inputs.named_files);
   // Starting a GPU takes longer than reading most assets, so the two overlap.
   auto starting =
       std::async(std::launch::async, start_renderer, arguments.backend, arguments.device);
   const Scene scene = SceneLoader(arguments.scene.load).load(std::move(description));
   warn_of_repairs(scene);
-  inputs.insert(inputs.end(), scene.dependencies.begin(), scene.dependencies.end());
+  inputs.add(scene.others);
   std::map<Pass, Path> paths;
   for (const PassRow& row : arguments.files.passes.rows()) {
     const Pass pass = row.value;
@@ -59,6 +80,8 @@ int run(const RenderArguments& arguments) {
     render_files(*renderer, scene, {&view, 1}, arguments.files, keep,
                  arguments.quiet ? DrawObserver() : std::ref(progress));
   }
+  if (const auto repair = drawing_repair(*renderer, scene, arguments.scene.load.strict))
+    warn_of(scene, *repair);
   make_folder(arguments.output.parent_path());
   std::string written;
   // The picture goes last, so that a new one means that its passes are new too.

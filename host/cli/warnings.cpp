@@ -10,10 +10,13 @@ std::unique_ptr<Renderer> start_renderer(Backend backend, std::optional<int> dev
   return make_renderer(processor);
 }
 
+void warn_of(const Scene& scene, const Repair& repair) {
+  fmt::print(stderr, "shadecast: warning: {}: {}: {}\n", scene.name, repair.kind, repair.detail);
+}
+
 void warn_of_repairs(const Scene& scene) {
   for (const Repair& repair : scene.repairs) {
-    if (repair.kind == computed_normals) continue;
-    fmt::print(stderr, "shadecast: warning: {}: {}: {}\n", scene.name, repair.kind, repair.detail);
+    if (repair.kind != computed_normals) warn_of(scene, repair);
   }
 }
 

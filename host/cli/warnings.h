@@ -8,6 +8,8 @@ namespace shadecast {
 /// Chooses a processor, and prints why if it is the CPU of a machine that has a GPU.
 std::unique_ptr<Renderer> start_renderer(Backend backend, std::optional<int> device);
 
+void warn_of(const Scene& scene, const Repair& repair);
+
 /// Prints the repairs that change how the scene looks.
 void warn_of_repairs(const Scene& scene);
 

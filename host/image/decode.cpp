@@ -1,6 +1,7 @@
 #include "image/decode.h"
 
 #include "image/decoders.h"
+#include "image/exr.h"
 #include "io/error.h"
 
 namespace shadecast {
@@ -15,9 +16,10 @@ struct Signature {
 };
 
 constexpr Signature unsupported_formats[] = {
-    {0, "\xABKTX 20", "KTX2"}, {0, "\xABKTX 11", "KTX"},  {0, "DDS ", "DDS"},
-    {0, "II*\0"sv, "TIFF"},    {0, "MM\0*"sv, "TIFF"},    {4, "ftypavi", "AVIF"},
-    {0, "v/1\x01", "OpenEXR"}, {0, "#?", "Radiance HDR"},
+    {0, "\xABKTX 20", "KTX2"},
+    {0, "\xABKTX 11", "KTX"},
+    {4, "ftypavi", "AVIF"},
+    {0, "#?", "Radiance HDR"},
 };
 
 bool has_at(std::string_view bytes, std::size_t offset, std::string_view signature) {
@@ -28,6 +30,10 @@ const Decoder& decoder_for(std::string_view bytes, std::string_view name) {
   if (bytes.starts_with("\x89PNG")) return png_decoder;
   if (bytes.starts_with("\xFF\xD8")) return jpeg_decoder;
   if (bytes.starts_with("RIFF") && has_at(bytes, 8, "WEBP")) return webp_decoder;
+  if (bytes.starts_with("DDS ")) return dds_decoder;
+  for (const std::string_view order : {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}) {
+    if (bytes.starts_with(order)) return tiff_decoder;
+  }
   if (bytes.empty()) throw Error("{}: the image is empty", name);
   if (bytes.starts_with("version https://git-lfs")) {
     throw Error("{}: this is a Git LFS pointer, not an image; run git lfs pull", name);
@@ -43,12 +49,14 @@ const Decoder& decoder_for(std::string_view bytes, std::string_view name) {
 }  // namespace
 
 ImageHeader read_image_header(std::string_view bytes, std::string_view name) {
+  if (is_exr(bytes)) return read_exr_header(bytes, name);
   const ImageHeader header = decoder_for(bytes, name).read_header(bytes, name);
   if (header.width <= 0 || header.height <= 0) throw Error("{}: the image has no pixels", name);
   return header;
 }
 
 Image decode_image(std::string_view bytes, std::string_view name, const Limit& pixels) {
+  if (is_exr(bytes)) return decode_exr_texture(bytes, name, pixels);
   const Decoder& decoder = decoder_for(bytes, name);
   const ImageHeader header = read_image_header(bytes, name);
   const double area = static_cast<double>(header.width) * header.height;

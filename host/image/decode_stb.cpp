@@ -58,7 +58,9 @@ ImageHeader read_header(std::string_view bytes, std::string_view name) {
   if (bytes.size() > INT_MAX ||
       stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()),
                             static_cast<int>(bytes.size()), &width, &height, &channels) == 0) {
-    throw Error("{}: this is not a whole PNG, JPEG, WebP, BMP, TGA, GIF, PSD or PNM image", name);
+    throw Error(
+        "{}: this is not a whole PNG, JPEG, WebP, TIFF, DDS, EXR, BMP, TGA, GIF, PSD or PNM image",
+        name);
   }
   if (bytes.starts_with("P5") || bytes.starts_with("P6")) require_full_range_pnm(bytes, name);
   // A BMP stored from the top has a negative height.

@@ -16,6 +16,8 @@ struct Decoder {
 extern const Decoder png_decoder;
 extern const Decoder jpeg_decoder;
 extern const Decoder webp_decoder;
+extern const Decoder tiff_decoder;
+extern const Decoder dds_decoder;
 extern const Decoder stb_decoder;
 
 }  // namespace shadecast

@@ -19,6 +19,7 @@
 
 #include "image/encode.h"
 #include "io/error.h"
+#include "material/color.h"
 
 namespace shadecast {
 namespace {
@@ -43,7 +44,7 @@ class MemoryStream : public Imf::IStream {
 };
 
 /// Imf::InputFile allocates by the sizes in the header, so they are checked before it sees them.
-void check_header(Imf::IStream& stream, std::string_view name, const Limit& pixels) {
+ImageHeader check_header(Imf::IStream& stream, std::string_view name, const Limit& pixels) {
   int magic = 0, version = 0;
   Imf::Xdr::read<Imf::StreamIO>(stream, magic);
   Imf::Xdr::read<Imf::StreamIO>(stream, version);
@@ -66,6 +67,9 @@ void check_header(Imf::IStream& stream, std::string_view name, const Limit& pixe
   int channels = 0;
   for (auto at = header.channels().begin(); at != header.channels().end(); ++at) ++channels;
   pixels.require(area * std::ceil(channels / 4.0), name);
+  stream.seekg(0);
+  return {static_cast<int>(width), static_cast<int>(height),
+          header.channels().findChannel("A") != nullptr, true};
 }
 
 /// Red, green and blue, or one channel for all three.
@@ -80,35 +84,40 @@ std::vector<const char*> channels_to_read(const Imf::ChannelList& channels, std:
               name);
 }
 
-HdrImage read_exr(Imf::IStream& stream, std::string_view name) {
+/// With a fourth channel, that is alpha.
+template <class Pixel>
+BasicImage<Pixel> read_exr(Imf::IStream& stream, std::string_view name) {
   Imf::InputFile file(stream);
   if (!file.isComplete()) throw Iex::InputExc("Some of its pixels are missing");
   const std::vector<const char*> channels = channels_to_read(file.header().channels(), name);
   const Imath::Box2i& window = file.header().dataWindow();
-  HdrImage image(window.size().x + 1, window.size().y + 1);
+  BasicImage<Pixel> image(window.size().x + 1, window.size().y + 1);
   Imf::FrameBuffer frame;
   for (std::size_t c = 0; c < channels.size(); ++c) {
     float* first = &image.pixels[0][static_cast<int>(c)];
-    frame.insert(channels[c], Imf::Slice::Make(Imf::FLOAT, first, window, sizeof(glm::vec3)));
+    frame.insert(channels[c], Imf::Slice::Make(Imf::FLOAT, first, window, sizeof(Pixel)));
+  }
+  if constexpr (Pixel::length() == 4) {
+    constexpr double absent = 1.0;
+    frame.insert("A", Imf::Slice::Make(Imf::FLOAT, &image.pixels[0].a, window, sizeof(Pixel), 0, 1,
+                                       1, absent));
   }
   file.setFrameBuffer(frame);
   file.readPixels(window.min.y, window.max.y);
 
-  for (glm::vec3& pixel : image.pixels) {
-    if (channels.size() == 1) pixel = glm::vec3(pixel.r);
-    for (int c = 0; c < 3; ++c) pixel[c] = std::isfinite(pixel[c]) ? std::max(pixel[c], 0.0f) : 0;
+  for (Pixel& pixel : image.pixels) {
+    if (channels.size() == 1) pixel.g = pixel.b = pixel.r;
+    for (int c = 0; c < Pixel::length(); ++c)
+      pixel[c] = std::isfinite(pixel[c]) ? std::max(pixel[c], 0.0f) : 0;
   }
   return image;
 }
 
-}  // namespace
-
-HdrImage decode_exr(std::string_view bytes, std::string_view name, const Limit& pixels) {
+template <class Read>
+auto with_stream(std::string_view bytes, std::string_view name, Read read) {
   try {
     MemoryStream stream(bytes, name);
-    check_header(stream, name, pixels);
-    stream.seekg(0);
-    return read_exr(stream, name);
+    return read(stream);
   } catch (const Error&) {
     throw;
   } catch (const std::bad_alloc&) {
@@ -119,6 +128,35 @@ HdrImage decode_exr(std::string_view bytes, std::string_view name, const Limit& 
     cause.erase(cause.find_last_not_of(".\n") + 1);
     throw Error("{}: the EXR image is truncated, damaged or not supported: {}", name, cause);
   }
+}
+
+}  // namespace
+
+ImageHeader read_exr_header(std::string_view bytes, std::string_view name) {
+  Limit any_size = Limits().texture_pixels;
+  any_size.value = any_size.ceiling;
+  return with_stream(bytes, name,
+                     [&](Imf::IStream& stream) { return check_header(stream, name, any_size); });
+}
+
+HdrImage decode_exr(std::string_view bytes, std::string_view name, const Limit& pixels) {
+  return with_stream(bytes, name, [&](Imf::IStream& stream) {
+    check_header(stream, name, pixels);
+    return read_exr<glm::vec3>(stream, name);
+  });
+}
+
+Image decode_exr_texture(std::string_view bytes, std::string_view name, const Limit& pixels) {
+  return with_stream(bytes, name, [&](Imf::IStream& stream) {
+    check_header(stream, name, pixels);
+    const auto light = read_exr<glm::vec4>(stream, name);
+    Image image(light.width, light.height);
+    std::ranges::transform(light.pixels, image.pixels.begin(), [](glm::vec4 c) {
+      const glm::vec4 straight(glm::vec3(c) / (c.a > 0.0f ? c.a : 1.0f), c.a);
+      return to_bytes(glm::min(straight, 1.0f), true);
+    });
+    return image;
+  });
 }
 
 std::string encode_exr(ImageSize size, const float* depths) {

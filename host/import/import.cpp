@@ -3,6 +3,7 @@
 #include <new>
 
 #include "import/assimp/assimp.h"
+#include "import/common/model_names.h"
 #include "import/common/signature.h"
 #include "import/common/source.h"
 #include "import/common/words.h"
@@ -12,6 +13,7 @@
 #include "import/molecule/pdb.h"
 #include "import/molecule/xyz.h"
 #include "import/obj/obj.h"
+#include "import/off/off.h"
 #include "import/ply/ply.h"
 #include "import/stl/stl.h"
 
@@ -25,18 +27,19 @@ struct Format {
 };
 
 constexpr Format formats[] = {
-    {".gltf", import_gltf},        {".glb", import_gltf},          {".obj", import_obj, true},
-    {".ply", import_ply, true},    {".stl", import_stl, true},     {".xyz", import_xyz, true},
-    {".extxyz", import_xyz, true}, {".pdb", import_pdb, true},     {".ent", import_pdb, true},
-    {".cif", import_mmcif, true},  {".mmcif", import_mmcif, true}, {".fbx", import_with_assimp},
-    {".dae", import_with_assimp},  {".off", import_with_assimp},   {".3ds", import_with_assimp},
+    {".gltf", import_gltf},       {".glb", import_gltf},          {".vrm", import_gltf},
+    {".obj", import_obj, true},   {".ply", import_ply, true},     {".stl", import_stl, true},
+    {".off", import_off, true},   {".xyz", import_xyz, true},     {".extxyz", import_xyz, true},
+    {".pdb", import_pdb, true},   {".pdb1", import_pdb, true},    {".ent", import_pdb, true},
+    {".cif", import_mmcif, true}, {".mmcif", import_mmcif, true}, {".fbx", import_with_assimp},
+    {".dae", import_with_assimp}, {".3mf", import_with_assimp},   {".3ds", import_with_assimp},
 };
 
 bool has_gzip_name(const Path& path) { return lower_extension(path) == ".gz"; }
 
 const Format* find_format(const Path& path) {
   const bool gzip = has_gzip_name(path);
-  const std::string extension = lower_extension(gzip ? path.stem() : path);
+  const std::string extension = format_extension(path);
   for (const Format& format : formats) {
     if (format.extension == extension && (format.gzip || !gzip)) return &format;
   }
@@ -77,8 +80,10 @@ void report_missing_uvs(Source& source) {
 }
 
 Asset import_file(const Path& path, const ImportOptions& options) {
-  Blob file = read_file(path);
+  Stamp stamp;
   const Format* format = find_format(path);
+  if (format == nullptr && is_regular_file(path)) fail_on_extension(path);
+  Blob file = read_stamped(path, options.limits.file_bytes, stamp);
   if (format == nullptr) fail_on_extension(path);
   // Browsers unpack a download and keep its name.
   if (has_gzip_name(path) && is_gzip(file.bytes)) {
@@ -93,6 +98,7 @@ Asset import_file(const Path& path, const ImportOptions& options) {
   format->import(source);
   require_something_to_draw(source);
   report_missing_uvs(source);
+  source.asset.file = std::move(stamp);
   return std::move(source.asset);
 }
 

@@ -26,9 +26,10 @@ namespace {
   throw Error("{}: cannot start: {}", program.string(), std::generic_category().message(code));
 }
 
-/// `streams` become the child's 0, 1 and 2. A negative one is inherited.
+/// `streams` become the child's 0, 1 and 2. A negative one is inherited. So is the process group if
+/// `group` is absent, and 0 starts a new one.
 pid_t spawn(const Path& program, const std::vector<std::string>& arguments,
-            std::array<int, 3> streams, bool own_group) {
+            std::array<int, 3> streams, std::optional<pid_t> group) {
   std::vector<char*> words{const_cast<char*>(program.c_str())};
   for (const std::string& argument : arguments)
     words.push_back(const_cast<char*>(argument.c_str()));
@@ -48,7 +49,8 @@ pid_t spawn(const Path& program, const std::vector<std::string>& arguments,
   ::posix_spawnattr_setsigmask(&attributes, &none);
   ::posix_spawnattr_setsigdefault(&attributes, &all);
   ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
-                                              (own_group ? POSIX_SPAWN_SETPGROUP : 0));
+                                              (group ? POSIX_SPAWN_SETPGROUP : 0));
+  ::posix_spawnattr_setpgroup(&attributes, group.value_or(0));
   pid_t id = 0;
   const int code =
       ::posix_spawnp(&id, program.c_str(), &actions, &attributes, words.data(), environ);
@@ -74,8 +76,15 @@ void ChildProcess::Descriptor::reset(int number) {
 }
 
 ChildProcess::ChildProcess(const Path& program, const std::vector<std::string>& arguments,
-                           ChildOptions options)
-    : own_group_(options.own_group) {
+                           ChildOptions options) {
+  std::optional<pid_t> group;
+  if (options.own_group) group = 0;
+  if (options.ends_with_us) {
+    // It leads the group, and its input ends when we do.
+    watchdog_ = std::make_unique<ChildProcess>(
+        "/bin/sh", std::vector<std::string>{"-c", "read line; kill -KILL 0"});
+    group = watchdog_->id_;
+  }
   Descriptor* const ours[] = {&input_stream_, &output_stream_, &error_stream_};
   Descriptor theirs[3];
   for (int stream = 0; stream < (options.collect_errors ? 3 : 2); ++stream) {
@@ -93,7 +102,8 @@ ChildProcess::ChildProcess(const Path& program, const std::vector<std::string>& 
     theirs[stream].reset(moved);
   }
   id_ = spawn(program, arguments, {theirs[0].number(), theirs[1].number(), theirs[2].number()},
-              own_group_);
+              group);
+  signalled_ = watchdog_ ? watchdog_->signalled_ : group ? -id_ : id_;
 }
 
 ChildProcess::~ChildProcess() {
@@ -142,7 +152,7 @@ ExitStatus ChildProcess::finish(Seconds timeout) {
 }
 
 void ChildProcess::send_signal(int signal) const {
-  if (!status_) ::kill(own_group_ ? -id_ : id_, signal);
+  if (!status_) ::kill(signalled_, signal);
 }
 
 void ChildProcess::write_input() {

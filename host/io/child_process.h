@@ -29,6 +29,8 @@ struct ChildOptions {
   bool collect_errors = true;
   /// It leads a process group, so signals reach its own children too, and Ctrl-C does not reach it.
   bool own_group = true;
+  /// That group is killed when we end, even by SIGKILL. For programs that cannot `end_with_parent`.
+  bool ends_with_us = false;
 };
 
 /// A spawned program with its standard streams attached. Safe in a process that holds threads or
@@ -81,8 +83,9 @@ class ChildProcess {
   static void collect(Descriptor& stream, std::string& text);
   bool reap(int wait_flags);
 
-  bool own_group_;
+  std::unique_ptr<ChildProcess> watchdog_;
   pid_t id_ = 0;
+  pid_t signalled_ = 0;  ///< As `kill` takes it.
   std::optional<ExitStatus> status_;
   Descriptor input_stream_, output_stream_, error_stream_;
   std::deque<Blob> queued_;

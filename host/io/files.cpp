@@ -19,6 +19,20 @@ namespace {
   throw Error("{}: cannot {}: {}", path.string(), verb, std::generic_category().message(code));
 }
 
+std::size_t size_of_regular_file(const Path& path) {
+  struct stat status {};
+  if (::stat(path.c_str(), &status) != 0) fail(path, "read", errno);
+  if (S_ISDIR(status.st_mode)) throw Error("{}: this is a folder; name a file", path.string());
+  if (!S_ISREG(status.st_mode)) throw Error("{}: this is not a regular file", path.string());
+  return status.st_size;
+}
+
+int open_to_read(const Path& path) {
+  const int file = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) fail(path, "read", errno);
+  return file;
+}
+
 /// Returns 0 or the error's number.
 int write_and_close(int file, std::string_view bytes) {
   int code = 0;
@@ -39,15 +53,29 @@ Blob Blob::from(std::string bytes) {
   return {*owner, owner};
 }
 
-Blob read_file(const Path& path) {
-  struct stat status {};
-  if (::stat(path.c_str(), &status) != 0) fail(path, "read", errno);
-  if (S_ISDIR(status.st_mode)) throw Error("{}: this is a folder; name a file", path.string());
-  if (!S_ISREG(status.st_mode)) throw Error("{}: this is not a regular file", path.string());
-  const auto size = static_cast<std::size_t>(status.st_size);
+Blob read_file(const Path& path, const Limit& bytes) {
+  const std::size_t size = size_of_regular_file(path);
+  bytes.require(static_cast<double>(size), path.native());
   if (size == 0) return {};
-  const int file = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) fail(path, "read", errno);
+  const std::shared_ptr<char[]> data(new char[size]);
+  const int file = open_to_read(path);
+  std::size_t done = 0;
+  ssize_t count = 1;
+  while (done < size && (count > 0 || (count < 0 && errno == EINTR))) {
+    count = ::read(file, data.get() + done, size - done);
+    done += std::max<ssize_t>(count, 0);
+  }
+  const int code = errno;
+  ::close(file);
+  if (count < 0) fail(path, "read", code);
+  if (done < size) throw Error("{}: the file was cut short while it was read", path.string());
+  return {{data.get(), size}, data};
+}
+
+Blob map_file(const Path& path) {
+  const std::size_t size = size_of_regular_file(path);
+  if (size == 0) return {};
+  const int file = open_to_read(path);
   void* data = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0);
   const int code = errno;
   ::close(file);

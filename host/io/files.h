@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "io/limits.h"
+
 namespace shadecast {
 
 using Path = std::filesystem::path;
@@ -20,8 +22,12 @@ struct Blob {
   }
 };
 
-/// Maps a regular file. Devices, pipes and folders are refused without blocking.
-Blob read_file(const Path& path);
+/// Copies a regular file into memory. Devices, pipes and folders are refused without blocking.
+Blob read_file(const Path& path, const Limit& bytes = Limits().file_bytes);
+
+/// The same without the copy, for our own archives, which are replaced but never rewritten. Reading
+/// a mapped file that has been cut short kills the process.
+Blob map_file(const Path& path);
 
 /// Writes under a temporary name and then renames, so `path` is never seen half written, and an
 /// existing file survives a failure.

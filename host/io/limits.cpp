@@ -24,7 +24,7 @@ void Limits::set(std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
   std::string names;
   for (Limit* limit : {&triangles, &spheres, &parts, &texture_pixels, &image_pixels, &nesting,
-                       &unpacked_bytes, &import_seconds, &import_bytes}) {
+                       &unpacked_bytes, &file_bytes, &import_seconds, &import_bytes}) {
     names += (names.empty() ? "" : ", ") + std::string(limit->name);
     if (equals == std::string_view::npos || assignment.substr(0, equals) != limit->name) continue;
     const char* last = assignment.data() + assignment.size();

@@ -24,6 +24,7 @@ struct Limits {
   Limit image_pixels{"image-pixels", 16384ULL * 16384, 500'000'000};
   Limit nesting{"nesting", 1000, 10'000};                          ///< JSON values and node trees.
   Limit unpacked_bytes{"unpacked-bytes", 4ULL << 30, 1ULL << 40};  ///< From gzip, Draco, meshopt.
+  Limit file_bytes{"file-bytes", 16ULL << 30, 1ULL << 40};
   Limit import_seconds{"import-seconds", 300, 1'000'000};
   Limit import_bytes{"import-bytes", 16ULL << 30, 1ULL << 44};  ///< Memory of the assimp process.
 

@@ -53,11 +53,12 @@ COMPONENTS = [
         "OpenEXR OpenEXRCore OpenEXRUtil Iex IlmThread",
     ),
     Component("PEGTL", "MIT", "tao-pegtl-dev", "", ""),
+    Component("pugixml", "MIT", "libpugixml-dev", "pugixml", "pugixml"),
     Component("SPIRV-Headers", "MIT", "spirv-headers", "", ""),
     Component("stb", "MIT", "libstb-dev", "", "stb"),
     Component("zlib", "Zlib", "zlib1g-dev", "libzlib", "z"),
 ]
-PARTLY_COMPILED_IN = {"fmt", "GCC", "oneTBB", "stb"}
+PARTLY_COMPILED_IN = {"fmt", "GCC", "minizip", "oneTBB", "stb"}
 
 PREFACE = """\
 shadecast is under the MIT licence. This copy contains the software below, and each one's folder

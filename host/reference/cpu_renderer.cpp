@@ -123,6 +123,8 @@ class CpuRenderer final : public Renderer {
     scene_.environment = {look->environment, HostMemory::view(look->panorama->levels),
                           HostMemory::view(look->panorama->texels),
                           HostMemory::view(look->panorama->shares)};
+    out_of_layers_ = {0};
+    scene_.out_of_layers = HostMemory::view(out_of_layers_);
     scene_.transport = look->transport;
     scene_.emitters = HostMemory::view(look->emitters);
     scene_.emitter_shares = HostMemory::view(look->emitter_shares);
@@ -157,6 +159,8 @@ class CpuRenderer final : public Renderer {
     });
     if (shaders_) shaders_->require_ended();
   }
+
+  bool ran_out_of_layers() override { return out_of_layers_[0] != 0; }
 
   void finish() override {}
 
@@ -263,6 +267,7 @@ class CpuRenderer final : public Renderer {
   std::optional<CpuShaders> shaders_;
   std::vector<Surfel> surfels_;
   bool baked_ = false;
+  std::vector<std::uint32_t> out_of_layers_{0};
   std::array<std::vector<std::uint32_t>, pass_count> images_;
   PassImages targets_;
 };

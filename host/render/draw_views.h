@@ -15,4 +15,7 @@ void draw_views(Renderer& renderer, const Scene& scene, std::span<const Viewpoin
                 PassSet passes, const std::function<void(std::size_t, std::size_t)>& drawn,
                 const DrawObserver& observer = {});
 
+/// What drawing this scene has left out. If `strict`, it throws instead.
+std::optional<Repair> drawing_repair(Renderer& renderer, const Scene& scene, bool strict);
+
 }  // namespace shadecast

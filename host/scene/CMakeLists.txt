@@ -2,7 +2,7 @@ add_library(shadecast_scene STATIC
   shapes.cpp store_meshes.cpp viewpoint.cpp
   read/document.cpp read/json_field.cpp read/looks.cpp read/option_text.cpp read/read_lighting.cpp
   read/read_material.cpp read/read_scene.cpp read/read_shader.cpp
-  repair/normals.cpp repair/point_spacing.cpp repair/repair.cpp repair/tangents.cpp
+  repair/core.cpp repair/normals.cpp repair/point_spacing.cpp repair/repair.cpp repair/tangents.cpp
   look/emitters.cpp look/lights.cpp look/look.cpp look/materials.cpp look/panorama.cpp
   look/shader_materials.cpp look/suns.cpp look/surfel_layout.cpp look/texture_cache.cpp)
 shadecast_exports(shadecast_scene PUBLIC .)

@@ -39,6 +39,7 @@ struct ObjectDescription {
   Path file;
   std::shared_ptr<const Asset> asset;  ///< Repaired. The loader reads `file` if this is null.
   glm::dmat4 transform{1.0};
+  glm::dmat4 upright{1.0};             ///< The first step of that, which turns its up axis to +Y.
   std::optional<double> point_radius;  ///< In the file's units.
   std::string material;                ///< Empty keeps the asset's own.
 };
@@ -62,6 +63,12 @@ struct GroundDescription {
 
 enum class Backfaces : std::uint8_t { draw, cull, automatic };
 
+/// What the size of an object is taken from.
+enum class Measure : std::uint8_t {
+  visible,       ///< All of it but stray points and invisible surfaces.
+  object_boxes,  ///< The corners of each of its objects' own boxes, as Blender scripts do.
+};
+
 struct BakeDescription {
   std::optional<int> resolution;  ///< Surfels along the subject. Absent means by the image's size.
   int paths = Transport{}.bake_paths;
@@ -79,6 +86,7 @@ struct SceneDescription {
   Backfaces backfaces = Backfaces::automatic;
 
   bool has_subject = false;  ///< The first object is an asset, and the rest is around it.
+  Measure subject_measure = Measure::visible;
   /// The lights are a look's, for a subject at the origin whose longest side is 1.
   bool lights_follow_subject = false;
   /// Adds the look's lamp that differs from asset to asset. May be null.

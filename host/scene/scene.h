@@ -22,7 +22,8 @@ struct RenderSpace {
 struct Shapes {
   std::shared_ptr<const Geometry> geometry;
   RenderSpace space;
-  Bounds bounds;  ///< In scene units.
+  Bounds bounds;   ///< In scene units.
+  Bounds visible;  ///< The part of that which decides the framing.
 };
 
 /// A scene that is ready to draw.
@@ -33,7 +34,7 @@ struct Scene {
   ImageSettings image;
   CameraDescription camera;
   std::vector<Repair> repairs;
-  std::vector<Path> dependencies;  ///< Shaders, and what assets read besides their own file.
+  Provenance others;  ///< Shaders, and what assets read besides their own file.
 };
 
 }  // namespace shadecast

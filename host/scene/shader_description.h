@@ -16,7 +16,7 @@ struct ShaderDescription {
     bool srgb = true;
   };
 
-  std::vector<Path> files;  ///< The shader, then what it includes.
+  std::vector<Stamp> files;  ///< The shader, then what it includes.
   std::shared_ptr<const shaderlab::CompiledShader> compiled;
   /// By the uniform's name, in the space that lighting works in.
   std::map<std::string, std::vector<float>> numbers;

@@ -24,6 +24,10 @@ std::vector<Placement> place(std::span<const ObjectDescription> objects) {
       const glm::dmat4 transform = object.transform * instance.transform;
       placements.push_back(
           {object.asset->meshes[instance.mesh], transform, mean_scale(transform), radius});
+      // A material of the scene's makes clear surfaces visible.
+      const Mesh& mesh = placements.back().mesh;
+      if (mesh.core && (mesh.points || object.material.empty()))
+        placements.back().core = &*mesh.core;
     }
   }
   return placements;
@@ -46,6 +50,48 @@ Bounds bounds_of(const Placement& placement) {
     a.add(b);
     return a;
   });
+}
+
+Bounds bounds_of_core(const Placement& placement) {
+  if (!placement.mesh.points) return placement.core->transformed(placement.transform);
+  Bounds bounds;
+  for (std::size_t i = 0; i < placement.mesh.positions.size(); ++i) {
+    if (placement.core->distance_to(placement.mesh.positions[i]) > 0.0) continue;
+    bounds.add(placement.position(i), placement.radius(i));
+  }
+  return bounds;
+}
+
+/// Of everything, and of what is visible.
+std::pair<Bounds, Bounds> bounds_of(std::span<const Placement> placements) {
+  Bounds all, visible;
+  for (const Placement& placement : placements) {
+    const Bounds own = bounds_of(placement);
+    all.add(own);
+    visible.add(placement.core != nullptr ? bounds_of_core(placement) : own);
+  }
+  return {all, visible.longest_side() > 1e-6 * all.longest_side() ? visible : all};
+}
+
+Bounds bounds_of_object_boxes(const ObjectDescription& object) {
+  const std::vector<Placement> placements = place({&object, 1});
+  std::vector<std::optional<Bounds>> boxes(object.asset->meshes.size());
+  Bounds bounds, box;
+  for (std::size_t i = 0; i < placements.size(); ++i) {
+    const Placement& placement = placements[i];
+    const Instance& instance = object.asset->instances[i];
+    if (placement.mesh.points) {
+      bounds.add(bounds_of(placement));
+      continue;
+    }
+    std::optional<Bounds>& own = boxes[instance.mesh];
+    if (!own) own = bounds_of(Placement{placement.mesh, glm::dmat4(1.0)});
+    if (!instance.joins_previous || i == 0 || placement.transform != placements[i - 1].transform)
+      box = {};
+    box.add(*own);
+    bounds.add(box.transformed(placement.transform));
+  }
+  return bounds;
 }
 
 RenderSpace render_space_for(const Bounds& bounds) {
@@ -76,10 +122,9 @@ void require_within(std::span<const ObjectDescription> objects, const Limits& li
 
 }  // namespace
 
-Bounds bounds_of(std::span<const ObjectDescription> objects) {
-  Bounds bounds;
-  for (const Placement& placement : place(objects)) bounds.add(bounds_of(placement));
-  return bounds;
+Bounds bounds_of(const ObjectDescription& object, Measure measure) {
+  if (measure == Measure::object_boxes) return bounds_of_object_boxes(object);
+  return bounds_of(place({&object, 1})).second;
 }
 
 Shapes build_shapes(std::span<const ObjectDescription> objects, bool linear, bool flatten,
@@ -87,8 +132,7 @@ Shapes build_shapes(std::span<const ObjectDescription> objects, bool linear, boo
   require_within(objects, limits, name);
   std::vector<Placement> placements = place(objects);
   for (Placement& placement : placements) placement.flatten = flatten;
-  Bounds bounds;
-  for (const Placement& placement : placements) bounds.add(bounds_of(placement));
+  const auto [bounds, visible] = bounds_of(placements);
   // Depth is written as a float, in scene units.
   if (!(bounds.longest_side() < 1e30)) {
     throw Error("{}: coordinates are not finite, or lie more than 1e30 apart", name);
@@ -105,7 +149,7 @@ Shapes build_shapes(std::span<const ObjectDescription> objects, bool linear, boo
     geometry->parts[part] = {glm::mat4x3(glm::inverse(placements[part].transform) * to_scene)};
   });
   store_meshes(placements, space, linear, *geometry);
-  return {geometry, space, bounds};
+  return {geometry, space, bounds, visible};
 }
 
 }  // namespace shadecast

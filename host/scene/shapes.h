@@ -9,8 +9,8 @@ namespace shadecast {
 
 // Every object has its asset. Parts are numbered by object, then by instance.
 
-/// Of everything that is drawn, the spheres' radii included.
-Bounds bounds_of(std::span<const ObjectDescription> objects);
+/// With the spheres' radii.
+Bounds bounds_of(const ObjectDescription& object, Measure measure);
 
 /// Places the objects in render space. `linear` decodes sRGB vertex colours, and `flatten`
 /// makes no instances.

@@ -82,7 +82,10 @@ class Filler {
                                   mirrored ? -mesh.tangents[i].w : mesh.tangents[i].w};
       }
       if (!mesh.uvs[0].empty()) geometry_.first_uvs[at] = mesh.uvs[0][i];
-      if (!mesh.uvs[1].empty()) geometry_.second_uvs[at] = mesh.uvs[1][i];
+      for (int set = 1; set < max_uv_sets; ++set) {
+        if (mesh.uvs[set].empty()) continue;
+        geometry_.later_uvs[(set - 1) * geometry_.positions.size() + at] = mesh.uvs[set][i];
+      }
       if (!mesh.colors.empty()) geometry_.colors[at] = color(mesh, i);
     });
     for_each_index(mesh.triangles.size(), [&](std::size_t i) {
@@ -126,7 +129,10 @@ void lay_out(std::vector<Copy>& copies, Geometry& geometry) {
     }
     if (!mesh.tangents.empty()) geometry.tangents.resize(vertices, glm::vec4(0.0f));
     if (!mesh.uvs[0].empty()) geometry.first_uvs.resize(vertices, glm::vec2(0.0f));
-    if (!mesh.uvs[1].empty()) geometry.second_uvs.resize(vertices, glm::vec2(0.0f));
+    for (std::size_t set = 1; set < max_uv_sets; ++set) {
+      if (mesh.uvs[set].empty() || geometry.later_uvs.size() >= set * vertices) continue;
+      geometry.later_uvs.resize(set * vertices, glm::vec2(0.0f));
+    }
     if (!mesh.colors.empty()) geometry.colors.resize(vertices, glm::vec4(1.0f));
   }
 }

@@ -16,6 +16,7 @@ struct Placement {
   double radius_scale = 1.0;
   std::optional<double> fixed_radius;
   bool flatten = false;
+  const Bounds* core = nullptr;  ///< The mesh's, where it applies.
 
   glm::dvec3 position(std::size_t i) const {
     return transform * glm::dvec4(mesh.positions[i], 1.0);

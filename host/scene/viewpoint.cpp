@@ -53,15 +53,22 @@ Viewpoint framed(const Scene& scene) {
     const double height = std::max(center.y - scene.look->occlusion.ground_height, 0.0);
     for (const glm::dvec3 sun : suns) fit(center - sun * height / sun.y, radius / sun.y);
   };
+  // With a margin for the rounding of render space.
+  Bounds visible;
+  for (const glm::dvec3 corner : {shapes.visible.low, shapes.visible.high}) {
+    visible.add(shapes.space.from_scene(corner), 1e-6);
+  }
   shapes.geometry->for_each_run([&](const SharedMesh& run, const MeshInstance* instance) {
     for (std::uint32_t i = 0; i < run.vertex_count; ++i) {
-      fit_with_shadows(shapes.geometry->position(run.first_vertex + i, instance), 0.0);
+      const glm::dvec3 position = shapes.geometry->position(run.first_vertex + i, instance);
+      fit_with_shadows(glm::clamp(position, visible.low, visible.high), 0.0);
     }
   });
-  for (const Sphere& sphere : shapes.geometry->spheres)
-    fit_with_shadows(sphere.center, sphere.radius);
+  for (const Sphere& sphere : shapes.geometry->spheres) {
+    if (visible.distance_to(sphere.center) <= 0.0) fit_with_shadows(sphere.center, sphere.radius);
+  }
 
-  double back = front + 0.1 * shapes.bounds.longest_side() * shapes.space.scale;
+  double back = front + 0.1 * shapes.visible.longest_side() * shapes.space.scale;
   if (!camera.ortho_height) {
     const glm::dvec2 needed = (high - low) / (2.0 * slope);
     back = std::max({back, needed.x, needed.y});
@@ -125,7 +132,7 @@ Viewpoint with_lens(const Scene& scene, glm::dvec3 position, const glm::dmat3& a
 Viewpoint scene_viewpoint(const Scene& scene) {
   const CameraDescription& camera = scene.camera;
   if (!camera.position) return framed(scene);
-  const glm::dvec3 back = *camera.position - camera.look_at.value_or(scene.shapes.bounds.center());
+  const glm::dvec3 back = *camera.position - camera.look_at.value_or(scene.shapes.visible.center());
   if (!(glm::length(back) > 0.0)) {
     throw Error("{}: camera: the direction from position to look_at is zero; move one of them",
                 scene.name);

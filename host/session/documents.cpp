@@ -2,19 +2,20 @@
 
 #include <nlohmann/json.hpp>
 
+#include "import/common/model_names.h"
 #include "io/error.h"
+#include "scene/read/option_text.h"
+#include "scene/read/up_axes.h"
 
 namespace shadecast {
 namespace {
 
-/// A setting that replaces the list of objects would otherwise lay the asset on its back.
-void keep_z_up(SceneDocument& document) {
+/// Null without a first object, and empty if that has no up axis.
+std::optional<std::string> up_of(const SceneDocument& document) {
   using Json = nlohmann::json;
   const Json objects = Json::parse(document.text()).value("objects", Json());
-  if (objects.is_array() && !objects.empty() && objects[0].is_object() &&
-      !objects[0].contains("up")) {
-    document.set_text("objects.0.up", "z");
-  }
+  if (!objects.is_array() || objects.empty() || !objects[0].is_object()) return std::nullopt;
+  return objects[0].contains("up") ? objects[0]["up"].dump() : "";
 }
 
 }  // namespace
@@ -22,12 +23,12 @@ void keep_z_up(SceneDocument& document) {
 SceneDocument asset_document(const SceneOptions& options) {
   SceneDocument document =
       SceneDocument::for_assets(options.scene_template, options.load.import.limits);
-  if (options.z_up) document.set_text("objects.0.up", "z");
+  if (options.up.turns_all()) document.set_text("objects.0.up", options.up.all);
   return with_settings(std::move(document), options.settings, options);
 }
 
 SceneDocument scene_document(const Path& file, const SceneOptions& options) {
-  if (options.z_up) {
+  if (options.up.turns_all()) {
     throw Error(R"({}: --up is for assets; in a scene, give an object "up": "z")", file.string());
   }
   if (options.scene_template) {
@@ -40,13 +41,16 @@ SceneDocument scene_document(const Path& file, const SceneOptions& options) {
 SceneDocument with_settings(SceneDocument document, std::span<const Setting> settings,
                             const SceneOptions& options) {
   for (const auto& [key, value, kind] : settings) {
+    // A setting that replaces the list of objects would otherwise lay the asset on its back.
+    const bool keeps_up = options.up.turns_all() && key.starts_with("objects");
+    const std::string up = keeps_up ? up_of(document).value_or("") : "";
     switch (kind) {
       case Setting::Kind::json: document.set(key, value); break;
       case Setting::Kind::text: document.set_text(key, value); break;
       case Setting::Kind::turn_on: document.turn_on(key); break;
     }
+    if (!up.empty() && up_of(document) == "") document.set("objects.0.up", up);
   }
-  if (options.z_up) keep_z_up(document);
   if (!options.default_look.empty() && !document.has("look")) {
     document.set_text("look", options.default_look);
   }
@@ -58,24 +62,32 @@ SceneDescription describe_document(const SceneDocument& document, const SceneOpt
   description.image.normals_in_camera_space = options.normals_in_camera_space;
   description.image.normals_z_up = options.world_normals_z_up && !options.normals_in_camera_space;
   description.seed = options.seed;
+  if (description.has_subject) description.subject_measure = options.subject_measure;
   return description;
 }
 
-void name_asset(SceneDescription& description, const MainAsset& main_asset) {
+void name_asset(SceneDescription& description, const MainAsset& main_asset, const UpAxes& up) {
   if (lower_extension(main_asset.file) == ".shader") {
     throw Error("{0}: a shader needs something to shade; name an asset, and add --shader {0}",
                 main_asset.file.string());
   }
   description.name = main_asset.file.string();
   description.seed_name = main_asset.file.filename();
-  description.objects[0].file = main_asset.file;
-  description.objects[0].asset = main_asset.asset;
+  ObjectDescription& object = description.objects[0];
+  object.file = main_asset.file;
+  object.asset = main_asset.asset;
+  if (const auto own = up.by_extension.find(format_extension(object.file));
+      own != up.by_extension.end()) {
+    object.transform *= glm::transpose(object.upright);
+    object.upright = to_matrix(choose("--up", up_axes, own->second));
+    object.transform *= object.upright;
+  }
 }
 
 SceneDescription describe_input(const Path& input, const SceneOptions& options) {
   if (is_scene_name(input)) return describe_document(scene_document(input, options), options);
   SceneDescription description = describe_document(asset_document(options), options);
-  name_asset(description, {input});
+  name_asset(description, {input}, options.up);
   return description;
 }
 

@@ -28,7 +28,7 @@ struct MainAsset {
 };
 
 /// Makes the asset the first object.
-void name_asset(SceneDescription& description, const MainAsset& main_asset);
+void name_asset(SceneDescription& description, const MainAsset& main_asset, const UpAxes& up = {});
 
 /// All of the above, for one scene file or asset.
 SceneDescription describe_input(const Path& input, const SceneOptions& options);

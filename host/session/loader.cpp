@@ -16,7 +16,10 @@ namespace shadecast {
 namespace {
 
 bool same_shape(const ObjectDescription& a, const ObjectDescription& b) {
-  return a.asset == b.asset && a.transform == b.transform && a.point_radius == b.point_radius;
+  return a.asset == b.asset && a.transform == b.transform && a.point_radius == b.point_radius &&
+         (a.material.empty() == b.material.empty() ||
+          std::ranges::none_of(a.asset->meshes,
+                               [](const Mesh& mesh) { return mesh.core.has_value(); }));
 }
 
 void collect_repairs(const SceneDescription& description, Scene& scene) {
@@ -29,8 +32,7 @@ void collect_repairs(const SceneDescription& description, Scene& scene) {
       }
       scene.repairs.push_back(std::move(repair));
     }
-    const std::vector<Path>& files = object.asset->dependencies;
-    scene.dependencies.insert(scene.dependencies.end(), files.begin(), files.end());
+    scene.others.add(object.asset->others);
   }
 }
 
@@ -39,7 +41,7 @@ void collect_repairs(const SceneDescription& description, Scene& scene) {
 Asset load_asset(const Path& file, const ImportOptions& options) {
   Asset asset = import_asset(file, options);
   pose(asset);
-  repair(asset, file.native());
+  repair(asset, file.native(), options.limits);
   return asset;
 }
 
@@ -76,9 +78,10 @@ void SceneLoader::read_assets(SceneDescription& description) {
   }
 }
 
-Bounds SceneLoader::measure(const ObjectDescription& object) {
-  if (!same_shape(object, measured_)) {
-    measured_bounds_ = bounds_of({&object, 1});
+Bounds SceneLoader::measure(const ObjectDescription& object, Measure how) {
+  if (!same_shape(object, measured_) || how != measure_) {
+    measured_bounds_ = bounds_of(object, how);
+    measure_ = how;
     measured_ = object;
   }
   return measured_bounds_;
@@ -100,15 +103,14 @@ Scene SceneLoader::load(SceneDescription description) {
               .image = build_image_settings(description, shapes_.space),
               .camera = description.camera};
   collect_repairs(description, scene);
-  for (const Path& file : shader_files(description)) scene.dependencies.push_back(file);
+  scene.others.add({shader_files(description)});
   const bool has_props = description.has_subject && description.objects.size() > 1;
-  const Bounds subject = has_props ? bounds_of({description.objects.data(), 1}) : shapes_.bounds;
+  const Bounds subject = has_props || description.subject_measure != Measure::visible
+                             ? bounds_of(description.objects[0], description.subject_measure)
+                             : shapes_.visible;
   scene.look = std::make_shared<const Look>(
       build_look(description, shapes_, subject, limits, textures_, scene.repairs));
-  if (options_.strict && !scene.repairs.empty()) {
-    throw Error("{}: {}: {}; mend the file, or leave out --strict", scene.name,
-                scene.repairs[0].kind, scene.repairs[0].detail);
-  }
+  if (options_.strict && !scene.repairs.empty()) refuse_repair(scene.name, scene.repairs[0]);
   return scene;
 }
 

@@ -29,7 +29,7 @@ class SceneLoader {
   void read_assets(SceneDescription& description);
 
   /// The bounds of an object that has its asset. Measuring the same one again is free.
-  Bounds measure(const ObjectDescription& object);
+  Bounds measure(const ObjectDescription& object, Measure how);
 
   Scene load(SceneDescription description);
 
@@ -43,6 +43,7 @@ class SceneLoader {
   Shapes shapes_;
 
   ObjectDescription measured_;
+  Measure measure_ = Measure::visible;
   Bounds measured_bounds_;
 };
 

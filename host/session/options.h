@@ -1,6 +1,7 @@
 #pragma once
 
 #include "session/loader.h"
+#include "session/up_option.h"
 
 namespace shadecast {
 
@@ -20,12 +21,13 @@ struct Setting {
 /// How an input becomes a scene. Every front end fills one of these.
 struct SceneOptions {
   std::optional<Path> scene_template;  ///< Around an asset.
-  bool z_up = false;                   ///< Of an asset.
-  std::vector<Setting> settings;       ///< Later ones win.
+  UpAxes up;
+  std::vector<Setting> settings;  ///< Later ones win.
   bool normals_in_camera_space = false;
   bool world_normals_z_up = false;
   LoadOptions load;
   std::string default_look;  ///< For a document that names none.
+  Measure subject_measure = Measure::visible;
   std::uint64_t seed = 0;
 };
 

@@ -9,12 +9,12 @@ PlacedScene place_asset(SceneLoader& loader, SceneDescription description, bool 
   ObjectDescription& object = description.objects[0];
   ObjectDescription measured = object;
   if (!keep_units) measured.transform = glm::dmat4(1.0);
-  const Bounds bounds = loader.measure(measured);
+  const Bounds bounds = loader.measure(measured, description.subject_measure);
   if (!std::isnormal(bounds.longest_side()) || bounds.longest_side() < 0.0) {
     throw Error("{}: nothing to draw: it has no extent, or no finite one", description.name);
   }
 
-  PlacedScene placed{.asset_parts = object.asset->instances.size()};
+  PlacedScene placed{.file = object.asset->file, .asset_parts = object.asset->instances.size()};
   if (keep_units) {
     placed.subject = {bounds.center(), bounds.longest_side()};
   } else {
@@ -31,7 +31,7 @@ PlacedScene place_asset(SceneLoader& loader, SceneDescription description, bool 
 PlacedScene place_scene(SceneLoader& loader, SceneDescription description) {
   PlacedScene placed{loader.load(std::move(description))};
   const Scene& scene = placed.scene;
-  const Bounds& bounds = scene.shapes.bounds;
+  const Bounds& bounds = scene.shapes.visible;
   placed.subject = {scene.camera.look_at.value_or(bounds.center()), bounds.longest_side()};
   if (scene.camera.position) placed.subject.eye = scene_viewpoint(scene).position;
   return placed;

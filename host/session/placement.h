@@ -9,6 +9,7 @@ namespace shadecast {
 struct PlacedScene {
   Scene scene;
   Subject subject;
+  Stamp file;                          ///< The asset's.
   std::size_t asset_parts = SIZE_MAX;  ///< They come before those of a template's objects.
   double scale = 1.0;
   glm::dmat4 to_world{1.0};  ///< From the asset's file to the Y-up world, scale included.

@@ -137,20 +137,20 @@ job=("my assets" --backend cpu --views random:4 --size 64 --jobs 16)
 
 start_slurm
 touch hold submitted
-array=$(sbatch --parsable --array=0-2 "$script" 3 "${job[@]}" -o out)
+array=$(sbatch --parsable --cpus-per-task=1 --array=1-3 "$script" 3 "${job[@]}" -o out)
 wait_for "the first half" has_finished 12
 rm hold
-scontrol requeue "${array}_0"
+scontrol requeue "${array}_3"
 scancel --batch --signal=USR1 "${array}_1"
 scancel "${array}_2"
 wait_for "the requeued tasks" queue_is_empty
 ! has_finished 24 || fail "the cancelled task's work was done"
-again=$(sbatch --parsable --array=2 "$script" 3 "${job[@]}" -o out)
+again=$(sbatch --parsable --cpus-per-task=1 --array=2 "$script" 3 "${job[@]}" -o out)
 wait_for "the resubmitted task" queue_is_empty
 
 diff -r clean out || fail "the job array's output differs from a plain run's"
 grep -q "Near the time limit" "shadecast-${array}_1.log" || fail "task 1 did not requeue itself"
-for task in "${array}_0" "${array}_1" "${again}_2"; do
+for task in "${array}_3" "${array}_1" "${again}_2"; do
   grep -q "Finished earlier" "shadecast-$task.log" || fail "task $task did not resume"
   scontrol show job "$task" | grep -q JobState=COMPLETED || fail "task $task did not complete"
 done

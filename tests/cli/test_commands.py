@@ -3,34 +3,18 @@
 import json
 import os
 import resource
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
+from cli_support import ROOT, pixels, run
 from PIL import Image
 
-ROOT = Path(__file__).parents[2]
-BUILD = Path(os.environ.get("SHADECAST_BUILD", ROOT / "build")).resolve()
 KNOT = ROOT / "scenes/assets/knot.obj"
-
-
-def run(*words, program="shadecast", status=0, variables=None, **options):
-    if not (BUILD / program).exists():
-        pytest.skip("the simulator needs the CUDA Toolkit")
-    environment = os.environ | (variables or {})
-    command = [BUILD / program, *map(str, words)]
-    done = subprocess.run(command, capture_output=True, text=True, env=environment, **options)
-    assert done.returncode == status, done.stderr
-    return done
 
 
 def simulate(*words, **options):
     return run(*words, program="shadecast-sim", **options)
-
-
-def pixels(name):
-    return np.asarray(Image.open(name))
 
 
 @pytest.fixture(autouse=True)

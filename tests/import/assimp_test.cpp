@@ -12,7 +12,6 @@ class Assimp : public ImportFixture {
 
   const std::string dae = sample("assimp/arrow.dae");
   const std::string fbx = sample("assimp/z_up.fbx");
-  const std::string off = sample("off/colors.off");
 };
 
 TEST_F(Assimp, ColladaInstancesConcaveFacesAndSkins) {
@@ -75,27 +74,6 @@ TEST_F(Assimp, ThreeDsIsTurnedFromZUp) {
   EXPECT_EQ(asset.materials.at(0).values.color, rgb(255, 0, 0));
 }
 
-TEST_F(Assimp, OffColoursOnFacesAndVertices) {
-  const Mesh house = only_mesh("a.off", off);
-  EXPECT_EQ(covered_area(house), 5);
-  for (int corner = 0; corner < 3; ++corner) {
-    EXPECT_EQ(house.colors.at(house.triangles.at(0)[corner]), rgb(255, 0, 0));
-    EXPECT_EQ(house.colors.at(house.triangles.at(2)[corner]), rgb(0, 0, 255));
-  }
-  const Mesh triangle = only_mesh(
-      "a.off", "COFF3 1 0\n0 0 0 255 51 0 255\n# x\n1e-7 0 0 0 0 0 9\n0 1 0 0 0 0 9\n3 0 1 2");
-  EXPECT_EQ(triangle.colors.at(0), rgb(255, 51, 0));
-  EXPECT_TRUE(is_near(triangle.positions.at(1), {1e-7, 0, 0}, 1e-13));
-}
-
-TEST_F(Assimp, OffFaultsThatAssimpLetsThrough) {
-  EXPECT_TRUE(refuses("a.off", replaced(off, "3 3 2 4", "3 3 2 5"), {"a.off:10:", "vertex 5"}));
-  EXPECT_TRUE(refuses("a.off", replaced(off, "5 2 0", "5 3 0"), {"a.off", "truncated"}));
-  EXPECT_TRUE(refuses("a.off", replaced(off, "5 2 0", "2000000000 2 0"), {"cannot fit"}));
-  EXPECT_TRUE(refuses("a.off", replaced(off, "1 3 0", "1,5 3 0"), {"a.off:8:", "decimal comma"}));
-  EXPECT_TRUE(refuses("a.off", replaced(off, "3 3 2 4", "10 3 2 4"), {"10 corners"}));
-}
-
 TEST_F(Assimp, TruncatedFilesAreErrors) {
   for (const char* name : {"assimp/arrow.dae", "assimp/z_up.fbx", "assimp/triangle.3ds"}) {
     const std::string whole = sample(name);
@@ -133,9 +111,12 @@ TEST_F(Assimp, AnAnswerCutShortIsAnError) {
 }
 
 TEST_F(Assimp, PositionsTooFarOutForFloatsAreReported) {
-  const std::string file = "OFF\n3 1 0\n@0 0 0\n@2 0 0\n@0 2 0\n3 0 1 2\n";
-  EXPECT_TRUE(has_repair(import("a.off", replaced(file, "@", "1000000")), "lost precision"));
-  EXPECT_TRUE(import("a.off", replaced(file, "@", "10")).repairs.empty());
+  const auto vertices = [&](const char* numbers) {
+    const std::size_t first = fbx.find("a: ", fbx.find("Vertices:")) + 3;
+    return import("a.fbx", std::string(fbx).replace(first, fbx.find('\n', first) - first, numbers));
+  };
+  EXPECT_TRUE(has_repair(vertices("1e7,0,0,10000002,0,0,1e7,2,0"), "lost precision"));
+  EXPECT_FALSE(has_repair(vertices("100,0,0,102,0,0,100,2,0"), "lost precision"));
 }
 
 }  // namespace

@@ -312,5 +312,31 @@ TEST_F(Ply, ATextureWithoutCoordinatesIsReported) {
   EXPECT_TRUE(has_repair(import("a.ply", file), "missing texture coordinates"));
 }
 
+class Off : public ImportFixture {
+ protected:
+  const std::string off{read_file(Path(FUZZ_SEEDS) / "off/colors.off").bytes};
+};
+
+TEST_F(Off, ColoursOnFacesAndVertices) {
+  const Mesh house = only_mesh("a.off", off);
+  EXPECT_EQ(covered_area(house), 5);
+  for (int corner = 0; corner < 3; ++corner) {
+    EXPECT_EQ(house.colors.at(house.triangles.at(0)[corner]), rgb(255, 0, 0));
+    EXPECT_EQ(house.colors.at(house.triangles.at(2)[corner]), rgb(0, 0, 255));
+  }
+  const Mesh triangle = only_mesh(
+      "a.off", "COFF3 1 0\n0 0 0 255 51 0 255\n# x\n1e-7 0 0 0 0 0 9\n0 1 0 0 0 0 9\n3 0 1 2");
+  EXPECT_EQ(triangle.colors.at(0), rgb(255, 51, 0));
+  EXPECT_TRUE(is_near(triangle.positions.at(1), {1e-7, 0, 0}, 1e-13));
+}
+
+TEST_F(Off, Faults) {
+  EXPECT_TRUE(refuses("a.off", replaced(off, "3 3 2 4", "3 3 2 5"), {"a.off:10:", "vertex 5"}));
+  EXPECT_TRUE(refuses("a.off", replaced(off, "5 2 0", "5 3 0"), {"a.off", "truncated"}));
+  EXPECT_TRUE(refuses("a.off", replaced(off, "5 2 0", "2000000000 2 0"), {"cannot fit"}));
+  EXPECT_TRUE(refuses("a.off", replaced(off, "1 3 0", "1,5 3 0"), {"a.off:8:", "decimal comma"}));
+  EXPECT_TRUE(refuses("a.off", replaced(off, "3 3 2 4", "2000000000 3 2 4"), {"triangles"}));
+}
+
 }  // namespace
 }  // namespace shadecast

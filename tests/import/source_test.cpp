@@ -70,7 +70,11 @@ TEST_F(Lookup, RecordsEachFileOnceFoundOrNot) {
   EXPECT_EQ(one.add_image_file("Maps\\Wood.png"), 0);
   EXPECT_EQ(one.add_image_file("gone.png"), TextureMap::none);
   one.add_image_file("gone.png");
-  EXPECT_EQ(one.asset.dependencies, (std::vector{texture, folder.path() / "asset/gone.png"}));
+  const std::vector<Stamp>& files = one.asset.others.dependencies;
+  ASSERT_EQ(files.size(), 2);
+  EXPECT_EQ(std::pair(files[0].path, files[0].checksum), std::pair(texture, checksum_of("wood")));
+  EXPECT_EQ(std::pair(files[1].path, files[1].bytes),
+            std::pair(folder.path() / "asset/gone.png", Stamp::missing));
   EXPECT_EQ(one.asset.repairs, (std::vector<Repair>{{"missing texture", "gone.png"}}));
 }
 
@@ -197,8 +201,7 @@ TEST_F(AnyFormat, DamageGivesAnErrorOrASoundAsset) {
   for (const Path& sample :
        samples({"gltf", "obj", "mtl", "ply", "stl", "xyz", "pdb", "mmcif", "off", "assimp"})) {
     // Each trial of these starts a process.
-    const bool is_spawned =
-        sample.parent_path().filename() == "assimp" || sample.extension() == ".off";
+    const bool is_spawned = sample.parent_path().filename() == "assimp";
     for (int trial = 0; trial < (is_spawned ? 15 : 200); ++trial) {
       std::string bytes(read_file(sample).bytes);
       const std::size_t at = random() % bytes.size();

@@ -53,5 +53,18 @@ TEST(Limits, SayHowToRaiseThem) {
   EXPECT_TRUE(fails_with([&] { limits.set("triangles=-1"); }, {"whole number"}));
 }
 
+TEST(Files, WhatWasReadSurvivesTheFileBeingCutShort) {
+  const ScratchFolder folder;
+  const Path path = folder.write("a", std::string(100'000, 'x'));
+  const Blob file = read_file(path);
+  EXPECT_TRUE(fails_with(
+      [&] {
+        read_file(path, {"file-bytes", 99'999, 1'000'000});
+      },
+      {"--limit file-bytes"}));
+  std::filesystem::resize_file(path, 0);
+  EXPECT_EQ(file.bytes.back(), 'x');
+}
+
 }  // namespace
 }  // namespace shadecast

@@ -47,7 +47,7 @@ struct Spot {
   glm::vec3 position;
   std::uint32_t part;
   glm::vec4 color{1.0f};
-  glm::vec2 uvs[2] = {glm::vec2(0.0f), glm::vec2(0.0f)};
+  std::array<glm::vec2, max_uv_sets> uvs{};
 };
 
 Spot on_triangle(const Geometry& geometry, const Triangle& triangle, const MeshInstance* instance,
@@ -63,7 +63,10 @@ Spot on_triangle(const Geometry& geometry, const Triangle& triangle, const MeshI
   if (instance != nullptr) spot = {instance->place(spot.position), instance->part};
   if (!geometry.colors.empty()) spot.color = blend(geometry.colors);
   if (!geometry.first_uvs.empty()) spot.uvs[0] = blend(geometry.first_uvs);
-  if (!geometry.second_uvs.empty()) spot.uvs[1] = blend(geometry.second_uvs);
+  for (std::size_t set = 1, first = 0; first < geometry.later_uvs.size();
+       ++set, first += geometry.positions.size()) {
+    spot.uvs[set] = blend(std::span(geometry.later_uvs).subspan(first));
+  }
   return spot;
 }
 
@@ -74,8 +77,7 @@ Spot on_sphere(const Geometry& geometry, std::size_t index, Random& random) {
   const Sphere sphere = geometry.spheres[index];
   Spot spot{sphere.center + sphere.radius * outward, geometry.sphere_parts[index]};
   if (!geometry.sphere_colors.empty()) spot.color = geometry.sphere_colors[index];
-  spot.uvs[0] = spot.uvs[1] =
-      sphere_uv(unit(glm::mat3(geometry.parts[spot.part].to_object) * outward));
+  spot.uvs.fill(sphere_uv(unit(glm::mat3(geometry.parts[spot.part].to_object) * outward)));
   return spot;
 }
 

@@ -56,7 +56,7 @@ int FolderWalk::enter(const std::string& name) {
   return 0;
 }
 
-int FolderWalk::read_entries(Level& level) {
+int FolderWalk::read_entries(Level& level) const {
   constexpr std::size_t sorted_together = 4096;
   int error = 0;
   while (level.entries.size() < sorted_together) {
@@ -64,7 +64,9 @@ int FolderWalk::read_entries(Level& level) {
     const dirent* entry = ::readdir(level.folder.get());
     error = entry == nullptr ? errno : 0;
     if (entry == nullptr) break;
-    if (entry->d_name[0] != '.') level.entries.emplace_back(entry->d_name, entry->d_type);
+    const std::string_view name = entry->d_name;
+    if (avoids_outputs_ ? name[0] == '.' : name == "." || name == "..") continue;
+    level.entries.emplace_back(entry->d_name, entry->d_type);
   }
   std::sort(level.entries.rbegin(), level.entries.rend());
   return error;

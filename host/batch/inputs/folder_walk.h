@@ -10,7 +10,7 @@
 namespace shadecast {
 
 /// Yields the files of a tree one by one, in memory that depends only on the tree's depth. Links
-/// are followed, and names that start with a dot are passed over.
+/// are followed.
 class FolderWalk {
  public:
   struct Entry {
@@ -18,7 +18,8 @@ class FolderWalk {
     int error = 0;     ///< If not 0, this is a folder that could not be read.
   };
 
-  /// Given a batch's `output` folder, it enters neither that nor any batch's folder for an asset.
+  /// Given a batch's `output` folder, it enters neither that nor any batch's folder for an asset,
+  /// and passes over names that start with a dot.
   explicit FolderWalk(Path top, const Path& output = {});
 
   /// Sorted by name within each few thousand entries of a folder.
@@ -40,7 +41,7 @@ class FolderWalk {
 
   // These return 0 or the error's number.
   int enter(const std::string& name);
-  static int read_entries(Level& level);
+  int read_entries(Level& level) const;
 
   Path top_;
   bool avoids_outputs_;

@@ -2,6 +2,7 @@
 
 #include "batch/store/failure_log.h"
 #include "batch/store/record.h"
+#include "import/common/model_names.h"
 
 namespace shadecast {
 namespace {
@@ -48,11 +49,12 @@ InputStream::InputStream(const Job& job, bool checks_names)
 
 std::optional<FoundInput> InputStream::next() {
   while (auto found = next_of_any_shard()) {
-    ++inputs_seen_;
+    inputs_seen_ += found->is_unsupported ? 0 : 1;
     std::string& name = found->input.name;
     if (!job_.keeps_extensions) name = without_extension(name);
     if (static_cast<int>(stable_hash(name) % job_.shard_count) != job_.shard) continue;
-    if (!claims_ || found->problem_kind != nullptr || claim_name(*found)) return found;
+    if (!claims_ || found->is_unsupported || found->problem_kind != nullptr || claim_name(*found))
+      return found;
   }
   return std::nullopt;
 }
@@ -91,11 +93,11 @@ std::optional<FoundInput> InputStream::next_of_any_shard() {
 
 std::optional<FoundInput> InputStream::next_in_folder() {
   while (const auto entry = walk_ ? walk_->next() : std::nullopt) {
-    if (entry->error == 0 && !is_asset_name(entry->name)) {
-      ++other_files_;
-      continue;
-    }
+    const bool is_other = entry->error == 0 && !is_asset_name(entry->name);
+    other_files_ += is_other ? 1 : 0;
+    if (is_other && !is_model_name(entry->name)) continue;
     FoundInput found{{walk_->top() / entry->name, walk_prefix_ + entry->name}};
+    found.is_unsupported = is_other;
     if (entry->error != 0) {
       found.problem_kind = failure_kind::input;
       found.problem = fmt::format("{}: cannot read this folder: {}", found.input.source.string(),

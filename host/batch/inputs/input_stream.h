@@ -13,6 +13,8 @@ struct FoundInput {
   Input input;
   const char* problem_kind = nullptr;
   std::string problem;
+  /// A 3D file that a folder holds and we cannot read. It was not asked for, so it is no failure.
+  bool is_unsupported = false;
 };
 
 /// Yields the inputs of a job's shard one by one, so that the first starts before the last is

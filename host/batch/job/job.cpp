@@ -61,8 +61,10 @@ void add_lens_settings(const std::optional<Preset>& preset, Job& job) {
   const auto& lens = job.views.given.empty() ? no_lens : job.views.given[0].lens;
   std::vector<Setting>& settings = job.render.scene.settings;
   if (preset) settings.insert(settings.begin(), number("camera.fov", preset->fov_degrees));
-  if (lens && lens->size) {
-    const glm::dvec2 size = glm::round(*lens->size);
+  if (const auto given = lens                      ? lens->size
+                         : job.views.given.empty() ? std::nullopt
+                                                   : job.views.given[0].size) {
+    const glm::dvec2 size = glm::round(*given);
     settings.insert(settings.begin(),
                     {number("image.width", size.x), number("image.height", size.y)});
   }
@@ -101,6 +103,12 @@ void read_dialects(const std::optional<Preset>& preset, Job& job) {
     throw UsageError(
         "--preset trellis and --cameras nerfstudio both write transforms.json; choose one");
   }
+}
+
+/// Both pipelines load through Blender, which takes STL and PLY as Z-up, and measure its objects.
+void follow_blender(SceneOptions& scene) {
+  scene.subject_measure = Measure::object_boxes;
+  if (scene.up.all.empty()) scene.up.by_extension.insert({{".stl", "z"}, {".ply", "z"}});
 }
 
 void read_shard(Job& job) {
@@ -142,7 +150,8 @@ void allow_input_trees(Job& job) {
 Job::Job(BatchOptions batch_options, RenderSettings render_settings)
     : options(std::move(batch_options)), render(std::move(render_settings)) {
   if (options.output.empty()) throw UsageError("--output: name a folder");
-  if (std::isnan(options.timeout_seconds)) throw UsageError("--timeout: give seconds");
+  if (std::isnan(options.timeout_seconds.value_or(0.0)))
+    throw UsageError("--timeout: give seconds");
   std::optional<Preset> preset;
   if (!options.preset.empty()) preset = choose("--preset", presets, options.preset);
   keeps_extensions = !preset;
@@ -155,6 +164,8 @@ Job::Job(BatchOptions batch_options, RenderSettings render_settings)
   render.scene.world_normals_z_up = world_z_up;
   render.scene.default_look = options.preset;
   render.scene.seed = options.seed;
+  given_up = render.scene.up;
+  if (preset) follow_blender(render.scene);
   packed = !options.pack.empty() && choose("--pack", packings, options.pack);
   sweep = parse_sweeps(options.sweeps);
   read_shard(*this);

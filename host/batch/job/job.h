@@ -25,10 +25,14 @@ struct Job {
   /// The folder or the archive of the asset with this name.
   Path output_of(std::string_view name) const;
   bool has_only_scenes() const;
+  /// Without --timeout, an asset may take any time, but not go for this long without progress.
+  double patience_seconds() const { return options.timeout_seconds.value_or(600.0); }
   bool writes(Dialect dialect) const { return std::ranges::count(dialects, dialect) > 0; }
 
   BatchOptions options;
   RenderSettings render;  ///< With the settings of the preset, the camera file and --fov.
+
+  UpAxes given_up;  ///< Without the preset's.
 
   ViewPlan views;
   Sweep sweep;

@@ -33,7 +33,7 @@ struct BatchOptions {
 
   std::optional<std::string> devices;
   int jobs = 0;  ///< Assets in flight in one worker; 0 chooses from the cores.
-  double timeout_seconds = 600.0;
+  std::optional<double> timeout_seconds;
 };
 
 }  // namespace shadecast

@@ -4,6 +4,7 @@
 
 #include "batch/store/record.h"
 #include "io/json.h"
+#include "scene/look/shader_materials.h"
 #include "session/documents.h"
 
 namespace shadecast {
@@ -48,7 +49,9 @@ std::vector<std::string> checksums_of_files(std::span<const SceneDescription> va
     if (const auto& sky = scene.environment; sky && sky->image)
       add(sky->image->name, sky->image->file);
     for (const ObjectDescription& object : scene.objects) {
-      if (!object.file.empty()) add(object.file, read_file(object.file));
+      if (object.file.empty() || !known.insert(object.file).second) continue;
+      checksums.push_back(object.asset ? object.asset->file.checksum
+                                       : Stamp::take(object.file).checksum);
     }
   }
   return checksums;
@@ -78,6 +81,9 @@ Json describe_options(const Job& job, const ImageSettings& image) {
             {"png", files.small_png ? "small" : "fast"}};
   if (!job.views.given.empty()) json["camera_file_crc32"] = checksum_of_cameras(job.views, image);
   if (!options.preset.empty()) json["preset"] = options.preset;
+  // Any other axis for all formats is in the scene.
+  if (!job.given_up.by_extension.empty()) json["up"] = job.given_up.by_extension;
+  if (!options.preset.empty() && job.given_up.all == "y") json["up"]["all"] = "y";
   if (options.keep_units) json["keep_units"] = true;
   if (job.writes(Dialect::colmap)) json["points"] = options.colmap_points;
   if (options.turntable) json["turntable_fps"] = options.frames_per_second;
@@ -95,6 +101,23 @@ void require_lenses(const Job& job, const SceneDescription& description) {
   for (const Dialect dialect : job.dialects) require_expressible(dialect, views, stand_in.image);
 }
 
+/// A template's own objects are read once, so that they are the same for all assets of a run.
+void load_template(const ImportOptions& options, Recipe& recipe) {
+  std::map<Path, std::shared_ptr<const Asset>> assets;
+  std::map<Path, Stamp> files;
+  for (SceneDescription& scene : recipe.variants) {
+    for (Stamp& file : shader_files(scene)) files.emplace(file.path, file);
+    for (ObjectDescription& object : scene.objects) {
+      if (object.file.empty()) continue;
+      std::shared_ptr<const Asset>& asset = assets[object.file];
+      if (!asset) asset = std::make_shared<const Asset>(load_asset(object.file, options));
+      object.asset = asset;
+      for (const Stamp& file : asset->others.dependencies) files.emplace(file.path, file);
+    }
+  }
+  for (const auto& [path, file] : files) recipe.template_files.push_back(file);
+}
+
 Recipe make_recipe(const Job& job, const SceneDocument& document) {
   const SceneOptions& options = job.render.scene;
   Recipe recipe;
@@ -103,6 +126,7 @@ Recipe make_recipe(const Job& job, const SceneDocument& document) {
         describe_document(with_settings(document, settings, options), options));
     require_lenses(job, recipe.variants.back());
   }
+  if (recipe.variants[0].has_subject) load_template(options.load.import, recipe);
   const std::vector<std::string> checksums = checksums_of_files(recipe.variants);
   recipe.uses_files = !checksums.empty();
   Json described = describe_options(job, recipe.variants[0].image);

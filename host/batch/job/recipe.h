@@ -12,7 +12,9 @@ struct Recipe {
 
   std::vector<SceneDescription> variants;  ///< One for each of the sweep's.
   std::string options_json;
-  std::string options_id;   ///< A hash of that. Finished work with another id is done again.
+  std::string options_id;  ///< A hash of that. Finished work with another id is done again.
+  /// What a template needs that the id does not cover: shaders, and its objects' other files.
+  std::vector<Stamp> template_files;
   bool uses_files = false;  ///< Its own textures, panorama or objects.
 };
 

@@ -25,7 +25,7 @@ class Pictures {
  public:
   Pictures(Path path, bool packed) : path_(std::move(path)) {
     if (!packed) return;
-    archive_ = read_file(path_);
+    archive_ = map_file(path_);
     std::string_view rest = archive_.bytes;
     while (const auto member = take_tar_member(rest)) {
       // Without the sample's key.

@@ -20,6 +20,12 @@ constexpr std::size_t assets_inspected_together = 256;
 /// Causes can quote a file's own words, so there may be as many as there are failures.
 constexpr std::size_t most_causes = 40;
 
+/// A file server's snapshots, and the like, hold copies below a hidden folder.
+bool is_backup(const Entry& entry) {
+  const bool hidden = ('/' + entry.name).find("/.") != std::string::npos;
+  return hidden && entry.record && ('/' + entry.record->name).find("/.") == std::string::npos;
+}
+
 class Survey {
  public:
   explicit Survey(const Path& folder) : folder_(folder), walk_(folder), gallery_(folder) {}
@@ -57,12 +63,9 @@ class Survey {
 
   /// Runs with other shard counts leave their logs too, so the newest entry for a source wins.
   void read_logs() {
-    for (const auto& file : fs::directory_iterator(folder_)) {
-      const std::string name = file.path().filename();
-      if (!name.starts_with("failures") || !name.ends_with(".jsonl") || !file.is_regular_file())
-        continue;
-      for (const Failure& failure : read_failures(file.path())) {
-        const Logged logged{failure, file.last_write_time()};
+    for (const Path& log : failure_logs_in(folder_)) {
+      for (const Failure& failure : read_failures(log)) {
+        const Logged logged{failure, last_write_time(log)};
         Logged& known =
             failures_[json_line(failure.asset)].try_emplace(failure.source, logged).first->second;
         if (known.when < logged.when) known = logged;
@@ -89,7 +92,9 @@ class Survey {
     tbb::parallel_for(std::size_t{0}, paths.size(),
                       [&](std::size_t i) { entries[i] = inspect_asset(folder_, paths[i]); });
     for (std::size_t i = 0; i < paths.size(); ++i) {
-      if (!entries[i] || is_superseded(entries[i]->name, folder_ / paths[i])) continue;
+      if (!entries[i] || is_backup(*entries[i]) ||
+          is_superseded(entries[i]->name, folder_ / paths[i]))
+        continue;
       entries[i]->state == Entry::State::finished ? add_finished(*entries[i])
                                                   : add_failed(*entries[i]);
     }

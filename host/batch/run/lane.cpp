@@ -81,9 +81,10 @@ bool Lane::run_one_worker() {
     settle_loss(failure_kind::gpu_fault, gpu_fault_);
   } else if (overdue) {
     settle_loss(failure_kind::timeout,
-                fmt::format("the worker made no progress for {} s; if it only "
-                            "needs longer, raise --timeout",
-                            job_.options.timeout_seconds));
+                fmt::format("{} {} s; if it only needs longer, raise --timeout",
+                            job_.options.timeout_seconds ? "an asset was not finished in"
+                                                         : "the worker made no progress for",
+                            job_.patience_seconds()));
   } else {
     settle_loss(failure_kind::crash,
                 fmt::format("the worker {}{}{}", status.describe(),
@@ -111,6 +112,7 @@ void Lane::send_work(ChildProcess& worker) {
     if (!input) break;
     order(std::move(*input), false);
   }
+  for (auto& entry : in_flight_) entry.second.had_company |= in_flight_.size() > 1;
   if (!orders.empty()) worker.feed(Blob::from(std::move(orders)));
 }
 
@@ -141,8 +143,7 @@ void Lane::handle(const Message& message) {
   const auto found = in_flight_.find(message.number);
   if (found == in_flight_.end()) return;
   InFlight& asset = found->second;
-  asset.begun = true;
-  asset.last_heard = age_;
+  if (!std::exchange(asset.begun, true) || !job_.options.timeout_seconds) asset.counted_from = age_;
   idle_losses_ = 0;
   if (message.verb == Verb::busy) return;
   if (message.verb == Verb::done) {
@@ -157,13 +158,12 @@ void Lane::handle(const Message& message) {
 }
 
 bool Lane::is_overdue(const InFlight& asset) const {
-  return asset.begun && (age_ - asset.last_heard).count() > job_.options.timeout_seconds;
+  return asset.begun && (age_ - asset.counted_from).count() > job_.patience_seconds();
 }
 
 bool Lane::anything_overdue() const {
   // A worker can also hang before it has begun anything.
-  if (age_ - last_heard_ > std::max(time_to_start, Seconds(job_.options.timeout_seconds)))
-    return true;
+  if (age_ - last_heard_ > std::max(time_to_start, Seconds(job_.patience_seconds()))) return true;
   return std::ranges::any_of(in_flight_,
                              [&](const auto& entry) { return is_overdue(entry.second); });
 }
@@ -173,7 +173,7 @@ void Lane::settle_loss(const char* kind, const std::string& cause) {
   std::size_t suspected = 0, blamed = 0;
   for (auto& [number, asset] : std::exchange(in_flight_, {})) {
     const bool involved = hung ? is_overdue(asset) : asset.begun;
-    if (involved && asset.alone) {
+    if (involved && (asset.alone || (hung && !asset.had_company))) {
       blame(asset.input, kind, cause);
       ++blamed;
     } else {

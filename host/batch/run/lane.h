@@ -25,7 +25,8 @@ class Lane {
     Input input;
     bool alone = false;
     bool begun = false;
-    Seconds last_heard{0.0};
+    bool had_company = false;
+    Seconds counted_from{0.0};  ///< Its start under --timeout, and otherwise its last progress.
   };
 
   /// Returns false if the worker was lost.

@@ -9,10 +9,23 @@ std::string log_name(const Job& job) {
   return fmt::format("failures-{}-of-{}.jsonl", job.shard, job.shard_count);
 }
 
+std::vector<Path> logs_of_other_splits(const Job& job) {
+  std::vector<Path> logs = failure_logs_in(job.options.output);
+  std::erase_if(logs, [&](const Path& log) {
+    const std::string name = log.filename();
+    const bool is_ours = name == "failures.jsonl" || name.find("-of-") != std::string::npos;
+    return !is_ours || name == log_name(job) ||
+           name.ends_with(fmt::format("-of-{}.jsonl", job.shard_count));
+  });
+  return logs;
+}
+
 }  // namespace
 
 Ledger::Ledger(const Job& job, bool quiet)
-    : inputs_(job, true), failures_(Path(job.options.output) / log_name(job)), progress_(quiet) {
+    : inputs_(job, true),
+      failures_(Path(job.options.output) / log_name(job), logs_of_other_splits(job)),
+      progress_(quiet) {
   totals_.failure_log = failures_.path();
 }
 
@@ -21,6 +34,10 @@ std::optional<Input> Ledger::next() {
   while (!stopped_) {
     std::optional<FoundInput> found = inputs_.next();
     if (!found) break;
+    if (found->is_unsupported) {
+      unsupported(found->input);
+      continue;
+    }
     if (found->problem_kind == nullptr) return std::move(found->input);
     failed(found->input, found->problem_kind, found->problem);
   }
@@ -55,6 +72,14 @@ bool Ledger::failed(const Input& input, std::string_view kind, std::string_view 
   ++totals_.failed;
   progress_.warn(fmt::format("shadecast: failed: {}", cause));
   return failures_.add({input.name, absolute(input.source), std::string(kind), std::string(cause)});
+}
+
+void Ledger::unsupported(const Input& input) {
+  const std::lock_guard lock(mutex_);
+  totals_.unsupported.push_back(input.source);
+  progress_.warn(
+      fmt::format("shadecast: warning: {}: this 3D format is not supported; convert it to glTF",
+                  input.source.string()));
 }
 
 void Ledger::warn(std::string_view text) {

@@ -36,6 +36,7 @@ class Ledger {
   Totals close();
 
  private:
+  void unsupported(const Input& input);
   void note_time();
 
   std::mutex input_mutex_;  // Apart from the other, since reading a list can block.

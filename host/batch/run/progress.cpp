@@ -106,6 +106,13 @@ std::string summary_text(const Totals& totals) {
     text += fmt::format("Not assets: {} (textures, or unsupported formats)\n",
                         counted(totals.other_files, "file"));
   }
+  if (!totals.unsupported.empty()) {
+    const std::size_t count = totals.unsupported.size(), named = std::min<std::size_t>(count, 10);
+    text += fmt::format("Not read: {} of unsupported formats:", counted(count, "3D file"));
+    for (std::size_t i = 0; i < named; ++i)
+      text += (i == 0 ? " " : ", ") + one_line(totals.unsupported[i]);
+    text += named < count ? ", and the others named above\n" : "\n";
+  }
   if (totals.failed > 0) {
     text += fmt::format("Failed: {}, listed in {}\n", counted(totals.failed, "asset"),
                         one_line(totals.failure_log));
@@ -122,6 +129,7 @@ std::string summary_json(const Totals& totals) {
                     {"repaired", totals.warned},
                     {"views", totals.views},
                     {"other_files", totals.other_files},
+                    {"unsupported", totals.unsupported},
                     {"seconds", json_number(std::round(totals.seconds * 1000.0) / 1000.0)},
                     {"hardware", totals.hardware},
                     {"failure_log", totals.failed > 0 ? Json(totals.failure_log) : Json()},

@@ -9,6 +9,7 @@
 #include "batch/store/folder.h"
 #include "image/decode.h"
 #include "image/encode.h"
+#include "render/draw_views.h"
 #include "session/documents.h"
 #include "session/placement.h"
 #include "session/views/conventions.h"
@@ -22,15 +23,14 @@ class AssetRun {
   explicit AssetRun(AssetTask& task)
       : task_(task),
         job_(task.job),
-        record_{.name = task.input.name,
-                .source = Stamp::glance(task.input.source),
-                .options_id = task.recipe.options_id} {
+        record_{.name = task.input.name, .options_id = task.recipe.options_id} {
     for (const PassRow& row : job_.render.files.passes.rows()) passes_.push_back(row.value);
   }
 
-  Record run() {
+  std::optional<Record> run() {
     for (std::size_t variant = 0; variant < task_.recipe.variants.size(); ++variant) {
-      render_variant(variant);
+      const PlacedScene placed = load(task_.recipe.variants[variant]);
+      if (!render_variant(variant, placed)) return std::nullopt;
     }
     Json details{{"options", Json::parse(task_.recipe.options_json)},
                  {"backend", on_gpu_ ? "cuda" : "cpu"}};
@@ -45,8 +45,19 @@ class AssetRun {
   }
 
  private:
-  void render_variant(std::size_t variant) {
-    const PlacedScene placed = load(task_.recipe.variants[variant]);
+  std::unique_ptr<AssetWriter> make_writer() const {
+    const Path output = job_.output_of(task_.input.name);
+    const auto check = [&] { return is_finished(job_, task_.recipe, task_.input); };
+    if (!job_.packed) return make_folder_writer(output, check);
+    return make_archive_writer(output, sample_key(task_.input.name, job_.keeps_extensions), check);
+  }
+
+  void add_repair(const Repair& repair) {
+    if (repairs_.emplace(repair.kind, repair.detail).second) record_.repairs.push_back(repair);
+  }
+
+  /// Returns false if there is nothing left to do.
+  bool render_variant(std::size_t variant, const PlacedScene& placed) {
     const Scene& scene = placed.scene;
     const OutputOptions& files = job_.render.files;
     const std::vector<Viewpoint> views =
@@ -65,6 +76,8 @@ class AssetRun {
     std::vector<NamedFile> camera_files;
     for (const Dialect dialect : job_.dialects) add_camera_files(dialect, cameras, camera_files);
 
+    if (!writer_) writer_ = make_writer();
+    if (!writer_) return false;
     const std::string folder = job_.sweep.empty() ? "" : fmt::format("sweep_{:03}/", variant);
     const std::vector<std::string> kept = write_views(scene, views, folder, camera_files);
     if (job_.options.turntable) {
@@ -74,32 +87,33 @@ class AssetRun {
     const Json facts = facts_of(placed, cameras);
     if (variant == 0) first_facts_ = facts;
     if (!job_.sweep.empty()) note_variant(variant, folder, facts, kept[0]);
+    return true;
   }
 
   PlacedScene load(SceneDescription description) {
     const Path& source = task_.input.source;
     task_.loaded = false;
     const bool is_asset = !is_scene_name(source);
-    if (is_asset) name_asset(description, {source});
+    if (is_asset) name_asset(description, {source}, job_.render.scene.up);
     description.seed_name = task_.input.name;
     PlacedScene placed =
         is_asset ? place_asset(task_.loader, std::move(description), job_.options.keep_units)
                  : place_scene(task_.loader, std::move(description));
     const Scene& scene = placed.scene;
     if (!writer_) {
-      const Stamp before = std::exchange(record_.source, Stamp::take(source));
-      if (before.bytes != record_.source.bytes || before.modified != record_.source.modified) {
-        throw Error("{}: the file changed while it was read; run again", source.string());
-      }
+      // A scene's text is among the options.
+      record_.source = is_asset ? placed.file : Stamp::take(source);
+      record_.source.path = absolute(source);
       record_.triangles = scene.shapes.geometry->triangle_count();
       record_.spheres = scene.shapes.geometry->spheres.size();
     }
-    for (const Path& file : scene.dependencies) {
-      if (dependencies_.insert(file).second) record_.depend_on(file, source);
+    for (const Stamp& file : scene.others.dependencies) {
+      if (dependencies_.insert(file.path).second) record_.depend_on(file, source);
     }
-    for (const Repair& repair : scene.repairs) {
-      if (repairs_.emplace(repair.kind, repair.detail).second) record_.repairs.push_back(repair);
+    for (const Lookup& lookup : scene.others.lookups) {
+      if (lookups_.insert(lookup.reference).second) record_.depend_on(lookup, source);
     }
+    for (const Repair& repair : scene.repairs) add_repair(repair);
     task_.loaded = true;
     task_.still_going();
     return placed;
@@ -120,12 +134,6 @@ class AssetRun {
     const std::size_t twins = job_.writes(Dialect::colmap) && !job_.packed ? views.size() : 0;
     for (std::size_t view = 0; view < twins; ++view) {
       names.push_back(folder + "images/" + view_stem(view) + ".png");
-    }
-    if (!writer_) {
-      const Path output = job_.output_of(task_.input.name);
-      writer_ = job_.packed ? make_archive_writer(
-                                  output, sample_key(task_.input.name, job_.keeps_extensions))
-                            : make_folder_writer(output);
     }
     std::size_t first = writer_->announce(names);
     for (const NamedFile& file : camera_files) writer_->write(first++, file.bytes);
@@ -148,6 +156,8 @@ class AssetRun {
       on_gpu_ = renderer.on_gpu();
       render_files(renderer, scene, views, job_.render.files, sink,
                    [&](DrawProgress) { task_.still_going(); });
+      if (const auto repair = drawing_repair(renderer, scene, job_.render.scene.load.strict))
+        add_repair(*repair);
     });
     return kept;
   }
@@ -188,6 +198,7 @@ class AssetRun {
 
   Record record_;
   std::set<Path> dependencies_;
+  std::set<Reference> lookups_;
   std::set<std::pair<std::string, std::string>> repairs_;
   bool on_gpu_ = false;
   Json first_facts_;
@@ -207,9 +218,20 @@ bool is_finished(const Job& job, const Recipe& recipe, const Input& input) {
     return false;
   }
   if (job.render.scene.load.strict && !record->repairs.empty()) return false;
-  return record->is_of(input.source) && (job.packed || has_all_files(output, *record));
+  if (std::ranges::any_of(recipe.template_files,
+                          [&](const Stamp& file) { return record->has_rival_of(file); })) {
+    return false;
+  }
+  return record->is_of(input.source, job.render.scene.load.import.readable_folders) &&
+         (job.packed || has_all_files(output, *record));
 }
 
-Record render_asset(AssetTask& task) { return AssetRun(task).run(); }
+bool needs_nothing(const Job& job, const Recipe& recipe, const Input& input) {
+  std::error_code ignored;
+  return is_finished(job, recipe, input) &&
+         (job.packed || !exists(job.output_of(input.name) / unfinished_name, ignored));
+}
+
+std::optional<Record> render_asset(AssetTask& task) { return AssetRun(task).run(); }
 
 }  // namespace shadecast

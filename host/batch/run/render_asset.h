@@ -23,7 +23,11 @@ struct AssetTask {
 /// another program's.
 bool is_finished(const Job& job, const Recipe& recipe, const Input& input);
 
-/// Loads, renders and stores an input. Its earlier output stays if it cannot be loaded.
-Record render_asset(AssetTask& task);
+/// The same, unless a run was killed just as it finished, and left its list of files behind.
+bool needs_nothing(const Job& job, const Recipe& recipe, const Input& input);
+
+/// Loads, renders and stores an input. Its earlier output stays if it cannot be loaded. Gives
+/// nothing if another run has finished it meanwhile.
+std::optional<Record> render_asset(AssetTask& task);
 
 }  // namespace shadecast

@@ -96,8 +96,9 @@ void count_inputs(const std::stop_token& stop, const Job& job, Ledger& ledger) {
   try {
     InputStream inputs(job, false);
     std::size_t count = 0;
-    for (; inputs.next(); ++count) {
+    while (const auto found = inputs.next()) {
       if (stop.stop_requested()) return;
+      count += found->is_unsupported ? 0 : 1;
     }
     ledger.expect(count);
   } catch (const std::exception&) {

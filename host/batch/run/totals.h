@@ -13,6 +13,7 @@ struct Totals {
   std::size_t warned = 0;  ///< Rendered with a repair that may show.
   std::size_t views = 0;
   std::size_t other_files = 0;
+  std::vector<std::string> unsupported;  ///< Those of them that are 3D files, in this shard.
   double seconds = 0.0;
   std::vector<std::string> hardware;  ///< One for each worker.
   std::string failure_log;

@@ -111,10 +111,11 @@ class AssetThread {
     try {
       if (is_scene_name(input.source)) own_recipe = Recipe::for_scene(job_, input.source);
       const Recipe& recipe = own_recipe ? *own_recipe : recipe_.value();
-      if (is_finished(job_, recipe, input)) return {Verb::skipped, number_};
+      if (needs_nothing(job_, recipe, input)) return {Verb::skipped, number_};
       task.emplace(AssetTask{job_, recipe, input, loader_, renderers_, [this] { still_going(); }});
-      const Record record = render_asset(*task);
-      return {Verb::done, number_, {std::to_string(record.views), warning_of(record)}};
+      const std::optional<Record> record = render_asset(*task);
+      if (!record) return {Verb::skipped, number_};
+      return {Verb::done, number_, {std::to_string(record->views), warning_of(*record)}};
     } catch (const GpuFault& fault) {
       channel_.send_last(Verb::fault, fault.what());
     } catch (const WriteError& error) {
@@ -133,7 +134,7 @@ class AssetThread {
     const Clock::time_point now = Clock::now();
     Clock::time_point due = next_sign_of_life_;
     if (now < due) return;
-    const Seconds pause(std::min(job_.options.timeout_seconds / 10.0, 1.0));
+    const Seconds pause(std::min(job_.patience_seconds() / 10.0, 1.0));
     if (next_sign_of_life_.compare_exchange_strong(due,
                                                    now + duration_cast<Clock::duration>(pause))) {
       channel_.send({Verb::busy, number_});

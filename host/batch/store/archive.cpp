@@ -1,7 +1,6 @@
 #include "batch/store/archive.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -25,24 +24,15 @@ Path temporary_for(const Path& archive) {
 class ArchiveWriter final : public AssetWriter {
  public:
   ArchiveWriter(Path path, std::string key)
-      : path_(std::move(path)), temporary_(temporary_for(path_)), key_(std::move(key)) {
-    const auto create = [&] {
-      output_ =
-          Descriptor(::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-      return output_ ? 0 : errno;
-    };
-    if (create() != 0) {
-      create_folder(path_.parent_path());
-      ::unlink(temporary_.c_str());
-      check_write(create(), path_);
-    }
-    struct stat status {};
-    check_write(::fstat(output_.number(), &status) == 0 ? 0 : errno, path_);
-    inode_ = status.st_ino;
+      : path_(std::move(path)),
+        temporary_(temporary_for(path_)),
+        key_(std::move(key)),
+        output_(lock_file(temporary_, Locking::wait)) {
+    check_write(::ftruncate(output_.number(), 0) == 0 ? 0 : errno, path_);
   }
 
   ~ArchiveWriter() override {
-    if (!finished_ && owns_temporary()) ::unlink(temporary_.c_str());
+    if (!finished_) ::unlink(temporary_.c_str());
   }
 
   void write(std::size_t number, std::string_view bytes) override {
@@ -55,11 +45,8 @@ class ArchiveWriter final : public AssetWriter {
 
   void finish(std::string_view record) override {
     append(record_name, record, tar_end());
-    if (!owns_temporary()) {
-      throw Error("{}: another run is writing this archive; give each its own --shard",
-                  path_.string());
-    }
-    check_write(output_.close(), path_);
+    // Network file systems report a full disk only on closing. Closing a copy keeps the lock.
+    check_write(Descriptor(::fcntl(output_.number(), F_DUPFD_CLOEXEC, 0)).close(), path_);
     check_write(::rename(temporary_.c_str(), path_.c_str()) == 0 ? 0 : errno, path_);
     finished_ = true;
   }
@@ -76,15 +63,9 @@ class ArchiveWriter final : public AssetWriter {
                 path_);
   }
 
-  bool owns_temporary() const {
-    struct stat status {};
-    return ::stat(temporary_.c_str(), &status) == 0 && status.st_ino == inode_;
-  }
-
   Path path_, temporary_;
   std::string key_;
   Descriptor output_;
-  ino_t inode_ = 0;
   bool finished_ = false;
 
   std::mutex mutex_;
@@ -119,7 +100,7 @@ std::string member_name(std::string_view key, std::string_view file) {
 std::optional<Record> read_archive_record(const Path& archive) {
   std::error_code ignored;
   if (!exists(archive, ignored)) return std::nullopt;
-  const Blob file = read_file(archive);
+  const Blob file = map_file(archive);
   // After a power cut, a file of ours can be empty or filled with zeros.
   if (file.bytes.empty() || file.bytes[0] == '\0') return std::nullopt;
   if (!is_our_tar(file.bytes)) throw ForeignFile(archive);
@@ -128,10 +109,16 @@ std::optional<Record> read_archive_record(const Path& archive) {
   return parse_record(*record, archive);
 }
 
-std::unique_ptr<AssetWriter> make_archive_writer(const Path& archive, std::string key) {
-  return std::make_unique<ArchiveWriter>(archive, std::move(key));
+std::unique_ptr<AssetWriter> make_archive_writer(const Path& archive, std::string key,
+                                                 const FinishedCheck& is_finished) {
+  auto writer = std::make_unique<ArchiveWriter>(archive, std::move(key));
+  return is_finished() ? nullptr : std::move(writer);
 }
 
-void remove_unfinished_archive(const Path& archive) { ::unlink(temporary_for(archive).c_str()); }
+void remove_unfinished_archive(const Path& archive) {
+  const Path temporary = temporary_for(archive);
+  if (const Descriptor file = lock_file(temporary, Locking::if_left_over))
+    ::unlink(temporary.c_str());
+}
 
 }  // namespace shadecast

@@ -17,7 +17,8 @@ std::string member_name(std::string_view key, std::string_view file);
 std::optional<Record> read_archive_record(const Path& archive);
 
 /// An earlier archive stays until this one is complete.
-std::unique_ptr<AssetWriter> make_archive_writer(const Path& archive, std::string key);
+std::unique_ptr<AssetWriter> make_archive_writer(const Path& archive, std::string key,
+                                                 const FinishedCheck& is_finished);
 
 /// Removes what a writer left that was killed.
 void remove_unfinished_archive(const Path& archive);

@@ -1,12 +1,17 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "batch/store/record.h"
 
 namespace shadecast {
 
-/// Stores one asset's files. Destroying it before `finish` removes what it wrote.
+/// Asked once a writer has the asset to itself: whether another run has finished it meanwhile.
+using FinishedCheck = std::function<bool()>;
+
+/// Stores one asset's files, and keeps other runs from doing so. Destroying it before `finish`
+/// removes what it wrote.
 class AssetWriter {
  public:
   virtual ~AssetWriter() = default;

@@ -33,16 +33,19 @@ std::optional<Failure> parse_line(std::string_view line) {
 struct Contents {
   std::map<std::string, Failure> failures;
   std::string foreign_lines;
-  bool exists = false;
   bool ends_mid_line = false;
 };
 
 Contents read_contents(const Path& path) {
   std::error_code ignored;
-  if (!exists(path, ignored)) return {};
-  const Blob file = read_file(path);
-  Contents contents{.exists = true,
-                    .ends_mid_line = !file.bytes.empty() && file.bytes.back() != '\n'};
+  Blob file;
+  try {
+    file = read_file(path);
+  } catch (const Error&) {
+    if (exists(path, ignored))
+      throw;  // Otherwise there is none, or another run has just removed it.
+  }
+  Contents contents{.ends_mid_line = !file.bytes.empty() && file.bytes.back() != '\n'};
   for (std::string_view rest = file.bytes; !rest.empty();) {
     const std::string_view line = rest.substr(0, rest.find('\n'));
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));
@@ -63,7 +66,21 @@ std::vector<Failure> read_failures(const Path& log) {
   return failures;
 }
 
-FailureLog::FailureLog(Path path) : path_(std::move(path)) {
+std::vector<Path> failure_logs_in(const Path& folder) {
+  std::vector<Path> logs;
+  for (const auto& file : std::filesystem::directory_iterator(folder)) {
+    const std::string name = file.path().filename();
+    if (name.starts_with("failures") && name.ends_with(".jsonl") && file.is_regular_file())
+      logs.push_back(file);
+  }
+  return logs;
+}
+
+FailureLog::FailureLog(Path path, std::vector<Path> older)
+    : path_(std::move(path)), older_(std::move(older)) {
+  for (const Path& log : older_) {
+    for (const auto& entry : read_contents(log).failures) known_[entry.first];
+  }
   const Contents contents = read_contents(path_);
   for (const auto& [source, failure] : contents.failures)
     known_[source] = {stable_hash(line_of(failure))};
@@ -93,19 +110,26 @@ void FailureLog::clear(const Path& source) {
 void FailureLog::close() {
   check_write(output_.close(), path_);
   if (known_.empty()) return;
-  // Read anew, since a run over other inputs may have added to it.
-  const Contents contents = read_contents(path_);
+  prune(path_);
+  for (const Path& log : older_) prune(log);
+}
+
+void FailureLog::prune(const Path& log) {
+  std::error_code ignored;
+  if (!exists(log, ignored)) return;
+  // Read anew, since other runs may have changed it.
+  const Descriptor lock = lock_file(log, Locking::wait);
+  const Contents contents = read_contents(log);
   std::string text = contents.foreign_lines;
   for (const auto& [source, failure] : contents.failures) {
     const State state = known_[source].state;
-    std::error_code ignored;
-    if (state == State::failed ||
-        (state == State::earlier && exists(Path(failure.source), ignored))) {
+    if (state == State::failed ? log == path_
+                               : state == State::earlier && exists(Path(failure.source), ignored)) {
       text += line_of(failure);
     }
   }
-  if (!text.empty()) return write_file(path_, text);
-  if (contents.exists) ::unlink(path_.c_str());
+  if (!text.empty()) return write_file(log, text);
+  ::unlink(log.c_str());
 }
 
 }  // namespace shadecast

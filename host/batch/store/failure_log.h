@@ -21,6 +21,8 @@ struct Failure {
   std::string cause;
 };
 
+std::vector<Path> failure_logs_in(const Path& folder);
+
 /// The last entry for each source. Lines that are not entries are passed over.
 std::vector<Failure> read_failures(const Path& log);
 
@@ -28,13 +30,14 @@ std::vector<Failure> read_failures(const Path& log);
 /// longer hold.
 class FailureLog {
  public:
-  explicit FailureLog(Path path);
+  /// `older` are the logs of runs with another number of shards, which this one supersedes.
+  FailureLog(Path path, std::vector<Path> older);
 
   /// Returns false if the log had this very failure from an earlier run.
   bool add(const Failure& failure);
   /// Notes that this source is finished.
   void clear(const Path& source);
-  /// Removes the file if nothing is left.
+  /// Does so for the older logs too. Removes a file if nothing is left.
   void close();
 
   const Path& path() const { return path_; }
@@ -46,7 +49,10 @@ class FailureLog {
     State state = State::earlier;
   };
 
+  void prune(const Path& log);
+
   Path path_;
+  std::vector<Path> older_;
   std::map<std::string, Known> known_;  ///< By the source's JSON spelling.
   bool ends_mid_line_ = false;
   Descriptor output_;

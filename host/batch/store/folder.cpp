@@ -19,20 +19,17 @@ bool is_intact(const Path& folder, const StoredFile& file) {
          static_cast<std::uint64_t>(status.st_size) == file.bytes;
 }
 
-void list_as_unfinished(const Path& folder, std::span<const std::string> names) {
+void list_as_unfinished(const Descriptor& list, const Path& folder,
+                        std::span<const std::string> names) {
   std::string lines;
   for (const std::string& name : names) lines.append(name) += '\n';
-  const Path path = folder / unfinished_name;
-  Descriptor list(::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
-  check_write(list ? list.write({lines}) : errno, path);
-  check_write(list.close(), path);
+  check_write(list.write({lines}), folder / unfinished_name);
 }
 
-/// Removes the listed files, temporary ones, subfolders that this empties, and last the list.
+/// Removes the listed files, temporary ones, and subfolders that this empties.
 void remove_listed(const Path& folder) {
   std::error_code ignored;
-  const Path list_path = folder / unfinished_name;
-  const Blob list = exists(list_path, ignored) ? read_file(list_path) : Blob();
+  const Blob list = read_file(folder / unfinished_name);
   std::set<Path, std::greater<>> subfolders;  // Children come before their parents.
   // A last line without its newline was cut short, before that file was begun.
   for (std::size_t start = 0, end = 0; (end = list.bytes.find('\n', start)) != std::string::npos;
@@ -46,34 +43,43 @@ void remove_listed(const Path& folder) {
   for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
     if (is_temporary_name(entry.path().filename().native())) ::unlink(entry.path().c_str());
   }
-  ::unlink(list_path.c_str());
+}
+
+void remove_all_listed(const Path& folder) {
+  std::error_code ignored;
+  if (!exists(folder / record_name, ignored)) remove_listed(folder);
+  ::unlink((folder / unfinished_name).c_str());
+  ::rmdir(folder.c_str());
 }
 
 /// At every moment, each old file is listed in asset.json or in the unfinished list.
-void remove_earlier_run(const Path& folder) {
-  const std::optional<Record> record = read_folder_record(folder);
-  remove_listed(folder);
-  if (record) {
+void remove_earlier_run(const Descriptor& list, const Path& folder) {
+  const auto clear_list = [&] {
+    check_write(::ftruncate(list.number(), 0) == 0 ? 0 : errno, folder / unfinished_name);
+  };
+  if (const std::optional<Record> record = read_folder_record(folder)) {
+    clear_list();
     std::vector<std::string> names;
     for (const StoredFile& file : record->files) {
       // One of another size has been replaced by someone else.
       if (is_intact(folder, file)) names.push_back(file.name);
     }
-    list_as_unfinished(folder, names);
+    list_as_unfinished(list, folder, names);
   }
   if (::unlink((folder / record_name).c_str()) != 0 && errno != ENOENT) {
     throw WriteError(folder / record_name, errno);
   }
-  if (record) remove_listed(folder);
+  remove_listed(folder);
+  clear_list();
 }
 
 class FolderWriter final : public AssetWriter {
  public:
-  explicit FolderWriter(Path path) : path_(std::move(path)) {
-    is_new_ = create_folder(path_);
+  FolderWriter(Path path, Descriptor list, bool is_new)
+      : path_(std::move(path)), list_(std::move(list)), is_new_(is_new) {
     folder_ = Descriptor(::open(path_.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
     if (!folder_) throw WriteError(path_, errno);
-    if (!is_new_) remove_earlier_run(path_);
+    if (!is_new_) remove_earlier_run(list_, path_);
     // Random, since processes on several machines can share one folder.
     thread_local std::mt19937_64 random{std::random_device()()};
     first_temporary_ = random();
@@ -81,7 +87,7 @@ class FolderWriter final : public AssetWriter {
 
   ~FolderWriter() override {
     try {
-      if (!finished_) remove_unfinished_folder(path_);
+      if (!finished_) remove_all_listed(path_);
     } catch (const std::exception&) {
       return;  // The list stays, so the next run removes the rest.
     }
@@ -105,8 +111,8 @@ class FolderWriter final : public AssetWriter {
 
   void finish(std::string_view record) override {
     const std::string temporary = write_temporary(files().size(), record_name, record);
-    ::unlinkat(folder_.number(), unfinished_name, 0);
     give_name(temporary, record_name);
+    ::unlinkat(folder_.number(), unfinished_name, 0);
     finished_ = true;
   }
 
@@ -117,7 +123,7 @@ class FolderWriter final : public AssetWriter {
       occupied_.push_back(!is_new_ && is_taken(name) ? 1 : 0);
       if (occupied_.back() == 0) free_names.push_back(name);
     }
-    list_as_unfinished(path_, free_names);
+    list_as_unfinished(list_, path_, free_names);
     std::set<std::string_view> subfolders;
     for (const std::string_view name : names) {
       const std::size_t slash = name.rfind('/');
@@ -138,7 +144,7 @@ class FolderWriter final : public AssetWriter {
       for (int copy = 2; is_taken(aside); ++copy) aside = fmt::format("{}.orig{}", name, copy);
       give_name(name, aside);
     }
-    list_as_unfinished(path_, {&name, 1});
+    list_as_unfinished(list_, path_, {&name, 1});
   }
 
   std::string write_temporary(std::size_t number, std::string_view name, std::string_view bytes) {
@@ -158,8 +164,8 @@ class FolderWriter final : public AssetWriter {
   }
 
   Path path_;
-  Descriptor folder_;
-  bool is_new_ = false;
+  Descriptor list_, folder_;
+  bool is_new_;
   std::vector<char> occupied_;  ///< By file. Threads could not share a vector of bits.
   std::uint64_t first_temporary_ = 0;
   bool finished_ = false;
@@ -170,7 +176,15 @@ class FolderWriter final : public AssetWriter {
 std::optional<Record> read_folder_record(const Path& folder) {
   const Path path = folder / record_name;
   std::error_code ignored;
-  return exists(path, ignored) ? parse_record(read_file(path).bytes, path) : std::nullopt;
+  if (!exists(path, ignored)) return std::nullopt;
+  Blob file;
+  try {
+    file = read_file(path);
+  } catch (const Error&) {
+    if (exists(path, ignored)) throw;
+    return std::nullopt;  // Another run has just removed it.
+  }
+  return parse_record(file.bytes, path);
 }
 
 bool is_asset_output(const Path& folder) {
@@ -187,15 +201,26 @@ bool has_all_files(const Path& folder, const Record& record) {
                      [&](const StoredFile& file) { return is_intact(folder, file); });
 }
 
-std::unique_ptr<AssetWriter> make_folder_writer(const Path& folder) {
-  return std::make_unique<FolderWriter>(folder);
+std::unique_ptr<AssetWriter> make_folder_writer(const Path& folder,
+                                                const FinishedCheck& is_finished) {
+  const bool made = create_folder(folder);
+  Descriptor list = lock_file(folder / unfinished_name, Locking::wait);
+  std::error_code ignored;
+  const bool has_record = exists(folder / record_name, ignored);
+  if (has_record && is_finished()) {
+    remove_all_listed(folder);
+    return nullptr;
+  }
+  const bool is_new = made && !has_record && ::lseek(list.number(), 0, SEEK_END) == 0;
+  return std::make_unique<FolderWriter>(folder, std::move(list), is_new);
 }
 
 void remove_unfinished_folder(const Path& folder) {
-  std::error_code ignored;
-  if (exists(folder / record_name, ignored) || !is_directory(folder, ignored)) return;
-  remove_listed(folder);
-  ::rmdir(folder.c_str());
+  if (const Descriptor list = lock_file(folder / unfinished_name, Locking::if_left_over)) {
+    remove_all_listed(folder);
+  } else {
+    ::rmdir(folder.c_str());
+  }
 }
 
 }  // namespace shadecast

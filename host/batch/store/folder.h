@@ -6,7 +6,8 @@
 
 namespace shadecast {
 
-/// Lists the files that are being written. A later run removes those, and no others.
+/// Lists the files that are being written. A later run removes those, and no others. A writer
+/// holds a lock on it.
 inline constexpr const char* unfinished_name = "asset.unfinished";
 
 /// Empty if the folder has no whole asset.json.
@@ -18,10 +19,12 @@ bool is_asset_output(const Path& folder);
 /// Whether each of the record's files is there, at its size.
 bool has_all_files(const Path& folder, const Record& record);
 
-/// First removes what an earlier run wrote there.
-std::unique_ptr<AssetWriter> make_folder_writer(const Path& folder);
+/// First removes what an earlier run wrote there. Null if the asset turns out to be finished.
+std::unique_ptr<AssetWriter> make_folder_writer(const Path& folder,
+                                                const FinishedCheck& is_finished);
 
-/// Removes what a writer left that was killed. A finished asset stays.
+/// Removes what a writer left that was killed. A finished asset stays, and so does another run's
+/// work.
 void remove_unfinished_folder(const Path& folder);
 
 }  // namespace shadecast

@@ -1,5 +1,7 @@
 #include "batch/store/output_file.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -51,6 +53,30 @@ bool create_folder(const Path& path) {
   }
   if (errno != EEXIST) throw WriteError(path, errno);
   return false;
+}
+
+Descriptor lock_file(const Path& path, Locking locking) {
+  const bool waits = locking == Locking::wait;
+  for (;;) {
+    Descriptor file(::open(
+        path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC | O_NOFOLLOW | (waits ? O_CREAT : 0), 0666));
+    if (!file) {
+      if (!waits) return file;
+      // Another run may have removed the empty folder. One that is a broken link stays missing.
+      if (errno != ENOENT) throw WriteError(path, errno);
+      if (!create_folder(path.parent_path()) && !is_directory(path.parent_path()))
+        throw WriteError(path, ENOENT);
+      continue;
+    }
+    if (::flock(file.number(), LOCK_EX | (waits ? 0 : LOCK_NB)) != 0) {
+      if (errno == EWOULDBLOCK) return Descriptor();
+      if (errno == EINTR) continue;
+    }
+    struct stat opened {
+    }, named{};
+    check_write(::fstat(file.number(), &opened) == 0 ? 0 : errno, path);
+    if (::stat(path.c_str(), &named) == 0 && named.st_ino == opened.st_ino) return file;
+  }
 }
 
 std::string temporary_name(std::uint64_t number) {

@@ -57,4 +57,13 @@ bool create_folder(const Path& path);
 std::string temporary_name(std::uint64_t number);
 bool is_temporary_name(std::string_view name);
 
+enum class Locking : std::uint8_t {
+  wait,         ///< Makes the file if it is missing.
+  if_left_over  ///< Gives nothing if it is missing, or locked.
+};
+
+/// Opens a file for appending, and locks it against other runs until it is closed. Its holder may
+/// rename or remove it. A file system without locks gives the file unlocked.
+Descriptor lock_file(const Path& path, Locking locking);
+
 }  // namespace shadecast

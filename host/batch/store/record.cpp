@@ -15,6 +15,65 @@ std::string id_of(const nlohmann::json& options) {
   return fmt::format("{:016x}", stable_hash(options.dump()));
 }
 
+/// JSON holds only UTF-8, so other text also goes under KEY_bytes.
+void put_path(Json& object, const std::string& key, const std::string& path) {
+  object[key] = path;
+  if (Json::parse(json_line(path)) != path)
+    object[key + "_bytes"] = std::vector<std::uint8_t>(path.begin(), path.end());
+}
+
+std::string read_stored_path(const Field& object, const std::string& key) {
+  const auto bytes = object.find((key + "_bytes").c_str());
+  if (!bytes) return object.require(key.c_str(), "\"a.obj\"").string();
+  std::string path;
+  for (const Field& byte : bytes->elements()) path += static_cast<char>(byte.integer(1, 255));
+  return path;
+}
+
+Json json_of(const Stamp& stamp) {
+  Json json;
+  put_path(json, "path", stamp.path);
+  json.update(
+      stamp.bytes == Stamp::missing
+          ? Json{{"missing", true}}
+          : Json{{"bytes", stamp.bytes}, {"modified", stamp.modified}, {"crc32", stamp.checksum}});
+  return json;
+}
+
+Stamp read_stamp(const Field& field) {
+  Stamp stamp{.path = read_stored_path(field, "path")};
+  if (field.find("missing")) return stamp;
+  stamp.bytes = static_cast<std::int64_t>(field.require("bytes", "1").number(0.0));
+  stamp.modified = field.require("modified", "\"0.0\"").string();
+  stamp.checksum = field.require("crc32", "\"0\"").string();
+  return stamp;
+}
+
+Json json_of(const Lookup& lookup) {
+  Json json;
+  put_path(json, "name", lookup.reference.name);
+  put_path(json, "folder", lookup.reference.folder);
+  put_path(json, "home", lookup.reference.home);
+  json["texture"] = lookup.reference.is_texture;
+  put_path(json, "found", lookup.found);
+  return json;
+}
+
+Lookup read_lookup(const Field& field) {
+  return {{read_stored_path(field, "name"), read_stored_path(field, "folder"),
+           read_stored_path(field, "home"), field.require("texture", "true").boolean()},
+          read_stored_path(field, "found")};
+}
+
+Path portable(const Path& path, const Path& source_file) {
+  const Path folder = absolute(source_file).parent_path();
+  Path relative = absolute(path).lexically_relative(folder);
+  // Where the folder is a link, ".." leads somewhere else than its spelling suggests.
+  std::error_code ignored;
+  return stays_below(relative) || equivalent(folder / relative, path, ignored) ? relative
+                                                                               : absolute(path);
+}
+
 Record read_record(const Field& root, const nlohmann::json& options) {
   const auto get = [](const Field& object, const char* key) { return object.require(key, "..."); };
   const auto count = [](const Field& field) {
@@ -22,7 +81,7 @@ Record read_record(const Field& root, const nlohmann::json& options) {
   };
   const Field counts = get(root, "counts");
   Record record{.name = get(root, "name").string(),
-                .source = Stamp::from_json(get(root, "source")),
+                .source = read_stamp(get(root, "source")),
                 // Not the stored id, which in some datasets is a hash of the options' spelling.
                 .options_id = id_of(options),
                 .triangles = count(get(counts, "triangles")),
@@ -34,7 +93,10 @@ Record read_record(const Field& root, const nlohmann::json& options) {
     if (const auto f = scene ? scene->find("look") : std::nullopt) record.look = f->string();
   }
   for (const Field& file : get(root, "dependencies").elements()) {
-    record.dependencies.push_back(Stamp::from_json(file));
+    record.dependencies.push_back(read_stamp(file));
+  }
+  if (const auto lookups = root.find("lookups")) {
+    for (const Field& lookup : lookups->elements()) record.lookups.push_back(read_lookup(lookup));
   }
   for (const Field& repair : get(root, "repairs").elements()) {
     record.repairs.push_back({get(repair, "kind").string(), get(repair, "detail").string()});
@@ -53,10 +115,11 @@ std::string Record::json(const Json& details) const {
               {"format_version", batch_format_version},
               {"generator", "shadecast " SHADECAST_VERSION},
               {"name", name},
-              {"source", source.json()},
+              {"source", json_of(source)},
               {"dependencies", Json::array()},
               {"options_id", options_id}};
-  for (const Stamp& file : dependencies) record["dependencies"].push_back(file.json());
+  for (const Stamp& file : dependencies) record["dependencies"].push_back(json_of(file));
+  for (const Lookup& lookup : lookups) record["lookups"].push_back(json_of(lookup));
   record.update(details);
   record["counts"] = {{"triangles", triangles}, {"spheres", spheres}, {"views", views}};
   record["repairs"] = Json::array();
@@ -71,24 +134,46 @@ std::string Record::json(const Json& details) const {
   return json_file(record);
 }
 
-void Record::depend_on(const Path& file, const Path& source_file) {
-  Stamp& stamp = dependencies.emplace_back(Stamp::take(file));
-  const Path folder = absolute(source_file).parent_path();
-  const Path relative = Path(stamp.path).lexically_relative(folder);
-  // Where the folder is a link, ".." leads somewhere else than its spelling suggests.
-  std::error_code ignored;
-  if (stays_below(relative) || equivalent(folder / relative, file, ignored)) stamp.path = relative;
+void Record::depend_on(Stamp file, const Path& source_file) {
+  file.path = portable(file.path, source_file);
+  dependencies.push_back(std::move(file));
 }
 
-bool Record::is_of(const Path& source_file) const {
+void Record::depend_on(Lookup lookup, const Path& source_file) {
+  for (Path* path : {&lookup.reference.folder, &lookup.reference.home, &lookup.found}) {
+    if (!path->empty()) *path = portable(*path, source_file);
+  }
+  lookups.push_back(std::move(lookup));
+}
+
+bool Record::is_of(const Path& source_file, std::span<const Path> readable_folders) const {
   const Path folder = absolute(source_file).parent_path();
-  FileFinder finder(std::vector<Path>{});
-  return source.describes(source_file) &&
-         std::all_of(dependencies.begin(), dependencies.end(), [&](const Stamp& file) {
-           // An importer would find a missing file in any letter case.
-           return file.bytes == Stamp::missing ? !finder.match(folder, file.path)
-                                               : file.describes(folder / file.path);
-         });
+  FileFinder finder(dependencies.empty() ? std::span<const Path>() : readable_folders);
+  const auto is_unchanged = [&](const Stamp& file) {
+    // An importer would find a missing file in any letter case.
+    return file.bytes == Stamp::missing ? !finder.match(folder, file.path)
+                                        : file.describes(folder / file.path);
+  };
+  const auto ends_alike = [&](Lookup lookup) {
+    lookup.reference.folder = folder / lookup.reference.folder;
+    lookup.reference.home = folder / lookup.reference.home;
+    const std::vector<Path> files = finder.candidates(lookup.reference);
+    std::error_code ignored;
+    return files.size() == 1 ? equivalent(files[0], folder / lookup.found, ignored)
+                             : lookup.found.empty();
+  };
+  return source.describes(source_file) && std::ranges::all_of(dependencies, is_unchanged) &&
+         std::ranges::all_of(lookups, ends_alike);
+}
+
+bool Record::has_rival_of(const Stamp& file) const {
+  bool has_namesake = false;
+  for (const Stamp& own : dependencies) {
+    if (own.path.filename() != file.path.filename()) continue;
+    if (own.checksum == file.checksum) return false;
+    has_namesake = true;
+  }
+  return has_namesake;
 }
 
 std::string options_id_of(std::string_view options_json) {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <span>
+
 #include "asset/asset.h"
-#include "batch/store/stamp.h"
+#include "scene/read/json_field.h"
 
 namespace shadecast {
 
@@ -16,8 +18,9 @@ struct StoredFile {
 /// What later runs and the report need from asset.json, which marks an asset finished.
 struct Record {
   std::string name;
-  Stamp source;
+  Stamp source;  ///< Its path is absolute. The others are that, or relative to its folder.
   std::vector<Stamp> dependencies;
+  std::vector<Lookup> lookups;
   std::string options_id;
   std::uint64_t triangles = 0;
   std::uint64_t spheres = 0;
@@ -30,10 +33,13 @@ struct Record {
   /// `details` are "options", and the members that only users read.
   std::string json(const nlohmann::ordered_json& details) const;
 
-  /// Notes a file that `source_file` needed, by a path that survives moving both.
-  void depend_on(const Path& file, const Path& source_file);
+  /// Notes what `source_file` needed, by paths that survive moving both.
+  void depend_on(Stamp file, const Path& source_file);
+  void depend_on(Lookup lookup, const Path& source_file);
   /// Whether this file and all that it needed are as they were.
-  bool is_of(const Path& source_file) const;
+  bool is_of(const Path& source_file, std::span<const Path> readable_folders) const;
+  /// Whether it was drawn with another file of this name, wherever that lay.
+  bool has_rival_of(const Stamp& file) const;
 };
 
 /// A hash of the options' values, whatever their order and spacing in this JSON.

@@ -7,6 +7,7 @@
 #include "image/decode.h"
 #include "import/assimp/transfer.h"
 #include "import/common/asset_fault.h"
+#include "import/common/bump_map.h"
 #include "import/common/words.h"
 #include "io/child_process.h"
 #include "io/programs.h"
@@ -17,8 +18,8 @@ namespace {
 std::string run_converter(const Source& source) {
   const Limits& limits = source.limits();
   std::vector<std::string> arguments{source.name()};
-  for (const Limit& limit :
-       {limits.triangles, limits.spheres, limits.parts, limits.nesting, limits.import_bytes}) {
+  for (const Limit& limit : {limits.triangles, limits.spheres, limits.parts, limits.nesting,
+                             limits.unpacked_bytes, limits.import_bytes}) {
     arguments.push_back(fmt::format("{}={}", limit.name, limit.value));
   }
   ChildProcess child(find_shipped_program("shadecast-assimp"), arguments);
@@ -52,9 +53,14 @@ void adopt_images(Asset& converted, Source& source) {
   }
   for (SourceMaterial& material : converted.materials) {
     Material& m = material.values;
-    for (TextureMap* map : {&m.color_map, &m.specular_map, &m.emission_map, &m.opacity_map,
-                            &m.metallic_map, &m.roughness_map, &m.normal_map}) {
-      if (*map) map->texture = numbers[map->texture];
+    // An emission's factor was meant for the map's few bright texels, not for the whole surface.
+    if (m.emission_map) m.emission = glm::vec3(0);
+    for_each_map(m, [&](TextureMap& map, bool) {
+      if (map) map.texture = numbers[map.texture];
+    });
+    if (material.normal_map_is_bump && m.normal_map &&
+        !holds_normals(source, m.normal_map.texture)) {
+      m.normal_map = {};
     }
   }
 }
@@ -123,8 +129,9 @@ void import_with_assimp(Source& source) {
   for (Repair& repair : converted.repairs) {
     source.repair(std::move(repair.kind), std::move(repair.detail));
   }
-  adopt_images(converted, source);
   Asset& asset = source.asset;
+  asset.others = std::move(converted.others);
+  adopt_images(converted, source);
   asset.meshes = std::move(converted.meshes);
   asset.instances = std::move(converted.instances);
   asset.materials = std::move(converted.materials);
@@ -132,7 +139,7 @@ void import_with_assimp(Source& source) {
     let_maps_replace_factors(material.values, asset.images);
   }
   reveal_if_all_invisible(source);
-  report_lost_precision(source);
+  if (lower_extension(source.path()) != ".3mf") report_lost_precision(source);
 }
 
 }  // namespace shadecast

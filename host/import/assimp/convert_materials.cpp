@@ -53,14 +53,33 @@ glm::mat3x2 to_matrix(const aiUVTransform& transform) {
   return {scale * turn[0], scale * turn[1], scale * (middle - turn * middle) + offset};
 }
 
+bool header_names(const Source& source, std::string_view program) {
+  constexpr std::size_t header_bytes = 4096;
+  return contains(source.file().bytes.substr(0, header_bytes), program);
+}
+
 /// Neither format states a colour space, so it is told from the program named in the header.
 bool has_linear_colors(const Source& source) {
-  constexpr std::size_t header_bytes = 4096;
-  const std::string_view header = source.file().bytes.substr(0, header_bytes);
   const std::string extension = lower_extension(source.path());
-  if (extension == ".fbx") return contains(header, "Blender") || contains(header, "Maya");
-  return extension == ".dae" && contains(header, "<authoring_tool>Blender");
+  if (extension == ".fbx") return header_names(source, "Blender") || header_names(source, "Maya");
+  return extension == ".dae" && header_names(source, "<authoring_tool>Blender");
 }
+
+/// assimp's keys for the properties of a physical material in FBX.
+struct PbrKeys {
+  const char *color, *weight, *metallic, *roughness, *inverts_roughness;
+};
+
+constexpr PbrKeys pbr_materials[] = {
+    // Stingray PBS, Arnold's standard surface, and 3ds Max's physical and PBR materials.
+    {"$clr.base", "", "$mat.metallicFactor", "$mat.roughnessFactor", ""},
+    {"$raw.Maya|baseColor", "$raw.Maya|base", "$raw.Maya|metalness", "$raw.Maya|specularRoughness",
+     ""},
+    {"$raw.3dsMax|Parameters|base_color", "$raw.3dsMax|Parameters|base_weight",
+     "$raw.3dsMax|Parameters|metalness", "$raw.3dsMax|Parameters|roughness",
+     "$raw.3dsMax|Parameters|roughness_inv"},
+    {"$raw.3dsMax|main|basecolor", "", "$raw.3dsMax|main|metalness", "$raw.3dsMax|main|roughness",
+     ""}};
 
 /// As for OBJ, a highlight too broad to be one fades out.
 void set_highlight(const aiMaterial& original, int shading, SourceMaterial& material) {
@@ -106,9 +125,9 @@ SourceMaterial MaterialConverter::convert(const aiMaterial& original) {
   values.specular_map = read_map(original, {aiTextureType_SPECULAR});
   values.opacity_map = read_map(original, {aiTextureType_OPACITY});
   values.normal_map = read_map(original, {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA});
-  values.metallic_map = read_map(original, {aiTextureType_METALNESS});
-  values.roughness_map = read_map(original, {aiTextureType_DIFFUSE_ROUGHNESS});
-  if (values.metallic_map || values.roughness_map) values.model = Model::pbr;
+  material.normal_map_is_bump = !values.normal_map;
+  if (!values.normal_map) values.normal_map = read_map(original, {aiTextureType_HEIGHT});
+  read_pbr(original, material);
 
   // COLLADA's <constant> keeps its colour under <emission>.
   if (shading == aiShadingMode_NoShading &&
@@ -117,10 +136,55 @@ SourceMaterial MaterialConverter::convert(const aiMaterial& original) {
     values.color = {std::exchange(values.emission, glm::vec3(0)), values.color.a};
     values.color_map = std::exchange(values.emission_map, {});
   }
-  if (aiString bump; original.GetTexture(aiTextureType_HEIGHT, 0, &bump) == AI_SUCCESS) {
-    source_.repair("skipped bump map", bump.C_Str());
-  }
   return material;
+}
+
+void MaterialConverter::read_pbr(const aiMaterial& original, SourceMaterial& material) {
+  Material& values = material.values;
+  // Blender writes its roughness as a shininess, and its metalness as a reflection.
+  const bool from_blender =
+      lower_extension(source_.path()) == ".fbx" && header_names(source_, "Blender");
+  values.metallic_map = read_map(original, {aiTextureType_METALNESS});
+  values.roughness_map = read_map(
+      original, {from_blender ? aiTextureType_SHININESS : aiTextureType_DIFFUSE_ROUGHNESS});
+  if (values.metallic_map || values.roughness_map) values.model = Model::pbr;
+  if (values.model == Model::pbr && from_blender) {
+    values.roughness = number(original, AI_MATKEY_ROUGHNESS_FACTOR, values.roughness, 1);
+    values.metallic = number(original, AI_MATKEY_REFLECTIVITY, 0, 1);
+  }
+  for (const PbrKeys& keys : pbr_materials) {
+    if (aiColor3D any; original.Get(keys.color, 0, 0, any) != AI_SUCCESS) continue;
+    values.model = Model::pbr;
+    material.srgb_colors = false;
+    values.color = {
+        color(original, keys.color, 0, 0, 1) * number(original, keys.weight, 0, 0, 1, 1),
+        values.color.a};
+    values.metallic = number(original, keys.metallic, 0, 0, 0, 1);
+    values.roughness = number(original, keys.roughness, 0, 0, 0.5f, 1);
+    if (number(original, keys.inverts_roughness, 0, 0, 0, 1) > 0)
+      values.roughness = 1 - values.roughness;
+    values.emission *= number(original, AI_MATKEY_EMISSIVE_INTENSITY, 1, largest_factor);
+  }
+  // Stingray keeps a map connected when it is switched off.
+  if (number(original, AI_MATKEY_USE_COLOR_MAP, 1, 1) == 0) values.color_map = {};
+  if (number(original, AI_MATKEY_USE_METALLIC_MAP, 1, 1) == 0) values.metallic_map = {};
+  if (number(original, AI_MATKEY_USE_ROUGHNESS_MAP, 1, 1) == 0) values.roughness_map = {};
+  if (number(original, AI_MATKEY_USE_EMISSIVE_MAP, 1, 1) == 0) values.emission_map = {};
+}
+
+void MaterialConverter::mention_all_textures() {
+  for (const aiMaterial* material : std::span(scene_.mMaterials, scene_.mNumMaterials)) {
+    for (const aiMaterialProperty* property :
+         std::span(material->mProperties, material->mNumProperties)) {
+      const std::string_view key = property->mKey.C_Str();
+      aiString file;
+      if ((key == "$tex.file" || key.ends_with("|file")) &&
+          material->Get(property->mKey.C_Str(), property->mSemantic, property->mIndex, file) ==
+              AI_SUCCESS) {
+        source_.mention(file.C_Str());
+      }
+    }
+  }
 }
 
 TextureMap MaterialConverter::read_map(const aiMaterial& original,
@@ -135,17 +199,18 @@ TextureMap MaterialConverter::read_map(const aiMaterial& original,
       source_.repair("skipped texture", fmt::format("the layers above {}", file.C_Str()));
     }
     // assimp gives -1 where it cannot match the name of a set.
-    if (static_cast<int>(uv_set) > 1) {
-      source_.repair("skipped texture", fmt::format("{} reads a third UV set", file.C_Str()));
+    if (static_cast<int>(uv_set) >= max_uv_sets) {
+      source_.repair("skipped texture", fmt::format("{} reads a fifth UV set", file.C_Str()));
       continue;
     }
     aiUVTransform transform;
     original.Get(AI_MATKEY_UVTRANSFORM(type, 0), transform);
-    reads_second_uvs_ |= uv_set == 1;
+    if (uv_set >= max_uv_sets) uv_set = 0;
+    last_uv_set_ = std::max(last_uv_set_, static_cast<int>(uv_set));
     return {.texture = use_image(file.C_Str()),
             .wrap_u = to_wrap(modes[0]),
             .wrap_v = to_wrap(modes[1]),
-            .uv_set = uv_set == 1,
+            .uv_set = static_cast<std::uint8_t>(uv_set),
             .transform = to_matrix(transform)};
   }
   return {};

@@ -20,11 +20,15 @@ class MaterialConverter {
   /// From assimp's number to `Mesh::material`.
   int use(unsigned index);
 
-  /// Whether a material used so far does.
-  bool reads_second_uvs() const { return reads_second_uvs_; }
+  /// That a material used so far reads.
+  int last_uv_set() const { return last_uv_set_; }
+
+  /// Those that are not drawn too.
+  void mention_all_textures();
 
  private:
   SourceMaterial convert(const aiMaterial& original);
+  void read_pbr(const aiMaterial& original, SourceMaterial& material);
   /// The first of `types` that the material has.
   TextureMap read_map(const aiMaterial& original, std::initializer_list<aiTextureType> types);
   int use_image(const std::string& name);
@@ -33,7 +37,7 @@ class MaterialConverter {
   Source& source_;
   std::map<unsigned, int> materials_;
   std::map<std::string, int> images_;
-  bool reads_second_uvs_ = false;
+  int last_uv_set_ = 0;
 };
 
 }  // namespace shadecast

@@ -18,14 +18,14 @@ void append_vertex(const aiMesh& from, unsigned i, Mesh& mesh) {
   }
   if (from.HasVertexColors(0)) {
     const aiColor4D& color = from.mColors[0][i];
-    mesh.colors.emplace_back(color.r, color.g, color.b, color.a);
+    mesh.colors.push_back(glm::clamp(glm::vec4(color.r, color.g, color.b, color.a), 0.0f, 1.0f));
   }
 }
 
 /// Returns whether the joints mirror the mesh.
 bool apply_skin(const aiMesh& original, std::span<const glm::dmat4> joints, Mesh& mesh) {
   std::vector<glm::dmat4> blends(mesh.positions.size(), glm::dmat4(0.0));
-  for (std::size_t bone = 0; bone < joints.size(); ++bone) {
+  for (std::size_t bone = 0; bone + 1 < joints.size(); ++bone) {
     const aiBone& weights = *original.mBones[bone];
     for (const aiVertexWeight& weight : std::span(weights.mWeights, weights.mNumWeights)) {
       blends.at(weight.mVertexId) += joints[bone] * double{weight.mWeight};
@@ -33,7 +33,7 @@ bool apply_skin(const aiMesh& original, std::span<const glm::dmat4> joints, Mesh
   }
   for (std::size_t i = 0; i < blends.size(); ++i) {
     const double total = blends[i][3][3];
-    const glm::dmat4 blend = total != 0 ? blends[i] / total : joints[0];
+    const glm::dmat4 blend = total != 0 ? blends[i] / total : joints.back();
     mesh.positions[i] = blend * glm::dvec4(mesh.positions[i], 1);
     if (mesh.normals.empty()) continue;
     mesh.normals[i] = glm::normalize(glm::dvec3(mesh.normals[i]) * glm::inverse(glm::dmat3(blend)));
@@ -43,32 +43,21 @@ bool apply_skin(const aiMesh& original, std::span<const glm::dmat4> joints, Mesh
 
 }  // namespace
 
-Mesh convert_mesh(const aiMesh& original, std::span<const glm::dmat4> joints,
-                  std::span<const glm::vec4> face_colors, Source& source) {
+Mesh convert_mesh(const aiMesh& original, std::span<const glm::dmat4> joints, Source& source) {
   Mesh mesh;
   const std::span faces(original.mFaces, original.mNumFaces);
-  const bool colored_faces = face_colors.size() == faces.size() && !faces.empty();
-  for (unsigned i = 0; i < original.mNumVertices && !colored_faces; ++i) {
-    append_vertex(original, i, mesh);
-  }
+  for (unsigned i = 0; i < original.mNumVertices; ++i) append_vertex(original, i, mesh);
   mesh.points = !faces.empty() && std::all_of(faces.begin(), faces.end(), [](const aiFace& face) {
     return face.mNumIndices == 1;
   });
 
   Triangulator triangulator(source);
-  std::vector<unsigned> corners;
-  for (std::size_t face = 0; face < faces.size(); ++face) {
-    corners.assign(faces[face].mIndices, faces[face].mIndices + faces[face].mNumIndices);
-    for (unsigned& corner : corners) {
+  for (const aiFace& face : faces) {
+    const std::span<const unsigned> corners(face.mIndices, face.mNumIndices);
+    for (const unsigned corner : corners) {
       if (corner >= original.mNumVertices) {
         source.fail("a face uses vertex {}, but there are only {}", corner, original.mNumVertices);
       }
-      if (!colored_faces) continue;
-      // A colour must not bleed across a shared vertex.
-      append_vertex(original, corner, mesh);
-      corner = mesh.positions.size() - 1;
-      mesh.colors.resize(mesh.positions.size());
-      mesh.colors.back() = face_colors[face];
     }
     if (corners.size() >= 3) {
       triangulator.add(corners, mesh);

@@ -1,12 +1,14 @@
 #include "import/assimp/convert_scene.h"
 
 #include <assimp/scene.h>
+#include <assimp/version.h>
 
+#include <algorithm>
 #include <map>
 
 #include "import/assimp/convert_materials.h"
 #include "import/assimp/convert_mesh.h"
-#include "import/common/color_range.h"
+#include "import/common/words.h"
 
 namespace shadecast {
 namespace {
@@ -35,96 +37,153 @@ glm::dmat4 fbx_axes(const aiScene& scene) {
   return glm::determinant(matrix) != 0 ? matrix : glm::dmat4(1.0);
 }
 
+template <class Number>
+bool is_zero(const aiNode& node, const char* property) {
+  Number value{1};
+  return node.mMetaData != nullptr && node.mMetaData->Get(property, value) && value == Number{0};
+}
+
+/// What a node hands down.
+struct Place {
+  glm::dmat4 transform{1.0};
+  /// The last part of that, which in FBX moves only a node's own mesh.
+  glm::dmat4 geometric{1.0};
+  bool hidden = false;
+  std::size_t depth = 1;
+
+  Place of_child(const aiNode& child) const {
+    const glm::dmat4 step = to_glm(child.mTransformation);
+    const std::string_view name = child.mName.C_Str();
+    const bool inherits = hidden && !is_zero<std::int32_t>(child, "Visibility Inheritance");
+    return {
+        transform * step, contains(name, "$AssimpFbx$_Geometric") ? geometric * step : geometric,
+        inherits || is_zero<float>(child, "Visibility") || is_zero<bool>(child, "Show"), depth + 1};
+  }
+};
+
+bool is_black(const Mesh& mesh) {
+  return std::ranges::all_of(mesh.colors, [](glm::vec3 color) { return color == glm::vec3(0); });
+}
+
 class SceneConverter {
  public:
   SceneConverter(const aiScene& scene, Source& source)
       : scene_(scene),
         source_(source),
-        extension_(lower_extension(source.path())),
+        is_fbx_(lower_extension(source.path()) == ".fbx"),
         materials_(scene, source) {}
 
-  void run(std::span<const glm::vec4> face_colors) {
+  void run() {
     const aiNode& root = *scene_.mRootNode;
-    walk(root, extension_ == ".fbx" ? fbx_axes(scene_) : to_glm(root.mTransformation), 1);
+    walk(root, {is_fbx_ ? fbx_axes(scene_) : to_glm(root.mTransformation)});
+    const auto is_hidden = [](const Placed& placed) { return placed.place.hidden; };
+    if (!std::ranges::all_of(placed_, is_hidden)) {
+      std::erase_if(placed_, is_hidden);
+    } else if (!placed_.empty()) {
+      source_.repair("hidden parts drawn", "the file hides all of them");
+    }
     std::map<std::size_t, std::pair<std::size_t, bool>> converted;  // Number, and if skinned.
     double triangles = 0, spheres = 0;
-    for (const Instance& placed : placed_) {
+    for (const Placed& placed : placed_) {
       const auto [entry, is_new] = converted.try_emplace(placed.mesh);
       auto& [number, skinned] = entry->second;
       if (is_new) {
         number = source_.asset.meshes.size();
-        skinned = add_mesh(*scene_.mMeshes[placed.mesh], face_colors);
+        skinned = add_mesh(*scene_.mMeshes[placed.mesh], placed.place);
       }
       const Mesh& mesh = source_.asset.meshes[number];
       if (!mesh.points && mesh.triangles.empty()) continue;
       triangles += mesh.triangles.size();
       spheres += mesh.points ? mesh.positions.size() : 0;
       // Joints alone place a skinned mesh.
-      source_.asset.instances.push_back({number, skinned ? glm::dmat4(1.0) : placed.transform});
+      source_.asset.instances.push_back(
+          {number, skinned ? glm::dmat4(1.0) : placed.place.transform, placed.joins_previous});
     }
     source_.limits().triangles.require(triangles, source_.name());
     source_.limits().spheres.require(spheres, source_.name());
+    drop_unused_colors();
+    materials_.mention_all_textures();
   }
 
  private:
-  void walk(const aiNode& node, const glm::dmat4& transform, std::size_t depth) {
-    source_.limits().nesting.require(depth, source_.name());
-    nodes_.emplace(node.mName.C_Str(), transform);
-    for (const unsigned mesh : std::span(node.mMeshes, node.mNumMeshes)) {
+  struct Placed {
+    std::size_t mesh;  ///< assimp's number.
+    Place place;
+    bool joins_previous;
+  };
+
+  void walk(const aiNode& node, const Place& place) {
+    source_.limits().nesting.require(place.depth, source_.name());
+    nodes_.emplace(node.mName.C_Str(), place.transform);
+    for (unsigned i = 0; i < node.mNumMeshes; ++i) {
+      const unsigned mesh = node.mMeshes[i];
       if (mesh >= scene_.mNumMeshes) source_.fail("a node uses mesh {}, which is missing", mesh);
-      if (transform * 0.0 != glm::dmat4(0.0)) source_.fail("a node's transform is not finite");
+      if (place.transform * 0.0 != glm::dmat4(0.0))
+        source_.fail("a node's transform is not finite");
       source_.limits().parts.require(placed_.size() + 1, source_.name());
-      placed_.push_back({mesh, transform});
+      placed_.push_back({mesh, place, i > 0});
     }
     for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
-      walk(*child, transform * to_glm(child->mTransformation), depth + 1);
+      walk(*child, place.of_child(*child));
     }
   }
 
-  /// For each bone, the matrix from the mesh's space to the asset's. Empty keeps the bind pose.
-  std::vector<glm::dmat4> joint_matrices(const aiMesh& mesh) {
+  /// As `convert_mesh` takes them, from the mesh's space to the asset's. Empty keeps the bind pose.
+  std::vector<glm::dmat4> joint_matrices(const aiMesh& mesh, const Place& place) {
+    // assimp 5.2 passes on FBX's own offsets, which start at the mesh's node and not its geometry.
+    const bool starts_at_node = is_fbx_ && aiGetVersionMajor() == 5 && aiGetVersionMinor() <= 2;
     std::vector<glm::dmat4> joints;
     for (const aiBone* bone : std::span(mesh.mBones, mesh.mNumBones)) {
       const auto node = nodes_.find(bone->mName.C_Str());
-      // What the offsets of FBX bones are relative to differs between versions of assimp.
-      if (node == nodes_.end() || extension_ == ".fbx") {
+      if (node == nodes_.end()) {
         source_.repair("skipped skin", "the mesh is drawn in its bind pose");
         return {};
       }
-      joints.push_back(node->second * to_glm(bone->mOffsetMatrix));
+      joints.push_back(node->second * to_glm(bone->mOffsetMatrix) *
+                       (starts_at_node ? place.geometric : glm::dmat4(1.0)));
     }
+    if (!joints.empty()) joints.push_back(is_fbx_ ? place.transform : joints[0]);
     return joints;
   }
 
   /// Returns whether it is skinned.
-  bool add_mesh(const aiMesh& original, std::span<const glm::vec4> face_colors) {
-    const std::vector<glm::dmat4> joints = joint_matrices(original);
-    Mesh mesh = convert_mesh(original, joints, face_colors, source_);
-    if (extension_ == ".off") {
-      // assimp passes bytes on unscaled, and invents a grey material.
-      normalize_colors(mesh.colors);
-      for (glm::vec4& color : mesh.colors) color.a = 1;
-    } else {
-      for (glm::vec4& color : mesh.colors) color = glm::clamp(color, 0.0f, 1.0f);
-      mesh.material = materials_.use(original.mMaterialIndex);
-      if (mesh.uvs[1].empty() && materials_.reads_second_uvs()) mesh.uvs[1] = mesh.uvs[0];
+  bool add_mesh(const aiMesh& original, const Place& place) {
+    const std::vector<glm::dmat4> joints = joint_matrices(original, place);
+    Mesh mesh = convert_mesh(original, joints, source_);
+    mesh.material = materials_.use(original.mMaterialIndex);
+    for (int set = 1; set <= materials_.last_uv_set(); ++set) {
+      if (mesh.uvs[set].empty()) mesh.uvs[set] = mesh.uvs[0];
     }
     source_.asset.meshes.push_back(std::move(mesh));
     return !joints.empty();
   }
 
+  /// Modelling programs export colour sets that no material shows: masks for a game's shaders
+  /// beside a texture, and sets that were never painted.
+  void drop_unused_colors() {
+    Asset& asset = source_.asset;
+    const bool all_black = std::ranges::all_of(asset.meshes, is_black);
+    for (Mesh& mesh : asset.meshes) {
+      const bool textured = mesh.material >= 0 && asset.materials[mesh.material].values.color_map;
+      if (!all_black && !(textured && (is_fbx_ || is_black(mesh)))) continue;
+      if (std::ranges::count(mesh.colors, glm::vec4(1)) < std::ssize(mesh.colors)) {
+        source_.repair("ignored colours",
+                       textured ? "vertex colours beside a texture" : "every vertex is black");
+      }
+      mesh.colors.clear();
+    }
+  }
+
   const aiScene& scene_;
   Source& source_;
-  std::string extension_;
+  bool is_fbx_;
   MaterialConverter materials_;
-  std::vector<Instance> placed_;  ///< With assimp's mesh numbers.
+  std::vector<Placed> placed_;
   std::map<std::string, glm::dmat4> nodes_;
 };
 
 }  // namespace
 
-void convert_scene(const aiScene& scene, std::span<const glm::vec4> face_colors, Source& source) {
-  SceneConverter(scene, source).run(face_colors);
-}
+void convert_scene(const aiScene& scene, Source& source) { SceneConverter(scene, source).run(); }
 
 }  // namespace shadecast

@@ -10,8 +10,10 @@
 #include <assimp/Importer.hpp>
 #include <cstdio>
 
+#include "import/3mf/3mf.h"
 #include "import/assimp/convert_scene.h"
-#include "import/assimp/off_check.h"
+#include "import/assimp/mend_collada.h"
+#include "import/assimp/mend_fbx.h"
 #include "import/assimp/transfer.h"
 #include "import/common/words.h"
 #include "io/child_process.h"
@@ -73,8 +75,11 @@ Blob read_standard_input() {
 
 void convert(Source& source) {
   const std::string extension = lower_extension(source.path());
-  const CheckedOff off = extension == ".off" ? check_off(source) : CheckedOff{};
-  const std::string_view bytes = extension == ".off" ? off.text : source.file().bytes;
+  if (extension == ".3mf") return import_3mf(source);
+  const Blob mended = extension == ".dae"   ? mend_collada(source)
+                      : extension == ".fbx" ? mend_fbx(source.file())
+                                            : source.file();
+  const std::string_view bytes = mended.bytes;
 
   // assimp owns the log stream and the file system.
   Assimp::DefaultLogger::create(nullptr, Assimp::Logger::NORMAL, 0)
@@ -92,7 +97,7 @@ void convert(Source& source) {
     if (contains(cause, "bad_alloc")) throw std::bad_alloc();
     source.fail("assimp cannot read this truncated, damaged or unsupported file: {}", cause);
   }
-  convert_scene(*scene, off.face_colors, source);
+  convert_scene(*scene, source);
 }
 
 int run(const Path& name, std::span<char*> limits) {

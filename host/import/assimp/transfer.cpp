@@ -10,20 +10,21 @@ namespace shadecast {
 namespace {
 
 /// Tells a program left over from another build. Raise the first term when `fields` changes.
-constexpr std::uint64_t layout = 1ULL << 32 | sizeof(Material) << 16 | sizeof(Mesh);
+constexpr std::uint64_t layout = 2ULL << 32 | sizeof(Material) << 16 | sizeof(Mesh);
 
 // One list of fields serves both directions.
 void fields(auto& archive, Mesh& m) {
-  archive(m.positions, m.normals, m.tangents, m.uvs[0], m.uvs[1], m.colors, m.srgb_colors,
-          m.triangles, m.points, m.radii, m.material);
+  archive(m.positions, m.normals, m.tangents, m.colors, m.srgb_colors, m.triangles, m.points,
+          m.radii, m.material);
+  for (auto& uvs : m.uvs) archive(uvs);
 }
 void fields(auto& archive, SourceMaterial& m) {
-  archive(m.name, m.values, m.srgb_colors, m.shininess, m.alpha_from_texture);
+  archive(m.name, m.values, m.srgb_colors, m.shininess, m.alpha_from_texture, m.normal_map_is_bump);
 }
 void fields(auto& archive, SourceImage& image) { archive(image.name, image.file); }
 void fields(auto& archive, Repair& repair) { archive(repair.kind, repair.detail); }
 void fields(auto& archive, Asset& a) {
-  archive(a.meshes, a.instances, a.materials, a.images, a.repairs);
+  archive(a.meshes, a.instances, a.materials, a.images, a.repairs, a.others.named_files);
 }
 
 /// Walks values down to runs of bytes, which `Stream` writes or reads.

@@ -13,7 +13,7 @@ namespace shadecast {
 /// The exit status with which shadecast-assimp says that its standard error holds an Error's text.
 constexpr int converter_refused = 3;
 
-/// Leaves out `dependencies`. An image without bytes stands for the file of its name.
+/// Leaves out which files were read. An image without bytes stands for the file of its name.
 std::string pack_asset(Asset asset);
 
 /// Checks sizes, but not indices.

@@ -7,9 +7,12 @@ namespace {
 
 std::string_view mesh_fault(const Mesh& mesh, std::size_t materials) {
   const std::size_t count = mesh.positions.size();
-  for (const std::size_t size : {mesh.normals.size(), mesh.tangents.size(), mesh.uvs[0].size(),
-                                 mesh.uvs[1].size(), mesh.colors.size(), mesh.radii.size()}) {
+  for (const std::size_t size :
+       {mesh.normals.size(), mesh.tangents.size(), mesh.colors.size(), mesh.radii.size()}) {
     if (size != 0 && size != count) return "an attribute has the wrong length";
+  }
+  for (const auto& uvs : mesh.uvs) {
+    if (!uvs.empty() && uvs.size() != count) return "a UV set has the wrong length";
   }
   for (const glm::uvec3& t : mesh.triangles) {
     if (t.x >= count || t.y >= count || t.z >= count) return "a vertex index is out of range";
@@ -32,8 +35,8 @@ std::string_view material_fault(const SourceMaterial& material, std::size_t imag
                  material.shininess.value_or(0);
   bool in_range = true;
   for_each_map(m, [&](const TextureMap& map, bool) {
-    in_range &= map.texture >= -1 && map.texture < static_cast<int>(images) && map.uv_set <= 1 &&
-                map.channel <= 3;
+    in_range &= map.texture >= -1 && map.texture < static_cast<int>(images) &&
+                map.uv_set < max_uv_sets && map.channel <= TextureMap::luminance;
     for (int column = 0; column < 3; ++column) total += sum({map.transform[column], 0});
   });
   if (!in_range) return "a texture, UV set or channel is out of range";

@@ -8,11 +8,6 @@
 namespace shadecast {
 namespace {
 
-std::vector<Path> with_folder(std::vector<Path> folders, const Path& own) {
-  folders.push_back(own);
-  return folders;
-}
-
 bool has_drive_letter(std::string_view name) { return name.size() >= 2 && name[1] == ':'; }
 
 bool is_url(std::string_view name) {
@@ -28,6 +23,8 @@ std::string as_path(std::string_view reference) {
   return name;
 }
 
+std::string shown(const Path& file, const Path& home) { return file.lexically_proximate(home); }
+
 }  // namespace
 
 Source::Source(Path path, Blob file, const ImportOptions& options)
@@ -35,54 +32,45 @@ Source::Source(Path path, Blob file, const ImportOptions& options)
       file_(std::move(file)),
       options_(options),
       folder_(path_.has_parent_path() ? path_.parent_path() : "."),
-      finder_(with_folder(options.readable_folders, folder_)) {}
+      finder_(options.readable_folders) {}
 
 void Source::repair(std::string kind, std::string detail) {
   if (!repairs_.emplace(kind, detail).second) return;
   asset.repairs.push_back({std::move(kind), std::move(detail)});
 }
 
-std::optional<Path> Source::find(std::string_view reference, const Path& folder) {
-  const std::string spelling = as_path(reference);
-  if (is_url(spelling)) {
-    fail(
-        "refers to the URL {}, and URLs are never fetched; save that file beside the asset and "
-        "refer to it by name",
-        reference);
-  }
-  if (spelling.empty() || spelling.size() >= PATH_MAX || contains(spelling, {"\0", 1})) return {};
-
-  const Path name = spelling;
-  const Path& base = folder.empty() ? folder_ : folder;
-  std::optional<Path> found = finder_.match(base, name);
-  // Some exporters write paths in a material library relative to the asset.
-  if (!found && base != folder_ && finder_.match(folder_, name)) return find(reference);
-  // A copy that came with the asset is preferred to whatever is at an absolute path here.
-  if (!found || (name.is_absolute() && !finder_.is_readable(*found))) {
-    if (auto copy = match_tail(name, base)) found = std::move(copy);
-  }
-  const Path literal = (base / name).lexically_normal();
-  if (!found) {
-    depend_on(literal);
-    depend_on((folder_ / name).lexically_normal());
-    return {};
-  }
-  if (found->lexically_normal() != literal) {
-    repair("mended path",
-           fmt::format("{} is {}", reference, found->lexically_proximate(folder_).string()));
-  }
-  return accept(*found, reference);
+std::optional<Path> Source::find(std::string_view name, const Path& folder) {
+  const std::vector<Path> files = look_for(refer_to(name, folder, false), name);
+  return files.empty() ? std::nullopt : std::optional(files[0]);
 }
 
-int Source::add_image_file(std::string_view reference, const Path& folder) {
-  const std::optional<Path> file = find(reference, folder);
-  if (!file) {
-    repair("missing texture", std::string(reference));
+Blob Source::read(const Path& file) {
+  Stamp stamp;
+  Blob content = read_stamped(file, limits().file_bytes, stamp);
+  if (dependencies_.insert(file).second) asset.others.dependencies.push_back(std::move(stamp));
+  return content;
+}
+
+void Source::mention(std::string_view name, const Path& folder) {
+  const Reference texture = refer_to(name, folder, true);
+  if (texture.name.empty() || texture.name.size() >= PATH_MAX) return;
+  asset.others.named_files.push_back(texture.folder / texture.name);
+  asset.others.named_files.push_back(texture.home / Path(texture.name).filename());
+}
+
+int Source::add_image_file(std::string_view name, const Path& folder) {
+  mention(name, folder);
+  const std::vector<Path> files = look_for(refer_to(name, folder, true), name);
+  if (files.size() != 1) {
+    repair("missing texture",
+           files.empty() ? std::string(name)
+                         : fmt::format("{} may be {} or {}", name, shown(files[0], folder_),
+                                       shown(files[1], folder_)));
     return TextureMap::none;
   }
-  const auto [known, is_new] = image_files_.try_emplace(std::filesystem::canonical(*file),
+  const auto [known, is_new] = image_files_.try_emplace(std::filesystem::canonical(files[0]),
                                                         static_cast<int>(asset.images.size()));
-  if (is_new) asset.images.push_back({file->string(), read_file(*file)});
+  if (is_new) asset.images.push_back({files[0].string(), read(files[0])});
   return known->second;
 }
 
@@ -92,44 +80,46 @@ void Source::add_part(Mesh mesh) {
   asset.meshes.push_back(std::move(mesh));
 }
 
-/// For "C:/work/maps/a.png", tries "work/maps/a.png", "maps/a.png" and "a.png".
-std::optional<Path> Source::match_tail(const Path& name, const Path& folder) {
-  constexpr std::size_t deepest = 8;  // Bounds the work on a path of thousands of components.
-  std::vector<Path> tails;
-  for (auto component = name.end(); component != name.begin() && tails.size() < deepest;) {
-    --component;
-    if (*component == ".." || component->is_absolute()) break;
-    tails.push_back(tails.empty() ? *component : *component / tails.back());
-  }
-  for (auto tail = tails.rbegin(); tail != tails.rend(); ++tail) {
-    for (const Path& base : {folder, folder_}) {
-      if (auto found = finder_.match(base, *tail)) return found;
-    }
-  }
-  // The file may yet be put in any of these places.
-  for (const Path& tail : tails) {
-    for (const Path& base : {folder, folder_}) depend_on((base / tail).lexically_normal());
-  }
-  return {};
+Reference Source::refer_to(std::string_view name, const Path& folder, bool is_texture) const {
+  return {as_path(name), folder.empty() ? folder_ : folder, folder_, is_texture};
 }
 
-Path Source::accept(const Path& file, std::string_view reference) {
-  if (!std::filesystem::is_regular_file(file)) {
-    fail("refers to {}, which is a device, pipe or socket; only regular files are read", reference);
+std::vector<Path> Source::look_for(const Reference& reference, std::string_view name) {
+  const std::string& spelling = reference.name;
+  if (is_url(spelling)) {
+    fail(
+        "refers to the URL {}, and URLs are never fetched; save that file beside the asset and "
+        "refer to it by name",
+        name);
   }
-  if (!finder_.is_readable(file)) {
-    const Path real = std::filesystem::canonical(file);
+  if (spelling.empty() || spelling.size() >= PATH_MAX || contains(spelling, {"\0", 1})) return {};
+  if (const auto known = found_.find(reference); known != found_.end()) return known->second;
+
+  const std::vector<Path> files = finder_.candidates(reference);
+  const Path literal = (reference.folder / spelling).lexically_normal();
+  if (files.size() != 1) {
+    if (dependencies_.insert(literal).second) asset.others.dependencies.push_back({literal});
+    asset.others.lookups.push_back({reference});
+  } else {
+    require_readable(files[0], name);
+    if (files[0].lexically_normal() != literal) {
+      repair("mended path", fmt::format("{} is {}", name, shown(files[0], folder_)));
+      asset.others.lookups.push_back({reference, files[0]});
+    }
+  }
+  return found_[reference] = files;
+}
+
+void Source::require_readable(const Path& file, std::string_view name) const {
+  if (!std::filesystem::is_regular_file(file)) {
+    fail("refers to {}, which is a device, pipe or socket; only regular files are read", name);
+  }
+  if (!finder_.is_readable(file, folder_)) {
     fail(
         "refers to {}, which is outside the asset's folder; if you trust the asset, add "
         "--allow-read {}",
-        reference, real.parent_path().string());
+        name, std::filesystem::canonical(file).parent_path().string());
   }
-  depend_on(file);
-  return file;
-}
-
-void Source::depend_on(const Path& file) {
-  if (dependencies_.insert(file).second) asset.dependencies.push_back(file);
 }
 
 }  // namespace shadecast

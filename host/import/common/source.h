@@ -32,15 +32,20 @@ class Source {
   /// Notes a repair, once however often it is met.
   void repair(std::string kind, std::string detail);
 
-  /// Finds a file that the asset names, relative to `folder` (by default the asset's own).
-  /// Backslashes and wrong letter case are mended, and a path from the author's machine is looked
-  /// for by its last components. Returns nothing if there is no such file. Throws for a URL, and
-  /// for a file that exists but lies, after following links, outside the readable folders.
-  std::optional<Path> find(std::string_view reference, const Path& folder = {});
+  /// Finds a file that the asset names, relative to `folder` (by default the asset's own), as
+  /// `FileFinder` does. Returns nothing if there is no such file. Throws for a URL, and for a file
+  /// that exists but lies, after following links, outside the readable folders.
+  std::optional<Path> find(std::string_view name, const Path& folder = {});
+
+  /// Reads a file that `find` gave, and notes it as a dependency.
+  Blob read(const Path& file);
+
+  /// Notes that the asset names a texture, so that no output replaces it.
+  void mention(std::string_view name, const Path& folder = {});
 
   /// The index in `asset.images` of a texture file, added once for each file. A missing one is
   /// noted as a repair, and gives TextureMap::none.
-  int add_image_file(std::string_view reference, const Path& folder = {});
+  int add_image_file(std::string_view name, const Path& folder = {});
 
   /// Adds a mesh, placed once as it is.
   void add_part(Mesh mesh);
@@ -48,9 +53,9 @@ class Source {
   Asset asset;
 
  private:
-  std::optional<Path> match_tail(const Path& name, const Path& folder);
-  Path accept(const Path& file, std::string_view reference);
-  void depend_on(const Path& file);
+  Reference refer_to(std::string_view name, const Path& folder, bool is_texture) const;
+  std::vector<Path> look_for(const Reference& reference, std::string_view name);
+  void require_readable(const Path& file, std::string_view name) const;
 
   Path path_;
   Blob file_;
@@ -59,6 +64,7 @@ class Source {
   FileFinder finder_;
   std::map<Path, int> image_files_;
   std::set<std::pair<std::string, std::string>> repairs_;
+  std::map<Reference, std::vector<Path>> found_;
   std::set<Path> dependencies_;
 };
 

@@ -63,10 +63,9 @@ std::optional<double> to_number(std::string_view word) {
   for (const char* special : {"#IND", "#INF", "#QNAN", "#SNAN"}) {
     if (rest.starts_with(special)) return std::numeric_limits<double>::quiet_NaN();
   }
-  if (lower_case(rest[0]) != 'd') return std::nullopt;
-  std::string respelled(word);
-  respelled[stop - first] = 'e';
-  return to_number(respelled);
+  const std::size_t marker = rest.starts_with("*^") ? 2 : lower_case(rest[0]) == 'd' ? 1 : 0;
+  if (marker == 0) return std::nullopt;
+  return to_number(std::string(word).replace(stop - first, marker, "e"));
 }
 
 std::optional<std::size_t> to_count(std::string_view word) {

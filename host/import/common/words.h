@@ -36,7 +36,8 @@ std::string_view without_byte_order_mark(std::string_view text);
 /// In quotation marks and fit for a message: short, with bytes outside ASCII escaped.
 std::string excerpt(std::string_view text);
 
-/// The whole word as a number. Also reads "+1", Fortran's "1D-3" and Visual C++'s "1.#IND".
+/// The whole word as a number. Also reads "+1", Fortran's "1D-3", Mathematica's "1*^-3" and Visual
+/// C++'s "1.#IND".
 std::optional<double> to_number(std::string_view word);
 
 /// The whole word as a number of digits alone.

@@ -49,7 +49,7 @@ Blob Buffers::load(const Value& buffer, std::size_t index) const {
     origin = file_name_of(uri, document_.source());
     const std::optional<Path> path = document_.source().find(origin);
     if (!path) uri.fail("the buffer {} is missing; put it beside the model", origin);
-    data = read_file(*path);
+    data = document_.source().read(*path);
     if (data->bytes.starts_with("version https://git-lfs")) {
       uri.fail("{} is a Git LFS pointer, not a buffer; run git lfs pull", origin);
     }

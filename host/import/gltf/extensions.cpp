@@ -14,16 +14,25 @@ constexpr std::string_view implemented[] = {
     "KHR_materials_transmission", "KHR_materials_unlit",
     "KHR_materials_volume",       "KHR_mesh_quantization",
     "KHR_meshopt_compression",    "KHR_node_visibility",
-    "KHR_texture_transform",
+    "KHR_texture_transform",      "MSFT_texture_dds",
 };
 
 /// A still picture of the default scene is the same with and without these.
 constexpr std::string_view without_effect[] = {
-    "EXT_instance_features",   "EXT_mesh_features",
-    "EXT_structural_metadata", "KHR_animation_pointer",
-    "KHR_materials_variants",  "KHR_node_hoverability",
-    "KHR_node_selectability",  "KHR_xmp",
-    "KHR_xmp_json_ld",         "MSFT_lod",
+    "EXT_instance_features",
+    "EXT_mesh_features",
+    "EXT_structural_metadata",
+    "KHR_animation_pointer",
+    "KHR_materials_variants",
+    "KHR_node_hoverability",
+    "KHR_node_selectability",
+    "KHR_xmp",
+    "KHR_xmp_json_ld",
+    "MSFT_lod",
+    "VRM",
+    "VRMC_node_constraint",
+    "VRMC_springBone",
+    "VRMC_vrm",
 };
 
 /// Without these the shapes and colours are right, and only the finish or the lighting differs.
@@ -35,11 +44,11 @@ constexpr std::string_view approximated[] = {
     "KHR_materials_diffuse_transmission",
     "KHR_materials_dispersion",
     "KHR_materials_iridescence",
+    "VRMC_materials_mtoon",
 };
 
 /// Other encodings of an image. A texture that has no plain one beside them is noted by itself.
-constexpr std::string_view image_encodings[] = {"EXT_texture_avif", "KHR_texture_basisu",
-                                                "MSFT_texture_dds"};
+constexpr std::string_view image_encodings[] = {"EXT_texture_avif", "KHR_texture_basisu"};
 
 bool is_in(std::span<const std::string_view> names, std::string_view name) {
   return std::find(names.begin(), names.end(), name) != names.end();

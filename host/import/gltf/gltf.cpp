@@ -6,6 +6,7 @@
 #include "import/gltf/container.h"
 #include "import/gltf/extensions.h"
 #include "import/gltf/rig.h"
+#include "import/gltf/uri.h"
 
 namespace shadecast::gltf {
 namespace {
@@ -49,6 +50,8 @@ class Importer {
     }
     require_within_limits(drawn);
     for (const std::size_t index : drawn) place(index);
+    for (const Value& image : document_.root()["images"].elements())
+      mention_file(image["uri"], source_);
   }
 
  private:
@@ -137,7 +140,7 @@ class Importer {
       for (std::size_t i = 0; i < primitives.size(); ++i) {
         // Joints alone place a skinned mesh, whatever its own node's transform is.
         const bool skinned = has_skin && is_skinnable(primitives[i]);
-        source_.asset.instances.push_back({first_mesh + i, skinned ? copy : rigid});
+        source_.asset.instances.push_back({first_mesh + i, skinned ? copy : rigid, i > 0});
       }
     }
   }

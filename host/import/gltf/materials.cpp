@@ -132,30 +132,31 @@ std::size_t uv_set_of(const Value& info) {
       info["texCoord"].natural_or(0));
 }
 
-/// Picks the two sets of texture coordinates that a mesh keeps, and drops maps that need a third.
+/// Picks the sets of texture coordinates that a mesh keeps, and drops maps that need more.
 MaterialUse assign_uv_sets(const std::vector<Slot>& slots, Source& source) {
   std::vector<std::size_t> kept;
   const auto keep = [&](std::size_t set) {
-    if (kept.size() < 2 && std::count(kept.begin(), kept.end(), set) == 0) kept.push_back(set);
+    if (kept.size() < max_uv_sets && std::count(kept.begin(), kept.end(), set) == 0)
+      kept.push_back(set);
   };
   for (const Slot& slot : slots) {
     if (*slot.map) keep(uv_set_of(slot.info));
   }
   // Spare places go to the first sets, for a scene that puts its own material on the mesh.
-  keep(0);
-  keep(1);
+  for (std::size_t set = 0; set < max_uv_sets; ++set) keep(set);
+  std::ranges::sort(kept);
 
   MaterialUse use;
-  use.uv_sets = {std::min(kept[0], kept[1]), std::max(kept[0], kept[1])};
+  std::ranges::copy(kept, use.uv_sets.begin());
   for (const Slot& slot : slots) {
     if (!*slot.map) continue;
-    const std::size_t set = uv_set_of(slot.info);
-    if (set != kept[0] && set != kept[1]) {
-      source.repair("skipped texture", "a material reads more than two sets of coordinates");
+    const auto place = std::ranges::find(kept, uv_set_of(slot.info));
+    if (place == kept.end()) {
+      source.repair("skipped texture", "a material reads more than four sets of coordinates");
       *slot.map = {};
       continue;
     }
-    slot.map->uv_set = set == use.uv_sets[0] ? 0 : 1;
+    slot.map->uv_set = place - kept.begin();
     use.reads_uvs[slot.map->uv_set] = true;
   }
   return use;
@@ -208,6 +209,9 @@ MaterialUse Materials::add(const Value& json) {
     slot.map->channel = slot.channel;
   }
   MaterialUse use = assign_uv_sets(slots, source);
+  // The factor was meant for the map's few bright texels, not for the whole surface.
+  if (json["emissiveTexture"] && !material.values.emission_map)
+    material.values.emission = glm::vec3(0);
   read_volume(json.extension("KHR_materials_volume"), material);
   derive_highlight(material);
   note_material_extensions(json, source);
@@ -219,7 +223,9 @@ MaterialUse Materials::add(const Value& json) {
 TextureMap Materials::read_map(const Value& info) {
   const Value texture = info["index"].follow("textures");
   const Value webp = texture.extension("EXT_texture_webp")["source"];
-  const Value image = webp ? webp : texture["source"];
+  const Value image = webp                ? webp
+                      : texture["source"] ? texture["source"]
+                                          : texture.extension("MSFT_texture_dds")["source"];
   TextureMap map;
   if (!image) {
     document_.source().repair(

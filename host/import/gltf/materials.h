@@ -12,8 +12,8 @@ namespace shadecast::gltf {
 struct MaterialUse {
   int index = -1;  ///< Into `Asset::materials`.
   /// The n of the TEXCOORD_n that goes into each of `Mesh::uvs`.
-  std::array<std::size_t, 2> uv_sets{0, 1};
-  std::array<bool, 2> reads_uvs{};
+  std::array<std::size_t, max_uv_sets> uv_sets{};
+  std::array<bool, max_uv_sets> reads_uvs{};
 };
 
 /// Adds materials and their images to the asset, each when it is first used.

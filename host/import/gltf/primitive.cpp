@@ -131,6 +131,7 @@ Mesh Primitive::take_mesh(const MaterialUse& material) {
   Mesh mesh;
   mesh.material = material.index;
   mesh.points = topology_ == Topology::points;
+  mesh.flat = !json_["attributes"]["NORMAL"];
   if (!mesh.points) mesh.triangles = assemble_triangles();
   indices_.reset();
 

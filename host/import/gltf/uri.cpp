@@ -80,4 +80,11 @@ std::string file_name_of(const Value& uri, Source& source) {
   return literal ? written : decoded;
 }
 
+void mention_file(const Value& uri, Source& source) {
+  const std::string_view text = uri.text_or("");
+  if (text.starts_with("data:")) return;
+  source.mention(text);
+  source.mention(decode_percents(text));
+}
+
 }  // namespace shadecast::gltf

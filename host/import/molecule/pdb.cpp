@@ -1,5 +1,6 @@
 #include "import/molecule/pdb.h"
 
+#include "import/common/model_names.h"
 #include "import/common/text_reader.h"
 #include "import/molecule/molecule.h"
 
@@ -67,13 +68,18 @@ void import_pdb(Source& source) {
   Molecule molecule(source);
   // Only files from the archive and files of models can be relied on to mark their end.
   bool expects_end = false;
+  // An assembly's models are the copies that make it up, and not alternatives.
+  const bool is_assembly = format_extension(source.path()) == ".pdb1";
   for (; text.next_word(); text.skip_line()) {
     const std::string_view line = text.rest_of_line();
     if (line.starts_with("ATOM") || line.starts_with("HETATM")) {
       const glm::dvec3 position = position_of(line, text);
       molecule.add(element_of(line), columns(line, 13, 16), position);
-    } else if (!molecule.empty() && (line.starts_with("MODEL") || line.starts_with("ENDMDL") ||
-                                     columns(line, 1, 6) == "END")) {
+    } else if (is_assembly && line.starts_with("END")) {
+      expects_end = false;
+    } else if (!is_assembly && !molecule.empty() &&
+               (line.starts_with("MODEL") || line.starts_with("ENDMDL") ||
+                columns(line, 1, 6) == "END")) {
       if (has_more_atoms(text)) source.repair("skipped models", "only the first is drawn");
       expects_end = false;
       break;

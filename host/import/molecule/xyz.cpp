@@ -83,7 +83,7 @@ int element_of(std::string_view word) {
 
 /// Without a count, the atoms go on to the end of the file.
 void read_atoms(Source& source, TextReader& text, const AtomColumns& columns,
-                std::optional<std::size_t> count) {
+                std::optional<std::size_t> count, bool has_trailer = false) {
   Molecule molecule(source);
   Words words;
   for (std::size_t atoms = 0; count ? atoms < *count : text.next_word(); ++atoms) {
@@ -106,7 +106,7 @@ void read_atoms(Source& source, TextReader& text, const AtomColumns& columns,
     source.repair("skipped frames", "only the first is drawn");
   } else if (looks_like_atom(words) && atomic_number(words[0]) != 0) {
     text.fail("there are more atoms than the first line counts; correct the count");
-  } else if (!words.empty()) {
+  } else if (!words.empty() && !has_trailer) {
     source.repair("skipped data", "there is more after the last atom");
   }
   std::move(molecule).finish();
@@ -116,7 +116,10 @@ void read_atoms(Source& source, TextReader& text, const AtomColumns& columns,
 bool read_counted_molecule(Source& source, TextReader& text, std::size_t count) {
   text.skip_line();
   const bool blank_title = text.at_line_end();
-  const bool has_title = !looks_like_atom(peek_words(text)) || has_more_lines(text, count);
+  // QM9's title holds properties, and frequencies and formulas follow its atoms.
+  const bool is_qm9 = !blank_title && TextReader(text).word() == "gdb";
+  const bool has_title =
+      is_qm9 || !looks_like_atom(peek_words(text)) || has_more_lines(text, count);
   std::optional<AtomColumns> declared;
   if (has_title && text.next_word()) declared = declared_columns(text.rest_of_line(), text);
 
@@ -127,7 +130,7 @@ bool read_counted_molecule(Source& source, TextReader& text, std::size_t count) 
   const bool has_number = (has_title || blank_title) && (first.size() == 4 || first.size() == 7) &&
                           to_count(first[0]) && element_of(first[0]) != 0;
   if (!declared && !has_symbol && !has_label && !has_number) return false;
-  read_atoms(source, text, declared.value_or(AtomColumns()), count);
+  read_atoms(source, text, declared.value_or(AtomColumns()), count, is_qm9);
   return true;
 }
 

@@ -35,6 +35,8 @@ constexpr std::pair<std::string_view, MtlMap MtlMaterial::*> maps[] = {
     {"map_pr", &MtlMaterial::roughness_map}, {"map_pm", &MtlMaterial::metallic_map},
     {"norm", &MtlMaterial::normal_map},      {"map_kn", &MtlMaterial::normal_map},
     {"bump", &MtlMaterial::bump_map},        {"map_bump", &MtlMaterial::bump_map},
+    {"map_ns", &MtlMaterial::shininess_map}, {"map_refl", &MtlMaterial::reflection_map},
+    {"refl", &MtlMaterial::reflection_map},
 };
 
 float finite(double number, const TextReader& text) {
@@ -117,7 +119,7 @@ class MapStatement {
     } else if (option == "-clamp") {
       map_.use.wrap_u = map_.use.wrap_v = is_keyword(take(), "on") ? Wrap::clamp : Wrap::repeat;
     } else if (option == "-imfchan") {
-      const std::size_t channel = std::string_view("rgbm").find(lower_case(take()));
+      const std::size_t channel = std::string_view("rgbml").find(lower_case(take()));
       if (channel != std::string_view::npos) map_.channel = static_cast<std::uint8_t>(channel);
     } else if (option == "-t" || option == "-mm" || option == "-boost" || option == "-texres") {
       take_numbers(0);
@@ -143,6 +145,11 @@ void read_statement(TextReader& text, std::string_view keyword, MtlMaterial& mat
     material.*number = finite(text.number(), text);
   } else if (const auto map = field_for(maps, keyword)) {
     material.*map = MapStatement(text).read();
+    material.named_files.push_back((material.*map).file);
+  } else if (keyword.starts_with("map_") || keyword == "disp" || keyword == "decal") {
+    material.named_files.push_back(MapStatement(text).read().file);
+  } else if (keyword == "ka" && material.from_blender) {
+    material.ambient = read_color(text);
   }
 }
 
@@ -151,12 +158,15 @@ void read_statement(TextReader& text, std::string_view keyword, MtlMaterial& mat
 void read_mtl(std::string_view content, const Path& path, MtlLibrary& library) {
   TextReader text(content, path.native(), TextReader::Syntax::wavefront);
   MtlMaterial* material = nullptr;
+  const std::string first_line = lower_case(content.substr(0, content.find_first_of("\r\n", 16)));
+  const bool from_blender = contains(first_line, "blender") && contains(first_line, "mtl");
   for (; text.next_word(); text.skip_line()) {
     const std::string keyword = lower_case(text.word());
     if (is_binary(keyword)) text.fail_on(keyword, "a statement");
     if (keyword == "newmtl") {
       const std::string name(unquoted(text.rest_of_line()));
-      material = &(library[name] = {.name = name, .folder = path.parent_path()});
+      material = &(library[name] = {
+                       .name = name, .folder = path.parent_path(), .from_blender = from_blender});
     } else if (material != nullptr) {
       read_statement(text, keyword, *material);
     }

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 #include "io/files.h"
 #include "material/material.h"
@@ -21,10 +22,12 @@ struct MtlMap {
 struct MtlMaterial {
   std::string name;
   Path folder;  ///< Of the library.
-  std::optional<glm::vec3> diffuse, specular, emission;
+  bool from_blender = false;
+  std::optional<glm::vec3> ambient, diffuse, specular, emission;
   std::optional<float> shininess, opacity, transparency, illumination, roughness, metallic;
   MtlMap diffuse_map, specular_map, emission_map, opacity_map, roughness_map, metallic_map;
-  MtlMap normal_map, bump_map;
+  MtlMap normal_map, bump_map, shininess_map, reflection_map;
+  std::vector<std::string> named_files;  ///< Of every texture statement, also those not above.
 };
 
 using MtlLibrary = std::unordered_map<std::string, MtlMaterial>;

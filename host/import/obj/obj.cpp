@@ -125,7 +125,7 @@ void import_obj(Source& source) {
     mesh.material = material;
     source.add_part(std::move(mesh));
   }
-  materials.reveal_if_all_invisible();
+  materials.finish();
 }
 
 }  // namespace shadecast

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "image/decode.h"
+#include "import/common/bump_map.h"
 #include "import/common/signature.h"
 #include "import/common/words.h"
 
@@ -33,8 +34,16 @@ void set_color(Source& source, const MtlMaterial& mtl, Material& material) {
     source.repair("black Kd ignored", fmt::format("material {} has a map_Kd", mtl.name));
     color = glm::vec3(1);
   }
-  material.color = {color, 1.0f};
   material.color_map = add_map(source, mtl, mtl.diffuse_map);
+  // Photogrammetry programs write one grey for every material. In Blender a map replaces any
+  // colour.
+  const bool is_grey = color == glm::vec3(color.r) && color.r < 1;
+  if (material.color_map && (is_grey || mtl.from_blender)) {
+    if (!mtl.from_blender)
+      source.repair("grey Kd ignored", fmt::format("material {} has a map_Kd", mtl.name));
+    color = glm::vec3(1);
+  }
+  material.color = {color, 1.0f};
 
   material.emission = glm::max(mtl.emission.value_or(glm::vec3(0)), 0.0f);
   material.emission_map = add_map(source, mtl, mtl.emission_map);
@@ -59,12 +68,21 @@ void set_highlight(Source& source, const MtlMaterial& mtl, SourceMaterial& resul
   material.specular *= std::min(1.0f, mtl.shininess.value_or(broad) / broad);
 }
 
-/// The extension of MTL that Blender writes.
+/// The PBR extension of MTL. Without it, Blender writes its roughness and metalness maps as those
+/// of shininess and reflection, its roughness r as Ns = 1000 (1 - r)^2, and its metalness as Ka.
 void set_pbr(Source& source, const MtlMaterial& mtl, Material& material) {
-  material.roughness_map = add_map(source, mtl, mtl.roughness_map);
-  material.metallic_map = add_map(source, mtl, mtl.metallic_map);
+  const auto map = [&](const MtlMap& own, const MtlMap& blenders) {
+    return add_map(source, mtl, own.file.empty() && mtl.from_blender ? blenders : own);
+  };
+  material.roughness_map = map(mtl.roughness_map, mtl.shininess_map);
+  material.metallic_map = map(mtl.metallic_map, mtl.reflection_map);
   if (!mtl.roughness && !mtl.metallic && !material.roughness_map && !material.metallic_map) return;
   material.model = Model::pbr;
+  if (mtl.from_blender && mtl.shininess) {
+    material.roughness = 1 - std::sqrt(std::clamp(*mtl.shininess / 1000, 0.0f, 1.0f));
+  }
+  const bool reflects = mtl.illumination == 3.0f || mtl.illumination == 6.0f;
+  if (mtl.ambient && reflects) material.metallic = mtl.ambient->r;
   const auto factor = [](const TextureMap& map, std::optional<float> given, float usual) {
     return map ? 1.0f : std::clamp(given.value_or(usual), 0.0f, 1.0f);
   };
@@ -73,14 +91,11 @@ void set_pbr(Source& source, const MtlMaterial& mtl, Material& material) {
 }
 
 void set_normal_map(Source& source, const MtlMaterial& mtl, Material& material) {
-  // `bump` means heights, but Blender writes normal maps under it. Only the name tells them apart.
-  const std::string bump = lower_case(Path(mtl.bump_map.file).filename().native());
-  const bool bump_is_normal = contains(bump, "normal") || contains(bump, "_nor") ||
-                              contains(bump, "nrm") || contains(bump, "_n.");
-  const MtlMap& map = mtl.normal_map.file.empty() && bump_is_normal ? mtl.bump_map : mtl.normal_map;
-  material.normal_map = add_map(source, mtl, map);
+  const bool is_bump = mtl.normal_map.file.empty();
+  const MtlMap& map = is_bump ? mtl.bump_map : mtl.normal_map;
+  const TextureMap use = add_map(source, mtl, map);
+  if (use && (!is_bump || holds_normals(source, use.texture))) material.normal_map = use;
   material.normal_scale = map.bump_scale;
-  if (map.file.empty() && !bump.empty()) source.repair("skipped bump map", mtl.bump_map.file);
 }
 
 float opacity(Source& source, const MtlMaterial& mtl) {
@@ -99,7 +114,7 @@ void set_opacity(Source& source, const MtlMaterial& mtl, Material& material) {
   TextureMap map = add_map(source, mtl, mtl.opacity_map);
   // The colour texture's alpha counts anyway, and must not count twice.
   if (map &&
-      (map.texture != material.color_map.texture || mtl.opacity_map.channel.value_or(3) < 3)) {
+      (map.texture != material.color_map.texture || mtl.opacity_map.channel.value_or(3) != 3)) {
     const SourceImage& image = source.asset.images[map.texture];
     const bool has_alpha = read_image_header(image.file.bytes, image.name).has_alpha;
     map.channel = mtl.opacity_map.channel.value_or(has_alpha ? 3 : 0);
@@ -109,7 +124,8 @@ void set_opacity(Source& source, const MtlMaterial& mtl, Material& material) {
 }
 
 SourceMaterial convert(Source& source, const MtlMaterial& mtl) {
-  SourceMaterial result{.name = mtl.name, .alpha_from_texture = true};
+  SourceMaterial result{
+      .name = mtl.name, .srgb_colors = !mtl.from_blender, .alpha_from_texture = true};
   set_color(source, mtl, result.values);
   set_highlight(source, mtl, result);
   set_pbr(source, mtl, result.values);
@@ -152,7 +168,7 @@ void ObjMaterials::read_library(std::string_view name) {
     source_.repair("mended path", fmt::format("{} is {}", name, namesake));
   }
   if (!files_read_.insert(std::filesystem::canonical(*file)).second) return;
-  const Blob content = read_file(*file);
+  const Blob content = source_.read(*file);
   require_matching_content(content.bytes, ".mtl", file->native());
   read_mtl(content.bytes, *file, library_);
 }
@@ -170,6 +186,13 @@ int ObjMaterials::use(const std::optional<std::string>& name) {
   const auto [known, is_new] = used_.try_emplace(found->first, static_cast<int>(materials.size()));
   if (is_new) materials.push_back(convert(source_, found->second));
   return known->second;
+}
+
+void ObjMaterials::finish() {
+  for (const auto& [name, material] : library_) {
+    for (const std::string& file : material.named_files) source_.mention(file, material.folder);
+  }
+  reveal_if_all_invisible();
 }
 
 void ObjMaterials::reveal_if_all_invisible() {

@@ -23,9 +23,10 @@ class ObjMaterials {
   int use(const std::optional<std::string>& name);
 
   /// To be called after the last `use`.
-  void reveal_if_all_invisible();
+  void finish();
 
  private:
+  void reveal_if_all_invisible();
   void read_library(std::string_view name);
 
   Source& source_;

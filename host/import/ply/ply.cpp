@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 
+#include "asset/vertices.h"
 #include "import/common/triangulator.h"
 #include "import/ply/ply_elements.h"
 
@@ -44,6 +45,11 @@ void add_points(Source& source, Mesh points) {
   points.points = true;
   points.normals = std::vector<glm::vec3>();
   points.uvs = {};
+  // Training leaves many splats that show nothing, often far from the rest.
+  constexpr float faintest = 0.02f;
+  std::vector<bool> shows;
+  for (const glm::vec4& color : points.colors) shows.push_back(!(color.a < faintest));
+  if (!shows.empty()) keep_vertices(points, [&](std::size_t i) { return shows[i]; });
   // Surfel maps declare a radius and leave it zero.
   if (std::none_of(points.radii.begin(), points.radii.end(), [](float r) { return r > 0; })) {
     points.radii.clear();
@@ -141,6 +147,7 @@ void import_ply(Source& source) {
   TextReader text(source.file().bytes, source.name());
   PlyHeader header = read_ply_header(source, text);
   read_packed_colors_as_bits(header);
+  for (const std::string_view texture : header.textures) source.mention(texture);
   const PlyElement* vertex = header.find("vertex");
   const PlyElement* face = header.find("face");
   const PlyElement* strips = header.find("tristrips");

@@ -219,6 +219,10 @@ Mesh read_ply_vertices(Source& source, const PlyElement& element, PlyRecords& re
       element, {{"s", "t"}, {"u", "v"}, {"texture_u", "texture_v"}, {"texture_s", "texture_t"}});
   const ColorColumns color(element);
   const auto radius = find_property(element, "radius", false);
+  // A Gaussian splat's, as a logit.
+  const auto opacity = find_property(element, "f_dc_0", false) && color
+                           ? find_property(element, "opacity", false)
+                           : std::nullopt;
 
   Mesh mesh;
   mesh.positions.reserve(element.count);
@@ -232,6 +236,8 @@ Mesh read_ply_vertices(Source& source, const PlyElement& element, PlyRecords& re
     if (normal) mesh.normals.emplace_back(normal.read(records));
     if (uv) mesh.uvs[0].emplace_back(uv.read(records));
     if (color) mesh.colors.push_back(color.read(records));
+    if (opacity)
+      mesh.colors.back().a = static_cast<float>(1 / (1 + std::exp(-records.scalar(*opacity))));
     if (radius) mesh.radii.push_back(static_cast<float>(records.scalar(*radius)));
   }
   color.normalize(mesh.colors);

@@ -100,6 +100,25 @@ bool has_position(const Fields& fields, const Triple& position) {
          }) >= 2;
 }
 
+/// For a comment that may have been meant as a point, such as a spreadsheet's "#N/A,1,2".
+void report_if_row(Source& source, std::string_view line, const Fields& fields, std::size_t width) {
+  constexpr std::size_t most_reported = 10;
+  const auto is_data = [](std::string_view field) {
+    return field.starts_with('#') || to_number(field);
+  };
+  if (fields.size() == width && fields[0] != "#" && source.asset.repairs.size() < most_reported &&
+      std::ranges::count_if(fields, is_data) >= 3) {
+    source.repair("skipped row", excerpt(line));
+  }
+}
+
+/// Whether a line that starts like a comment is a point, as one is whose id is "#12".
+bool is_row(const Fields& fields, const Columns& columns) {
+  return fields.size() == columns.size && fields[0].find_first_not_of("#/%") != std::string::npos &&
+         std::ranges::all_of(columns.position,
+                             [&](std::size_t i) { return to_number(fields[i]).has_value(); });
+}
+
 /// Leaves `text` at the first point.
 Heading read_heading(Source& source, TextReader& text) {
   constexpr int most_titles = 100;
@@ -114,8 +133,12 @@ Heading read_heading(Source& source, TextReader& text) {
     heading.separator = separator_of(line);
     split(line, heading.separator, fields);
     heading.fields = fields.size();
-    if (is_comment(line)) {
+    if (!heading.names && commented && is_comment(line) && is_row(fields, *commented))
+      heading.names = commented;
+    if (is_comment(line) && !(heading.names && is_row(fields, *heading.names))) {
       if (const auto names = named_columns(line)) commented = names;
+      if (heading.names || heading.separator != ' ')
+        report_if_row(source, line, fields, fields.size());
       // Between blanks, names cannot be told from prose.
       if (heading.separator != ' ') {
         unknown_names = line;
@@ -149,23 +172,26 @@ Heading read_heading(Source& source, TextReader& text) {
 }
 
 /// False at the end of the file.
-bool next_row(TextReader& text, char separator, Fields& fields) {
+bool next_row(Source& source, TextReader& text, const Heading& heading, Fields& fields) {
   while (text.next_word()) {
     const std::string_view line = text.rest_of_line();
-    if (is_comment(line)) continue;
-    split(line, separator, fields);
+    split(line, heading.separator, fields);
+    if (is_comment(line) && !(heading.names && is_row(fields, *heading.names))) {
+      report_if_row(source, line, fields, heading.names ? heading.names->size : heading.fields);
+      continue;
+    }
     if (!fields.empty()) return true;
   }
   return false;
 }
 
 /// The first rows, as numbers. It takes a copy of the reader.
-PointSample sample_rows(TextReader text, const Heading& heading) {
+PointSample sample_rows(Source& source, TextReader text, const Heading& heading) {
   constexpr std::size_t most_rows = 10'000;
   constexpr std::size_t most_columns = 16;
   PointSample sample;
   Fields fields;
-  while (sample.size() < most_rows && next_row(text, heading.separator, fields)) {
+  while (sample.size() < most_rows && next_row(source, text, heading, fields)) {
     fields.resize(std::min(heading.fields, most_columns));
     std::vector<double>& row = sample.emplace_back();
     for (const std::string_view field : fields) row.push_back(to_number(field).value_or(NAN));
@@ -175,7 +201,7 @@ PointSample sample_rows(TextReader text, const Heading& heading) {
 
 Columns guess_columns(Source& source, const TextReader& text, const Heading& heading) {
   Columns columns;
-  if (const auto red = guess_color_column(source, sample_rows(text, heading))) {
+  if (const auto red = guess_color_column(source, sample_rows(source, text, heading))) {
     columns.color = Triple{*red, *red + 1, *red + 2};
   }
   return columns;
@@ -206,7 +232,7 @@ void read_point_table(Source& source) {
   const bool may_be_short = heading.names && heading.separator != ' ';
 
   Mesh mesh{.points = true};
-  for (Fields fields; next_row(text, heading.separator, fields);) {
+  for (Fields fields; next_row(source, text, heading, fields);) {
     source.limits().spheres.require(mesh.positions.size() + 1, source.name());
     mesh.positions.push_back(numbers_in(fields, columns.position, text));
     if (columns.color) mesh.colors.emplace_back(numbers_in(fields, *columns.color, text), 1);

@@ -11,14 +11,52 @@ namespace {
 using namespace binary_stl;
 
 /// Each three positions are a triangle.
-void add_solid(Source& source, std::vector<glm::dvec3> positions) {
+void add_solid(Source& source, std::vector<glm::dvec3> positions,
+               std::vector<glm::vec4> colors = {}) {
   if (positions.empty()) return;
-  Mesh mesh{.positions = std::move(positions)};
+  Mesh mesh{.positions = std::move(positions), .colors = std::move(colors)};
   mesh.triangles.reserve(mesh.positions.size() / 3);
   for (unsigned i = 0; i < mesh.positions.size(); i += 3) {
     mesh.triangles.emplace_back(i, i + 1, i + 2);
   }
   source.add_part(std::move(mesh));
+}
+
+/// One for each corner, or none. A facet's spare bytes may hold five bits for each channel. Magics
+/// announces that by "COLOR=" and a default in the header, puts red lowest, and clears the top bit.
+/// VisCAM and SolidView put blue lowest, and set it.
+std::vector<glm::vec4> read_colors(std::string_view bytes, std::size_t count) {
+  constexpr std::string_view key = "COLOR=";
+  constexpr unsigned top_bit = 0x8000;
+  const std::size_t at = bytes.substr(0, header_size - 8).find(key);
+  const bool is_magics = at != std::string_view::npos;
+  const auto byte = [&](std::size_t i) { return static_cast<std::uint8_t>(bytes[i]); };
+  const auto spare = [&](std::size_t facet) -> unsigned {
+    const std::size_t end = header_size + (facet + 1) * facet_size;
+    return byte(end - 2) | byte(end - 1) << 8;
+  };
+  unsigned any_bits = 0;
+  for (std::size_t i = 0; i < count; ++i) any_bits |= spare(i);
+  if (!is_magics && (any_bits & top_bit) == 0) return {};
+
+  glm::vec3 usual(1.0f);
+  if (const std::size_t rgb = at + key.size(); is_magics) {
+    usual = glm::vec3(byte(rgb), byte(rgb + 1), byte(rgb + 2)) / 255.0f;
+  }
+  std::vector<glm::vec4> colors;
+  colors.reserve(3 * count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const unsigned bits = spare(i);
+    // Writers that know only the header leave every facet at zero, and do not mean black.
+    const bool has_own = any_bits != 0 && ((bits & top_bit) == 0) == is_magics;
+    const glm::vec3 own = glm::vec3(bits & 31, bits >> 5 & 31, bits >> 10 & 31) / 31.0f;
+    colors.insert(colors.end(), 3,
+                  {!has_own    ? usual
+                   : is_magics ? own
+                               : glm::vec3(own.b, own.g, own.r),
+                   1});
+  }
+  return colors;
 }
 
 void read_binary(Source& source) {
@@ -49,7 +87,7 @@ void read_binary(Source& source) {
     std::memcpy(facet, bytes.data() + header_size + i * facet_size, sizeof facet);
     for (int k = 1; k <= 3; ++k) positions.emplace_back(facet[k][0], facet[k][1], facet[k][2]);
   }
-  add_solid(source, std::move(positions));
+  add_solid(source, std::move(positions), read_colors(bytes, count));
 }
 
 /// The next keyword in lower case, with "end loop" and its like joined.

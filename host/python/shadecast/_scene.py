@@ -121,7 +121,7 @@ class Scene:
         look: Literal["preview", "studio", "trellis", "zero123"] | None = None,
         settings: Mapping[str, Any] | None = None,
         template: FilePath | None = None,
-        up: Literal["y", "z"] = "y",
+        up: Literal["x", "y", "z", "-x", "-y", "-z"] = "y",
         normalize: bool = False,
         backend: Literal["auto", "cuda", "cpu"] = "auto",
         device: int | None = None,
@@ -137,6 +137,8 @@ class Scene:
             first["image.samples"] = samples
         if look is not None:
             first["look"] = look
+        if one_of("up", up, ("x", "y", "z", "-x", "-y", "-z")) not in ("y", "z"):
+            first["objects.0.up"] = up
         if isinstance(allow_read, str | os.PathLike):
             allow_read = [allow_read]
         options = _core.Options(
@@ -144,7 +146,7 @@ class Scene:
             -1 if device is None else whole_number("device", device, 0, 2**31 - 1),
             "" if template is None else path_of("template", template),
             settings_of(first) + settings_of({} if settings is None else settings),
-            one_of("up", up, ("y", "z")) == "z",
+            up != "y",
             bool(normalize),
             bool(strict),
             [path_of("allow_read", folder) for folder in allow_read],
@@ -218,6 +220,7 @@ class Scene:
         with self._turn():  # One turn, as the lens depends on the image's size.
             rows = self._rows_of(views)
             drawn = self._scene.render(rows, wanted, camera_normals, on_main_thread, progress)
+        self._warn_of_repairs()
         if isinstance(views, Cameras) and look_normalized(rows, drawn[0].size[2]):
             warnings.warn(
                 "intrinsics: expected pixels, but they look like shares of the image; multiply "

@@ -17,10 +17,10 @@ Occlusion build_occlusion(const SceneDescription& scene, const Shapes& shapes) {
   const OcclusionDescription occlusion = scene.ambient_occlusion.value_or(OcclusionDescription{});
   around.rays = scene.ambient_occlusion ? occlusion.rays : 0;
   around.distance = static_cast<float>(std::min<double>(
-      occlusion.distance.value_or(shapes.bounds.longest_side() / 4.0) * shapes.space.scale,
+      occlusion.distance.value_or(shapes.visible.longest_side() / 4.0) * shapes.space.scale,
       far_away));
   if (scene.ground) {
-    const double height = scene.ground->height.value_or(shapes.bounds.low.y);
+    const double height = scene.ground->height.value_or(shapes.visible.low.y);
     // Just below the height asked for, so that a base which lies on the ground still shades it.
     around.ground_height =
         static_cast<float>(shapes.space.from_scene(glm::dvec3(height)).y) - 1e-4f;

@@ -12,10 +12,12 @@ namespace shadecast {
 namespace {
 
 /// Decoding is the slowest part of loading, so a map that the model never reads is dropped first.
-void drop_unread_maps(Material& m) {
+void drop_unread_maps(Material& m, Model own_model) {
   const bool pbr = m.model == Model::pbr;
   const bool highlights = models[static_cast<int>(m.model)].default_shininess > 1.0f;
-  if (!pbr) m.normal_map = m.occlusion_map = m.roughness_map = {};
+  // A classic model that replaces `pbr` takes only the material's colours.
+  if (!pbr && own_model == Model::pbr) m.normal_map = {};
+  if (!pbr) m.occlusion_map = m.roughness_map = {};
   if (!pbr && m.transmission == 0.0f) m.metallic_map = {};
   if (!highlights && !(pbr && m.specular_glossiness)) m.specular_map = {};
   if (!pbr || m.sheen == glm::vec3(0.0f)) m.sheen_map = m.sheen_roughness_map = {};
@@ -70,6 +72,30 @@ struct ImageKey {
     return a.size() != b.size() ? a.size() < b.size() : a.data() != b.data() && a < b;
   }
 };
+
+/// One way to read a decoded image.
+struct TextureUse {
+  int image;
+  bool srgb;
+  bool as_linear;  ///< Undoes the encoding of a linear file, whose values are no colours.
+  bool as_luminance;
+
+  auto operator<=>(const TextureUse&) const = default;
+};
+
+TextureImage texture_for(const TextureUse& use, TextureImage image) {
+  image.srgb = use.srgb;
+  if (!use.as_linear && !use.as_luminance) return image;
+  Vector<Rgba8> texels = *image.texels;
+  for (Rgba8& texel : texels) {
+    glm::vec3 color = glm::vec3(texel.r, texel.g, texel.b) / 255.0f;
+    if (use.as_linear) color = srgb_to_linear(color);
+    if (use.as_luminance) color = glm::vec3(glm::dot(color, {0.2126f, 0.7152f, 0.0722f}));
+    texel = to_bytes({color, texel.a / 255.0f}, false);
+  }
+  image.texels = std::make_shared<const Vector<Rgba8>>(std::move(texels));
+  return image;
+}
 
 struct MaterialUse {
   const SourceMaterial* source;
@@ -135,7 +161,7 @@ void build_materials(const SceneDescription& scene, const RenderSpace& space, co
     if (use.shader != nullptr) {
       shaders.add(look.materials.size() - 1, *use.shader, std::exchange(material, {}), use.images);
     }
-    drop_unread_maps(material);
+    drop_unread_maps(material, use.source->values.model);
     for_each_map(material, [&](TextureMap& map, bool) {
       if (map) map.texture = images({&(*use.images)[map.texture]});
     });
@@ -149,12 +175,15 @@ void build_materials(const SceneDescription& scene, const RenderSpace& space, co
     if (!texture.problem.empty()) repairs.push_back({"unreadable texture", texture.problem});
   }
 
-  Numbering<std::pair<int, bool>> textures;  // An image, and whether it is decoded from sRGB.
+  Numbering<TextureUse> textures;
   const auto number_texture = [&](TextureMap& map, bool holds_color, bool in_scene) {
     const std::string& problem = decoded[map.texture].problem;
     if (!problem.empty() && in_scene) throw Error("{}: {}", scene.name, problem);
-    map.texture = problem.empty() ? textures({map.texture, holds_color && scene.image.linear})
-                                  : TextureMap::none;
+    const TextureUse use{map.texture, holds_color && scene.image.linear,
+                         !holds_color && decoded[map.texture].from_linear,
+                         !holds_color && map.channel == TextureMap::luminance};
+    if (use.as_luminance) map.channel = 0;
+    map.texture = problem.empty() ? textures(use) : TextureMap::none;
   };
   for (std::size_t i = 0; i < uses.size(); ++i) {
     Material& material = look.materials[i];
@@ -165,14 +194,17 @@ void build_materials(const SceneDescription& scene, const RenderSpace& space, co
         material.alpha_mode == AlphaMode::opaque) {
       material.alpha_mode = AlphaMode::blend;
     }
+    // The factor was meant for the map's few bright texels, not for the whole surface.
+    if (material.emission_map && !decoded[material.emission_map.texture].problem.empty()) {
+      material.emission = glm::vec3(0.0f);
+    }
     for_each_map(material, [&](TextureMap& map, bool holds_color) {
       if (map) number_texture(map, holds_color, uses[i].images == &scene.images);
     });
   }
   for (ShaderMaterials::Map& map : shaders.maps()) number_texture(map.use, map.srgb, map.in_scene);
-  for (const auto& [image, srgb] : textures.keys) {
-    TextureImage& texture = look.textures.emplace_back(decoded[image].image);
-    texture.srgb = srgb;
+  for (const TextureUse& use : textures.keys) {
+    TextureImage& texture = look.textures.emplace_back(texture_for(use, decoded[use.image].image));
     texture.mipmapped = scene.image.samples > 1;
   }
   shaders.finish(space, look);

@@ -34,8 +34,8 @@ bool has_shadows(const SceneDescription& scene) {
 
 }  // namespace
 
-std::vector<Path> shader_files(const SceneDescription& scene) {
-  std::vector<Path> files = scene.shader ? scene.shader->files : std::vector<Path>();
+std::vector<Stamp> shader_files(const SceneDescription& scene) {
+  std::vector<Stamp> files = scene.shader ? scene.shader->files : std::vector<Stamp>();
   for (const auto& [name, shader] : scene.material_shaders) {
     files.insert(files.end(), shader->files.begin(), shader->files.end());
   }
@@ -119,7 +119,7 @@ Material ShaderMaterials::stand_in(const Entry& entry) {
     material.alpha_cutoff = cutoff->second[0];
   } else if (generated.cutout != Cutout::none && has_shadows(scene_)) {
     warn({"shader",
-          shader.files[0].string() +
+          shader.files[0].path.string() +
               ": shadows follow clip() only where it compares the alpha of _MainTex with _Cutoff"});
   }
   return material;
@@ -137,7 +137,7 @@ void ShaderMaterials::finish(const RenderSpace& space, Look& look) {
     auto program =
         std::ranges::find_if(shaders.programs, [&](auto& known) { return known.code == compiled; });
     if (program == shaders.programs.end()) {
-      program = shaders.programs.insert(program, {entry.shader->files[0].string(), compiled});
+      program = shaders.programs.insert(program, {entry.shader->files[0].path.string(), compiled});
     }
     shaders.materials[entry.index] = {static_cast<int>(program - shaders.programs.begin()),
                                       static_cast<std::uint32_t>(shaders.values.size()),

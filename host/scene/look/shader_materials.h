@@ -6,7 +6,7 @@
 namespace shadecast {
 
 /// Every shader of a scene, and what those include.
-std::vector<Path> shader_files(const SceneDescription& scene);
+std::vector<Stamp> shader_files(const SceneDescription& scene);
 
 /// Gathers the materials of a look that have a user's shader.
 class ShaderMaterials {

@@ -16,15 +16,18 @@ bool same_bytes(const Blob& a, const Blob& b) {
          (a.bytes.data() == b.bytes.data() || a.bytes == b.bytes);
 }
 
-DecodedTexture decode_one(const SourceImage& source, bool has_alpha, const Limits& limits) {
+DecodedTexture decode_one(const SourceImage& source, const ImageHeader& header,
+                          const Limits& limits) {
   try {
     Image image = decode_image(source.file.bytes, source.name, limits.texture_pixels);
-    const bool translucent = has_alpha && std::any_of(image.pixels.begin(), image.pixels.end(),
-                                                      [](Rgba8 texel) { return texel.a != 255; });
+    const bool translucent =
+        header.has_alpha && std::any_of(image.pixels.begin(), image.pixels.end(),
+                                        [](Rgba8 texel) { return texel.a != 255; });
     return {{.width = image.width,
              .height = image.height,
              .texels = std::make_shared<const Vector<Rgba8>>(std::move(image.pixels))},
-            translucent};
+            translucent,
+            header.is_linear};
   } catch (const Error& error) {
     return {.problem = error.what()};
   }
@@ -53,7 +56,7 @@ std::vector<DecodedTexture> TextureCache::decode(std::span<const SourceImage* co
     const auto known = entries_.find(images[i]->name);
     decoded[i] = known != entries_.end() && same_bytes(known->second.file, images[i]->file)
                      ? known->second.decoded
-                     : decode_one(*images[i], headers[i].has_alpha, limits);
+                     : decode_one(*images[i], headers[i], limits);
   });
   entries_.clear();
   for (std::size_t i = 0; i < images.size(); ++i) {

@@ -12,6 +12,7 @@ namespace shadecast {
 struct DecodedTexture {
   TextureImage image;  ///< Without texels if decoding failed.
   bool translucent = false;
+  bool from_linear = false;  ///< The file's values were encoded as sRGB.
   std::string problem;
 };
 

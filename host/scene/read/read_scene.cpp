@@ -4,7 +4,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 
 #include "material/lighting.h"
-#include "scene/viewpoint.h"
+#include "scene/read/up_axes.h"
 
 namespace shadecast {
 namespace {
@@ -16,7 +16,6 @@ constexpr int default_samples[] = {4, 9, 64};  ///< For each integrator.
 constexpr Choice<bool> color_spaces[] = {{"linear", true}, {"gamma", false}};
 constexpr Choice<Backfaces> backface_rules[] = {
     {"draw", Backfaces::draw}, {"cull", Backfaces::cull}, {"auto", Backfaces::automatic}};
-constexpr Choice<bool> up_axes[] = {{"y", false}, {"z", true}};
 
 void read_image(const Field& field, SceneDescription& scene) {
   field.allow_keys(
@@ -81,8 +80,7 @@ glm::dmat4 read_transform(const Field& field, bool is_sphere) {
     }
     transform = glm::scale(transform, scale);
   }
-  const auto up = field.find("up");
-  return up && up->choice(up_axes) ? transform * z_up_to_y_up() : transform;
+  return transform;
 }
 
 std::string read_material_name(const Field& field, const SceneDescription& scene) {
@@ -101,6 +99,8 @@ ObjectDescription read_object(const Field& field, const Path& folder, bool is_su
   field.exclude("sphere", "point_radius");
   const auto sphere = field.find("sphere");
   ObjectDescription object{.transform = read_transform(field, sphere.has_value())};
+  if (const auto f = field.find("up")) object.upright = to_matrix(f->choice(up_axes));
+  object.transform *= object.upright;
   if (is_subject) {
     if (sphere || field.find("file")) field.fail("the first object is the asset itself");
   } else if (sphere) {

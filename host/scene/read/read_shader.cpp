@@ -53,11 +53,13 @@ class ShaderReader {
     shader_.has_own_color = given_.contains("_Color");
     for (const Property& property : file_.properties) read_property(property, take(property.name));
     read_time();
-    shader_.files = {file_.path};
+    shader_.files = {Stamp::take(file_.path)};
     if (!compiles) return std::move(shader_);
 
     const shaderlab::ShaderPlan plan = plan_shader(file_, variant_);
-    shader_.files = plan.files;
+    // Before compiling, which leaves time to edit them.
+    for (const Path& file : std::span(plan.files).subspan(1))
+      shader_.files.push_back(Stamp::take(file));
     shader_.compiled = shaderlab::CompiledShader::of(plan);
     for (const auto& [line, text] : shader_.compiled->generated().warnings)
       warn(fmt::format(":{}: {}", line, text));

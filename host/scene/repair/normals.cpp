@@ -17,6 +17,8 @@ constexpr std::uint32_t unset = 0xffffffff;
 
 /// cos(30.01 degrees). The margin puts all of a 12-sided prism's edges on one side of the limit.
 constexpr float cos_crease = 0.86594f;
+/// Faces that differ only by rounding still share their vertices.
+constexpr float cos_coplanar = 0.999999f;
 
 /// Groups the corners around each position into smooth fans. Files repeat positions at texture
 /// seams, and STL does so for every triangle. Corner c belongs to triangle c / 3.
@@ -99,7 +101,9 @@ class Fans {
       for (std::size_t back = 1; back <= std::min(i, most_on_an_edge); ++back) {
         if (spokes[i - back] >> 32 != spokes[i] >> 32) break;
         const std::uint32_t a = spokes[i], b = spokes[i - back];
-        if (glm::dot(face_normals_[a / 3], face_normals_[b / 3]) < cos_crease) continue;
+        if (glm::dot(face_normals_[a / 3], face_normals_[b / 3]) <
+            (mesh_.flat ? cos_coplanar : cos_crease))
+          continue;
         const std::uint32_t joined = find(b);
         leaders_[find(a)] = joined;
       }
@@ -160,6 +164,43 @@ std::size_t complete_normals(Mesh& mesh) {
   });
   mesh.normals = std::move(normals);
   return lacking_count;
+}
+
+std::size_t turn_flipped_normals(Mesh& mesh) {
+  if (mesh.normals.empty()) return 0;
+  const std::size_t count = mesh.positions.size();
+  std::vector<std::uint32_t> turned, originals;
+  std::size_t triangles = 0;
+  double area = 0.0, flipped_area = 0.0;
+  for (glm::uvec3& c : mesh.triangles) {
+    const std::vector<glm::dvec3>& p = mesh.positions;
+    const glm::dvec3 face = glm::cross(p[c.y] - p[c.x], p[c.z] - p[c.x]);
+    const glm::dvec3 given(mesh.normals[c.x] + mesh.normals[c.y] + mesh.normals[c.z]);
+    const double size = glm::length(face);
+    area += size;
+    // More than 120 degrees off. Foliage often has normals that lie across its faces on purpose.
+    if (!(glm::dot(face, given) < -0.5 * size * glm::length(given))) continue;
+    ++triangles;
+    flipped_area += size;
+    // A vertex may also serve a face that it suits, so the turned one is a copy.
+    turned.resize(count, unset);
+    for (int i = 0; i < 3; ++i) {
+      if (turned[c[i]] == unset) {
+        turned[c[i]] = count + originals.size();
+        originals.push_back(c[i]);
+      }
+      c[i] = turned[c[i]];
+    }
+  }
+  for_each_attribute(mesh, [&](auto& values) {
+    values.reserve(count + originals.size());
+    for (const std::uint32_t original : originals) values.push_back(values[original]);
+  });
+  for (std::size_t i = count; i < mesh.positions.size(); ++i) {
+    mesh.normals[i] = -mesh.normals[i];
+    if (!mesh.tangents.empty()) mesh.tangents[i].w = -mesh.tangents[i].w;
+  }
+  return flipped_area >= 0.01 * area ? triangles : 0;
 }
 
 }  // namespace shadecast

@@ -6,8 +6,6 @@
 #include <array>
 #include <glm/glm.hpp>
 
-#include "asset/bounds.h"
-
 namespace shadecast {
 namespace {
 
@@ -28,10 +26,11 @@ double fourth_neighbour_distance(const std::vector<glm::dvec3>& points, glm::dve
 
 }  // namespace
 
-double radius_from_spacing(const std::vector<glm::dvec3>& points) {
+double radius_from_spacing(const std::vector<glm::dvec3>& points,
+                           const std::optional<Bounds>& core) {
   Bounds bounds;
   for (const glm::dvec3& point : points) bounds.add(point);
-  const double diagonal = glm::length(bounds.size());
+  const double diagonal = glm::length(core && !core->is_empty() ? core->size() : bounds.size());
   if (!(diagonal > 0.0)) return 0.5;
 
   // The median of a few probes is close enough, and keeps the search linear.

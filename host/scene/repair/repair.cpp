@@ -6,6 +6,7 @@
 #include "asset/bounds.h"
 #include "asset/vertices.h"
 #include "io/error.h"
+#include "scene/repair/core.h"
 #include "scene/repair/normals.h"
 #include "scene/repair/point_spacing.h"
 #include "scene/repair/tangents.h"
@@ -17,6 +18,8 @@ struct Tally {
   std::size_t triangles = 0;
   std::size_t strays = 0;
   std::size_t points = 0;
+  std::size_t stray_points = 0;
+  std::size_t flipped = 0;
   std::size_t attributes = 0;
   std::size_t normals = 0;
   std::size_t invisible_colors = 0;
@@ -112,23 +115,30 @@ void give_radii(Mesh& mesh) {
   const auto lacking = [](float radius) { return !(radius > 0.0f && std::isfinite(radius)); };
   mesh.radii.resize(mesh.positions.size());
   if (std::none_of(mesh.radii.begin(), mesh.radii.end(), lacking)) return;
-  const auto radius = static_cast<float>(radius_from_spacing(mesh.positions));
+  const auto radius = static_cast<float>(radius_from_spacing(mesh.positions, mesh.core));
   std::replace_if(mesh.radii.begin(), mesh.radii.end(), lacking, radius);
 }
 
 }  // namespace
 
-void repair(Asset& asset, std::string_view name) {
+void repair(Asset& asset, std::string_view name, const Limits& limits) {
   Tally tally;
+  const bool has_surfaces =
+      std::ranges::any_of(asset.meshes, [](const Mesh& mesh) { return !mesh.triangles.empty(); });
   for (Mesh& mesh : asset.meshes) {
     if (mesh.points) {
       tally.points += drop_non_finite_points(mesh);
+      tally.stray_points += set_aside_stray_points(mesh);
+      // A few loose vertices beside a mesh are left over from modelling.
+      if (has_surfaces && mesh.radii.empty() && mesh.positions.size() < 10) mesh.core = Bounds{};
       give_radii(mesh);
     } else {
       tally.triangles += drop_non_finite_triangles(mesh);
       tally.strays += drop_stray_triangles(mesh);
+      tally.flipped += turn_flipped_normals(mesh);
       drop_unused_vertices(mesh);
-      tally.normals += complete_normals(mesh);
+      const std::size_t computed = complete_normals(mesh);
+      tally.normals += mesh.flat ? 0 : computed;
     }
     for (auto& uvs : mesh.uvs) tally.attributes += replace_non_finite(uvs, glm::vec2(0.0f));
     tally.attributes += replace_non_finite(mesh.tangents, glm::vec4(0.0f));
@@ -143,9 +153,12 @@ void repair(Asset& asset, std::string_view name) {
   note(tally.strays, "stray triangles", "without area dropped");
   note(std::erase_if(asset.instances, is_hidden), "hidden parts", "scaled to nothing dropped");
   note(tally.points, "non-finite points", "dropped");
+  note(tally.stray_points, "stray points", "lie far from the rest");
+  note(tally.flipped, "flipped normals", "triangles had them turned");
   note(tally.attributes, "non-finite attributes", "reset");
   note(tally.normals, computed_normals, "vertices had none");
   note(tally.invisible_colors, "zero vertex alpha", "vertices made opaque");
+  set_aside_clear_surfaces(asset, limits);
 
   if (std::all_of(asset.instances.begin(), asset.instances.end(), [&](const Instance& instance) {
         return asset.meshes[instance.mesh].positions.empty();

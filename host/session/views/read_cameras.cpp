@@ -61,11 +61,21 @@ struct Frame {
                     : glm::dvec2(x->number(), y->number());
   }
 
-  std::optional<double> angle(const char* key) const {
-    const auto field = find(key);
+  /// NeRF's key is in radians, and instant-ngp's in degrees.
+  std::optional<double> angle(const char* radians, const char* degrees) const {
+    if (const auto field = find(degrees)) {
+      if (field->positive() >= 180.0) field->fail("give an angle below 180 degrees");
+      return glm::radians(field->positive());
+    }
+    const auto field = find(radians);
     if (!field) return std::nullopt;
     if (field->positive() >= glm::radians(180.0)) field->fail("give radians, not degrees");
     return field->positive();
+  }
+
+  std::optional<Field> find(const char* key, const char* other) const {
+    auto found = find(key);
+    return found ? found : find(other);
   }
 
   std::optional<glm::dvec2> size() const {
@@ -73,6 +83,43 @@ struct Frame {
     return size ? size : pair("width", "height", true);
   }
 };
+
+/// For a frame without a lens that we know. Programs differ on the units and axes of these.
+void refuse_other_lens_keys(const Frame& frame) {
+  for (const char* key : {"fov",
+                          "fovx",
+                          "fovy",
+                          "fov_x",
+                          "fov_y",
+                          "FoVx",
+                          "FoVy",
+                          "hfov",
+                          "vfov",
+                          "xfov",
+                          "yfov",
+                          "field_of_view",
+                          "camera_angle",
+                          "f",
+                          "fl",
+                          "focal",
+                          "focal_x",
+                          "focal_y",
+                          "focal_length",
+                          "lens",
+                          "K",
+                          "intrinsic",
+                          "intrinsics",
+                          "intrinsic_matrix",
+                          "camera_intrinsics",
+                          "camera_matrix",
+                          "projection_matrix",
+                          "ortho_scale"}) {
+    if (const auto value = frame.find(key)) {
+      value->fail(
+          R"(this way to give a lens is not read; add "fl_x" in pixels, or "camera_angle_x" in radians)");
+    }
+  }
+}
 
 GivenCamera read_nerf_frame(const Frame& frame) {
   const Field pose = frame.own.require("transform_matrix", "[[1, 0, 0, 0], ...]");
@@ -82,12 +129,14 @@ GivenCamera read_nerf_frame(const Frame& frame) {
   if (const auto model = frame.find("camera_model")) {
     lens.orthographic = model->choice(is_orthographic);
   }
-  const auto fl_x = frame.find("fl_x"), fl_y = frame.find("fl_y");
+  const auto fl_x = frame.find("fl_x", "fx"), fl_y = frame.find("fl_y", "fy");
   if (fl_x) lens.focal_length = {fl_x->positive(), fl_y.value_or(*fl_x).positive()};
-  if (!fl_x) lens.angle_x_radians = frame.angle("camera_angle_x");
-  if (!fl_y) lens.angle_y_radians = frame.angle("camera_angle_y");
+  if (!fl_x) lens.angle_x_radians = frame.angle("camera_angle_x", "x_fov");
+  if (!fl_y) lens.angle_y_radians = frame.angle("camera_angle_y", "y_fov");
   const bool has_angle = lens.angle_x_radians || lens.angle_y_radians;
   if (!fl_x && (fl_y || !has_angle)) {
+    refuse_other_lens_keys(frame);
+    camera.size = lens.size;
     if (!fl_y && !lens.principal_point && !lens.orthographic) return camera;
     frame.own.fail("the lens has no focal length; add \"fl_x\"");
   }
@@ -96,6 +145,9 @@ GivenCamera read_nerf_frame(const Frame& frame) {
 }
 
 GivenCamera read_opencv_frame(const Frame& frame) {
+  if (const auto model = frame.find("camera_model"); model && model->choice(is_orthographic)) {
+    model->fail("\"K\" describes a pinhole camera; give \"transform_matrix\" and \"fl_x\"");
+  }
   const Field rotation = frame.own.require("R", "[[1, 0, 0], ...]");
   const glm::dmat3 to_world = glm::transpose(require_rotation(rotation, read_matrix(rotation, 3)));
   const auto shared = frame.find("K");
@@ -130,6 +182,12 @@ void refuse_distortion(const Frame& frame) {
         "distortion", "distortion_coefficients", "distortion_params"}) {
     if (const auto value = frame.find(key)) require_no_distortion(*value);
   }
+  for (const char* key : {"is_fisheye", "fisheye", "latlong", "equirectangular", "orthographic"}) {
+    if (const auto value = frame.find(key); value && value->boolean()) {
+      value->fail("only pinhole cameras, and nerfstudio's ORTHOPHOTO, can be rendered");
+    }
+  }
+  if (const auto value = frame.find("ftheta_p0")) value->fail("an f-theta lens cannot be rendered");
 }
 
 std::vector<GivenCamera> read_json_cameras(const Path& path, bool& z_up) {

@@ -20,6 +20,7 @@ struct GivenCamera {
   glm::dvec3 position{0.0};
   glm::dmat3 axes{1.0};  ///< As a Viewpoint's.
   std::optional<GivenLens> lens;
+  std::optional<glm::dvec2> size;  ///< Of the image, in a file that gives no lens.
 
   /// With the lens scaled to this image. Throws if the image has another shape than the lens's.
   Viewpoint viewpoint(const ImageSettings& image) const;

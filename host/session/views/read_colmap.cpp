@@ -114,7 +114,6 @@ Path model_folder(const Path& path) {
 std::vector<GivenCamera> read_colmap(const Path& path) {
   const Path folder = model_folder(path);
   const std::map<double, GivenLens> lenses = read_lenses(folder / "cameras.txt");
-  // Shorter names first, so that 999.png comes before 1000.png.
   std::multimap<std::pair<std::size_t, std::string>, GivenCamera> by_name;
   for (Rows rows(folder / "images.txt"); rows.next_record();) {
     rows.number();
@@ -125,7 +124,9 @@ std::vector<GivenCamera> read_colmap(const Path& path) {
     if (lens == lenses.end()) rows.fail("cameras.txt has no camera with this number");
     const glm::dmat3 to_world = glm::transpose(glm::mat3_cast(glm::normalize(q)));
     const std::string_view name = rows.rest_of_line();
-    by_name.emplace(std::pair(name.size(), name),
+    // A name that is only a number goes by its length first, so 999.png comes before 1000.png.
+    const std::size_t digits = name.find_first_not_of("0123456789");
+    by_name.emplace(std::pair(digits > 0 && digits == name.rfind('.') ? digits : SIZE_MAX, name),
                     GivenCamera{-(to_world * t), flip_y_and_z(to_world), lens->second});
 
     // Passing over this line unseen would lose every second image of a file that lacks it.

@@ -81,7 +81,7 @@ double default_distance(const ViewPlan& plan, const Scene& scene, const Subject&
   if (subject.eye) return glm::distance(*subject.eye, subject.center) / subject.longest_side;
   double radius = std::sqrt(3.0) / 2.0;
   if (plan.moves_in) {
-    const Bounds& bounds = scene.shapes.bounds;
+    const Bounds& bounds = scene.shapes.visible;
     const glm::dvec3 reach = glm::abs(bounds.center() - subject.center) + bounds.size() / 2.0;
     radius = std::min(radius, glm::length(reach) / subject.longest_side);
   }

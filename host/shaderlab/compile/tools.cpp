@@ -34,7 +34,7 @@ std::string locate(const Tool& tool) {
 
 ToolResult run_tool(const Tool& tool, const std::vector<std::string>& arguments) {
   const std::string program = locate(tool);
-  ChildProcess child(program, arguments);
+  ChildProcess child(program, arguments, {.ends_with_us = true});
   const ExitStatus status = child.finish(time_limit);
   if (status.code < 0) throw Error("{} {}", program, status.describe());
   return {status.succeeded(), child.output + child.errors};

@@ -3,7 +3,6 @@
 #include <cstdint>
 
 #include "io/files.h"
-#include "scene/read/json_field.h"
 
 namespace shadecast {
 
@@ -11,7 +10,7 @@ namespace shadecast {
 struct Stamp {
   static constexpr std::int64_t missing = -1;
 
-  std::string path;  ///< Absolute, or relative to the asset's folder.
+  Path path;
   std::int64_t bytes = missing;
   std::string modified;  ///< Seconds since 1970, to the nanosecond: too many digits for a double.
   std::string checksum;
@@ -20,12 +19,12 @@ struct Stamp {
   static Stamp glance(const Path& file);
   static Stamp take(const Path& file);
 
-  static Stamp from_json(const Field& field);
-  nlohmann::ordered_json json() const;
-
   /// Whether `file` has the same contents. It is read only if its place or its time has changed.
   bool describes(const Path& file) const;
 };
+
+/// Reads a file, and stamps the very bytes that were read.
+Blob read_stamped(const Path& file, const Limit& bytes, Stamp& stamp);
 
 /// CRC-32 in hexadecimal.
 std::string checksum_of(std::string_view bytes);

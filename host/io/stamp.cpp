@@ -1,14 +1,13 @@
-#include "batch/store/stamp.h"
+#include "io/stamp.h"
 
+#include <fmt/core.h>
 #include <libdeflate.h>
 #include <sys/stat.h>
-
-#include "io/json.h"
 
 namespace shadecast {
 
 Stamp Stamp::glance(const Path& file) {
-  Stamp stamp{.path = absolute(file)};
+  Stamp stamp{.path = file};
   struct stat status {};
   if (::stat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return stamp;
   stamp.bytes = status.st_size;
@@ -22,27 +21,25 @@ Stamp Stamp::take(const Path& file) {
   return stamp;
 }
 
-Stamp Stamp::from_json(const Field& field) {
-  Stamp stamp{.path = field.require("path", "\"a.obj\"").string()};
-  if (field.find("missing")) return stamp;
-  stamp.bytes = static_cast<std::int64_t>(field.require("bytes", "1").number(0.0));
-  stamp.modified = field.require("modified", "\"0.0\"").string();
-  stamp.checksum = field.require("crc32", "\"0\"").string();
-  return stamp;
-}
-
-Json Stamp::json() const {
-  if (bytes == missing) return {{"path", path}, {"missing", true}};
-  return {{"path", path}, {"bytes", bytes}, {"modified", modified}, {"crc32", checksum}};
-}
-
 bool Stamp::describes(const Path& file) const {
   const Stamp now = glance(file);
   if (now.bytes != bytes) return false;
   if (bytes == missing) return true;
   // Archives often give all their files one time, so that alone cannot vouch for another place.
-  const bool same_place = !path.starts_with('/') || path == now.path;
-  return (same_place && now.modified == modified) || checksum == checksum_of(read_file(file).bytes);
+  const bool same_place = path.is_relative() || path == absolute(file);
+  if (same_place && now.modified == modified) return true;
+  const Limit as_before{"file-bytes", static_cast<std::uint64_t>(bytes),
+                        Limits().file_bytes.ceiling};
+  return checksum == checksum_of(read_file(file, as_before).bytes);
+}
+
+Blob read_stamped(const Path& file, const Limit& bytes, Stamp& stamp) {
+  // The time comes first, so that a write during the reading leaves a later one.
+  stamp = Stamp::glance(file);
+  Blob content = read_file(file, bytes);
+  stamp.bytes = std::ssize(content.bytes);
+  stamp.checksum = checksum_of(content.bytes);
+  return content;
 }
 
 std::string checksum_of(std::string_view bytes) {

@@ -1,0 +1,76 @@
+#include "import/common/texture_folders.h"
+
+#include <algorithm>
+
+#include "import/common/model_names.h"
+
+namespace shadecast {
+namespace {
+
+namespace fs = std::filesystem;
+
+// These bound the work for each asset, however large the collection around it is.
+constexpr std::size_t most_entries = 2000, most_folders = 64;
+constexpr int deepest = 3;
+
+constexpr const char* usual_names[] = {"textures",  "Textures",  "texture",     "Texture", "tex",
+                                       "images",    "Images",    "maps",        "Maps",    "media",
+                                       "materials", "Materials", "sourceimages"};
+
+struct Contents {
+  std::vector<Path> folders;  ///< Sorted.
+  bool has_model = false;
+  bool is_whole = true;
+};
+
+Contents look_into(const Path& folder) {
+  Contents contents;
+  std::error_code error;
+  std::size_t count = 0;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    if (++count > most_entries) return {.is_whole = false};
+    if (entry->path().filename().native().starts_with('.')) continue;
+    std::error_code ignored;
+    if (entry->is_directory(ignored)) {
+      contents.folders.push_back(entry->path());
+    } else {
+      contents.has_model |= is_model_name(entry->path());
+    }
+  }
+  std::ranges::sort(contents.folders);
+  return contents;
+}
+
+/// Returns false if the tree is another asset's, or too large to tell.
+bool add_tree(const Path& top, int depth, bool has_usual_name, std::vector<Path>& tree) {
+  const Contents contents = look_into(top);
+  tree.push_back(top);
+  if (contents.has_model || tree.size() > most_folders) return false;
+  if (!contents.is_whole) return has_usual_name;
+  return depth == deepest || std::ranges::all_of(contents.folders, [&](const Path& folder) {
+           return add_tree(folder, depth + 1, has_usual_name, tree);
+         });
+}
+
+}  // namespace
+
+std::vector<Path> texture_folders_below(const Path& folder, bool usual_names_only) {
+  Contents contents = usual_names_only ? Contents{.is_whole = false} : look_into(folder);
+  if (!contents.is_whole || contents.folders.size() > most_folders) {
+    contents.folders.clear();
+    std::error_code ignored;
+    for (const char* name : usual_names) {
+      if (is_directory(folder / name, ignored)) contents.folders.push_back(folder / name);
+    }
+  }
+  std::vector<Path> found;
+  for (const Path& top : contents.folders) {
+    std::vector<Path> tree;
+    if (!add_tree(top, 1, std::ranges::count(usual_names, top.filename()) > 0, tree)) continue;
+    found.insert(found.end(), tree.begin(), tree.end());
+  }
+  return found;
+}
+
+}  // namespace shadecast
