@@ -142,8 +142,8 @@ MaterialUse assign_uv_sets(const std::vector<Slot>& slots, Source& source) {
   for (const Slot& slot : slots) {
     if (*slot.map) keep(uv_set_of(slot.info));
   }
-  // Spare places go to the first sets, for a scene that puts its own material on the mesh.
-  for (std::size_t set = 0; set < max_uv_sets; ++set) keep(set);
+  // A spare place goes to the first set, for a scene that puts its own material on the mesh.
+  keep(0);
   std::ranges::sort(kept);
 
   MaterialUse use;
