@@ -3,6 +3,7 @@
 #include "cli/arguments.h"
 #include "cli/progress_line.h"
 #include "cli/warnings.h"
+#include "import/common/file_finder.h"
 #include "import/common/words.h"
 #include "render/draw_views.h"
 #include "session/documents.h"
@@ -18,33 +19,48 @@ void add_named_files(const SceneDescription& description, std::vector<std::strin
     files.push_back(sky->image->name);
 }
 
+bool has_same_name(const Path& a, const Path& b) {
+  return lower_case(a.filename().native()) == lower_case(b.filename().native());
+}
+
 /// Whether the two are one file, or would be to an importer once `output` exists.
-bool would_be_read_as(const Path& output, const Path& input, bool in_any_format) {
+bool is_same_file(const Path& output, const Path& input) {
   std::error_code ignored;
-  const auto name = [&](const Path& file) {
-    return lower_case((in_any_format ? file.stem() : file.filename()).native());
-  };
   const auto folder = [](const Path& file) { return absolute(file).parent_path(); };
   return equivalent(output, input, ignored) ||
-         (name(output) == name(input) && equivalent(folder(output), folder(input), ignored));
+         (has_same_name(output, input) && equivalent(folder(output), folder(input), ignored));
+}
+
+/// Whether the search for a texture that is not in its place could come upon `output`.
+bool would_be_found(const Path& output, const Lookup& lookup, const ImportOptions& options) {
+  const Path name = lookup.reference.name;
+  const bool in_any_format = !has_same_name(name, lookup.found);
+  if (!lookup.reference.is_texture ||
+      !has_same_name(output,
+                     in_any_format ? Path(name).replace_extension(output.extension()) : name)) {
+    return false;
+  }
+  Path folder = absolute(output).parent_path();
+  while (!exists(folder)) folder = folder.parent_path();
+  return FileFinder(options.readable_folders).is_readable(folder, lookup.reference.home);
 }
 
 /// chair.obj often has the texture chair.png, which is also the default name of its picture.
-void refuse_to_replace(const Path& output, const Provenance& inputs) {
+void refuse_to_replace(const Path& output, const Provenance& inputs, const ImportOptions& options) {
   bool is_input = false;
-  for (const Stamp& file : inputs.dependencies)
-    is_input |= would_be_read_as(output, file.path, false);
-  for (const std::string& file : inputs.named_files)
-    is_input |= would_be_read_as(output, file, false);
-  for (const auto& [texture, found] : inputs.lookups) {
-    is_input |= found.empty() && texture.is_texture &&
-                would_be_read_as(output, texture.home / Path(texture.name).filename(), true);
-  }
+  for (const Stamp& file : inputs.dependencies) is_input |= is_same_file(output, file.path);
+  for (const std::string& file : inputs.named_files) is_input |= is_same_file(output, file);
   if (is_input) {
     throw Error(
         "{}: the scene reads or names this file, and the render would replace it; give another "
         "name with -o",
         output.string());
+  }
+  for (const Lookup& lookup : inputs.lookups) {
+    if (!would_be_found(output, lookup, options)) continue;
+    throw Error(
+        "{}: the next render would take this file for the texture {}; give another name with -o",
+        output.string(), lookup.reference.name);
   }
 }
 
@@ -65,7 +81,7 @@ int run(const RenderArguments& arguments) {
     const Pass pass = row.value;
     Path& path = paths[pass] = arguments.output;
     if (pass != picture_pass) path.replace_extension() += file_suffix(pass, scene, arguments.files);
-    refuse_to_replace(path, inputs);
+    refuse_to_replace(path, inputs, arguments.scene.load.import);
   }
   const Viewpoint view = scene_viewpoint(scene);
   const std::unique_ptr<Renderer> renderer = starting.get();

@@ -22,7 +22,8 @@ def test_template():
 
 def test_webdataset():
     write_box("assets/a/b.obj")
-    batch("assets", "-o", "packed", *SMALL, "--pack", "tar")
+    batch("assets", "-o", "packed", *SMALL, "--pack", "tar", "--passes", "depth")
     names = {}
     exec(blocks("python")[0], names)
-    assert names["first_view"].shape == (32, 32, 4) and len(names["cameras"]["frames"]) == 2
+    assert names["color"].shape == (32, 32, 4) and len(names["cameras"]["frames"]) == 2
+    assert len(set(names["depth"].flat)) > 20 and 2 < names["depth"].max() < 4

@@ -77,6 +77,14 @@ def test_a_templates_files_count(kind):
     require_like_clean(*job, "b/t.json")
 
 
+def test_templates_whose_textures_differ_in_name():
+    job = (write_boxes(1), *SMALL, "--scene")
+    write_template("a", "texture", False).rename("a/a.png")
+    write_template("b", "texture", True).rename("b/a.jpg")
+    batch(*job, "a/t.json", "-o", "out")
+    require_like_clean(*job, "b/t.json")
+
+
 def test_textures_that_appear_and_rivals():
     name = os.fsdecode(b"caf\xe9.png")
     write_textured("in/a/source/q.obj", b"maps/caf\xe9.png")

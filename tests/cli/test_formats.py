@@ -88,6 +88,8 @@ def test_bad_3mf_is_refused():
     [
         (b"", 0x8000 | 31, BLUE),
         (b"", 0x2020, WHITE),
+        (b"", 0xCCCC, WHITE),
+        (b"COLOR=\0\0\0\0", 0, WHITE),
         (b"COLOR=\0\xff\0\xff", 31, RED),
         (b"COLOR=\0\xff\0\xff", 0x8000 | 31, GREEN),
         (b"COLOR=\0\xff\0\xff", 0, GREEN),

@@ -83,6 +83,7 @@ def test_kd_by_who_wrote_it():
     [
         ("map_Ns t.png\nKa 1 1 1\nillum 2", 0.4, 0),
         ("map_Ns t.png\nKa 0.7 0.7 0.7\nillum 3", 0.4, 0.7),
+        ("Ns 490\nKa 1 1 1\nillum 3", 0.3, 1),
         ("map_refl t.png\nNs 490", 0.3, 0.4),
     ],
 )
@@ -205,3 +206,8 @@ def test_a_collada_material_may_set_its_effects_colour():
 def test_later_sketchup_is_not_inverted():
     asset = changed("dae-inverted-transparency", ("6.4.112", "8.0.1"))
     assert from_front(asset)[4, 2, 3] == 0
+
+
+def test_an_invisible_collada_material_beside_a_solid_one_stays_so():
+    edits = ("Google SketchUp 6.4.112", "other"), ("<float>0.5<", "<float>1<")
+    assert list(from_front(changed("dae-inverted-transparency", *edits))[4, [2, 6], 3]) == [0, 255]

@@ -100,14 +100,20 @@ def with_lens(keys, status=0):
 
 @pytest.mark.parametrize(
     ("keys", "focal_length"),
-    [({"x_fov": 90}, 8), ({"y_fov": 90}, 8), ({"fx": 5}, 5), ({"latlong": False}, 21.98)],
+    [
+        ({"fl_x": 3, "frames": [POSE | {"x_fov": 90}]}, 8),
+        ({"x_fov": 90}, 8),
+        ({"y_fov": 90}, 8),
+        ({"fx": 5}, 5),
+        ({"latlong": False}, 21.98),
+    ],
 )
 def test_a_lens_key_is_used(keys, focal_length):
     with_lens(keys)
     assert stored("*/transforms.json")["fl_x"] == pytest.approx(focal_length, abs=0.01)
 
 
-@pytest.mark.parametrize("key", ["fov", "focal_length", "intrinsics", "is_fisheye", "latlong"])
+@pytest.mark.parametrize("key", ["fov", "focalLength", "intrinsics", "is_fisheye", "latlong"])
 def test_or_refused_by_name(key):
     assert key in with_lens({key: True}, status=1)
 

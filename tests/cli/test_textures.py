@@ -122,4 +122,7 @@ def test_render_replaces_no_file_that_the_asset_names(statements):
 
 
 def test_a_picture_never_becomes_its_assets_missing_texture():
-    run("render", write_square("map_Kd q.jpg"), "--size", 8, status=1)
+    for output in ("q.png", "renders/q.png"):
+        run("render", write_square("map_Kd q.jpg"), "--size", 8, "-o", output, status=1)
+    run("batch", write_square("map_Kd 000.jpg"), "-o", "out", "--size", 8, "--views", "ring:1")
+    assert "missing texture" in repairs("q.obj")

@@ -115,7 +115,12 @@ void load_template(const ImportOptions& options, Recipe& recipe) {
       for (const Stamp& file : asset->others.dependencies) files.emplace(file.path, file);
     }
   }
-  for (const auto& [path, file] : files) recipe.template_files.push_back(file);
+  std::string contents;
+  for (const auto& [path, file] : files) {
+    recipe.template_files.push_back(file);
+    contents += fmt::format("{}/{}/", path.filename().native(), file.checksum);
+  }
+  if (!files.empty()) recipe.template_id = checksum_of(contents);
 }
 
 Recipe make_recipe(const Job& job, const SceneDocument& document) {

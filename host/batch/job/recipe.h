@@ -15,6 +15,7 @@ struct Recipe {
   std::string options_id;  ///< A hash of that. Finished work with another id is done again.
   /// What a template needs that the id does not cover: shaders, and its objects' other files.
   std::vector<Stamp> template_files;
+  std::string template_id;  ///< A hash of their names and contents, or empty.
   bool uses_files = false;  ///< Its own textures, panorama or objects.
 };
 

@@ -23,7 +23,9 @@ class AssetRun {
   explicit AssetRun(AssetTask& task)
       : task_(task),
         job_(task.job),
-        record_{.name = task.input.name, .options_id = task.recipe.options_id} {
+        record_{.name = task.input.name,
+                .options_id = task.recipe.options_id,
+                .template_id = task.recipe.template_id} {
     for (const PassRow& row : job_.render.files.passes.rows()) passes_.push_back(row.value);
   }
 
@@ -218,8 +220,9 @@ bool is_finished(const Job& job, const Recipe& recipe, const Input& input) {
     return false;
   }
   if (job.render.scene.load.strict && !record->repairs.empty()) return false;
-  if (std::ranges::any_of(recipe.template_files,
-                          [&](const Stamp& file) { return record->has_rival_of(file); })) {
+  const auto has_changed = [&](const Stamp& file) { return record->has_rival_of(file); };
+  if (record->template_id.empty() ? std::ranges::any_of(recipe.template_files, has_changed)
+                                  : record->template_id != recipe.template_id) {
     return false;
   }
   return record->is_of(input.source, job.render.scene.load.import.readable_folders) &&

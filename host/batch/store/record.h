@@ -22,6 +22,7 @@ struct Record {
   std::vector<Stamp> dependencies;
   std::vector<Lookup> lookups;
   std::string options_id;
+  std::string template_id;  ///< Of `Recipe::template_files`. Release 0.1 has none.
   std::uint64_t triangles = 0;
   std::uint64_t spheres = 0;
   std::uint64_t views = 0;  ///< Colour images, over all variants of a sweep.

@@ -53,11 +53,6 @@ glm::mat3x2 to_matrix(const aiUVTransform& transform) {
   return {scale * turn[0], scale * turn[1], scale * (middle - turn * middle) + offset};
 }
 
-bool header_names(const Source& source, std::string_view program) {
-  constexpr std::size_t header_bytes = 4096;
-  return contains(source.file().bytes.substr(0, header_bytes), program);
-}
-
 /// Neither format states a colour space, so it is told from the program named in the header.
 bool has_linear_colors(const Source& source) {
   const std::string extension = lower_extension(source.path());
@@ -94,6 +89,11 @@ void set_highlight(const aiMaterial& original, int shading, SourceMaterial& mate
 }
 
 }  // namespace
+
+bool header_names(const Source& source, std::string_view program) {
+  constexpr std::size_t header_bytes = 4096;
+  return contains(source.file().bytes.substr(0, header_bytes), program);
+}
 
 int MaterialConverter::use(unsigned index) {
   if (index >= scene_.mNumMaterials) return -1;
@@ -147,10 +147,15 @@ void MaterialConverter::read_pbr(const aiMaterial& original, SourceMaterial& mat
   values.metallic_map = read_map(original, {aiTextureType_METALNESS});
   values.roughness_map = read_map(
       original, {from_blender ? aiTextureType_SHININESS : aiTextureType_DIFFUSE_ROUGHNESS});
-  if (values.metallic_map || values.roughness_map) values.model = Model::pbr;
+  if (from_blender) {
+    values.metallic = number(original, AI_MATKEY_REFLECTIVITY, 0, 1);
+    if (values.normal_map)
+      values.normal_scale = number(original, AI_MATKEY_BUMPSCALING, 1, largest_factor);
+    material.alpha_from_texture = static_cast<bool>(values.opacity_map);
+  }
+  if (values.metallic_map || values.roughness_map || values.metallic > 0) values.model = Model::pbr;
   if (values.model == Model::pbr && from_blender) {
     values.roughness = number(original, AI_MATKEY_ROUGHNESS_FACTOR, values.roughness, 1);
-    values.metallic = number(original, AI_MATKEY_REFLECTIVITY, 0, 1);
   }
   for (const PbrKeys& keys : pbr_materials) {
     if (aiColor3D any; original.Get(keys.color, 0, 0, any) != AI_SUCCESS) continue;

@@ -11,6 +11,9 @@ struct aiScene;
 
 namespace shadecast {
 
+/// Whether the start of the file names this program, as its writer.
+bool header_names(const Source& source, std::string_view program);
+
 /// Adds materials to the asset, each when it is first used. Images that are not embedded get only
 /// their names.
 class MaterialConverter {

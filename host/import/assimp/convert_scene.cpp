@@ -123,8 +123,11 @@ class SceneConverter {
       source_.limits().parts.require(placed_.size() + 1, source_.name());
       placed_.push_back({mesh, place, i > 0});
     }
+    // Blender hides an object without its children.
+    Place handed_down = place;
+    handed_down.hidden = place.hidden && !header_names(source_, "Blender");
     for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
-      walk(*child, place.of_child(*child));
+      walk(*child, handed_down.of_child(*child));
     }
   }
 

@@ -2,6 +2,7 @@
 // writes the packed asset to standard output.
 
 #include <assimp/config.h>
+#include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <sys/resource.h>
 
@@ -11,6 +12,7 @@
 #include <cstdio>
 
 #include "import/3mf/3mf.h"
+#include "import/assimp/convert_materials.h"
 #include "import/assimp/convert_scene.h"
 #include "import/assimp/mend_collada.h"
 #include "import/assimp/mend_fbx.h"
@@ -34,7 +36,15 @@ class ErrorsAsRepairs : public Assimp::LogStream {
  public:
   explicit ErrorsAsRepairs(Source& source) : source_(source) {}
 
+  /// assimp 5.2 cannot read the indexed normals that Blender 4 writes for a mesh that is all
+  /// smooth.
+  bool lost_smooth_normals = false;
+
   void write(const char* line) override {
+    if (contains(line, "ByVertice mapping") && header_names(source_, "Blender")) {
+      lost_smooth_normals = true;
+      return;
+    }
     constexpr std::size_t most_reported = 10, longest = 200;
     if (source_.asset.repairs.size() >= most_reported) return;
     std::string_view message = line;
@@ -82,8 +92,9 @@ void convert(Source& source) {
   const std::string_view bytes = mended.bytes;
 
   // assimp owns the log stream and the file system.
+  auto* errors = new ErrorsAsRepairs(source);
   Assimp::DefaultLogger::create(nullptr, Assimp::Logger::NORMAL, 0)
-      ->attachStream(new ErrorsAsRepairs(source), Assimp::Logger::Err);
+      ->attachStream(errors, Assimp::Logger::Err);
   Assimp::Importer importer;
   importer.SetIOHandler(new NoFiles);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
@@ -92,6 +103,8 @@ void convert(Source& source) {
     importer.SetPropertyBool(unused, false);
   }
   const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, &extension[1]);
+  if (scene != nullptr && errors->lost_smooth_normals)
+    scene = importer.ApplyPostProcessing(aiProcess_GenSmoothNormals);
   if (scene == nullptr || scene->mRootNode == nullptr) {
     const std::string_view cause = trimmed(importer.GetErrorString());
     if (contains(cause, "bad_alloc")) throw std::bad_alloc();

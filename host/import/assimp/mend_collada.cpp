@@ -1,6 +1,8 @@
 #include "import/assimp/mend_collada.h"
 
+#include <cmath>
 #include <pugixml.hpp>
+#include <set>
 #include <sstream>
 
 #include "import/common/words.h"
@@ -116,7 +118,8 @@ class Mender {
   }
 
   /// Before COLLADA 1.4.1 gave `<transparent>` its `opaque` attribute, 0 was solid. SketchUp kept
-  /// to that until 7.1. Other such files are known by a material that would be invisible.
+  /// to that until 7.1. Other such files are known by a material that would be invisible, and none
+  /// that is solid.
   bool has_inverted_transparency() const {
     const std::string tool =
         root_.child("asset").child("contributor").child_value("authoring_tool");
@@ -124,10 +127,13 @@ class Mender {
       const std::size_t digits = tool.find_first_of("0123456789", name);
       if (digits != std::string::npos) return std::strtod(&tool[digits], nullptr) < 7.05;
     }
-    return std::ranges::any_of(translucent_models(), [](Node model) {
-      return model.child("transparent").attribute("opaque").empty() &&
-             model.child("transparency").child("float").text().as_double(1) == 0;
-    });
+    std::set<double> values;
+    for (const Node model : translucent_models()) {
+      const double value = model.child("transparency").child("float").text().as_double(1);
+      if (model.child("transparent").attribute("opaque").empty() && !std::isnan(value))
+        values.insert(value);
+    }
+    return values.contains(0) && !values.contains(1);
   }
 
   void invert_transparency() {

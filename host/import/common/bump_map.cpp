@@ -27,7 +27,7 @@ bool looks_like_normals(const Image& image) {
 bool holds_normals(Source& source, int image) {
   const SourceImage& file = source.asset.images[image];
   const std::string name = Path(file.name).filename();
-  for (const char* hint : {"normal", "_nor", "nrm", "_n."}) {
+  for (const char* hint : {"normal", "_nor.", "_nor_", "nrm", "_n."}) {
     if (contains(lower_case(name), hint)) return true;
   }
   try {

@@ -12,6 +12,7 @@ constexpr std::string_view model_extensions =
     " .blend .usd .usda .usdc .usdz .abc .max .ma .mb .c4d .lwo .lws .lxo .skp .ztl .zae .kmz .x3d"
     " .x3db .wrl .vrml .amf .drc .ctm .vox .pmx .pmd .md2 .md3 .md5mesh .smd .ms3d .b3d .iqm .ase"
     " .x .u3d .b3dm .i3dm .mesh .msh .vtk .vtp .vtu .urdf .vdb"
+    " .3dxml .mdl .nif .bgeo .geo .sog .glxf"
     // CAD.
     " .step .stp .iges .igs .brep .dxf .dwg .3dm .ifc .rvt .sldprt .sldasm .ipt .iam .f3d .fcstd"
     " .scad .x_t .x_b .sat .jt .catpart .prt"

@@ -23,6 +23,13 @@ struct Contents {
   bool is_whole = true;
 };
 
+/// A model, a download that may hold one, or a batch's pictures of one.
+bool marks_an_asset(const Path& file) {
+  const std::string extension = lower_extension(file);
+  return is_model_name(file) || extension == ".zip" || extension == ".rar" || extension == ".7z" ||
+         file.filename() == "asset.json" || file.filename() == "asset.unfinished";
+}
+
 Contents look_into(const Path& folder) {
   Contents contents;
   std::error_code error;
@@ -35,7 +42,7 @@ Contents look_into(const Path& folder) {
     if (entry->is_directory(ignored)) {
       contents.folders.push_back(entry->path());
     } else {
-      contents.has_model |= is_model_name(entry->path());
+      contents.has_model |= marks_an_asset(entry->path());
     }
   }
   std::ranges::sort(contents.folders);

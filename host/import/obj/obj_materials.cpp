@@ -76,13 +76,15 @@ void set_pbr(Source& source, const MtlMaterial& mtl, Material& material) {
   };
   material.roughness_map = map(mtl.roughness_map, mtl.shininess_map);
   material.metallic_map = map(mtl.metallic_map, mtl.reflection_map);
-  if (!mtl.roughness && !mtl.metallic && !material.roughness_map && !material.metallic_map) return;
+  const bool reflects = mtl.illumination == 3.0f || mtl.illumination == 6.0f;
+  if (mtl.ambient && reflects) material.metallic = mtl.ambient->r;
+  if (!mtl.roughness && !mtl.metallic && !material.roughness_map && !material.metallic_map &&
+      material.metallic == 0)
+    return;
   material.model = Model::pbr;
   if (mtl.from_blender && mtl.shininess) {
     material.roughness = 1 - std::sqrt(std::clamp(*mtl.shininess / 1000, 0.0f, 1.0f));
   }
-  const bool reflects = mtl.illumination == 3.0f || mtl.illumination == 6.0f;
-  if (mtl.ambient && reflects) material.metallic = mtl.ambient->r;
   const auto factor = [](const TextureMap& map, std::optional<float> given, float usual) {
     return map ? 1.0f : std::clamp(given.value_or(usual), 0.0f, 1.0f);
   };
@@ -124,8 +126,9 @@ void set_opacity(Source& source, const MtlMaterial& mtl, Material& material) {
 }
 
 SourceMaterial convert(Source& source, const MtlMaterial& mtl) {
-  SourceMaterial result{
-      .name = mtl.name, .srgb_colors = !mtl.from_blender, .alpha_from_texture = true};
+  SourceMaterial result{.name = mtl.name,
+                        .srgb_colors = !mtl.from_blender,
+                        .alpha_from_texture = !mtl.from_blender || !mtl.opacity_map.file.empty()};
   set_color(source, mtl, result.values);
   set_highlight(source, mtl, result);
   set_pbr(source, mtl, result.values);

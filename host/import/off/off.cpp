@@ -91,6 +91,8 @@ class OffReader {
     read_numbers();
     const std::size_t count = numbers_.size();
     if (count < (has_colors_ ? 3U : 0U) + (has_uvs_ ? 2U : 0U)) text_.fail_on({}, "a number");
+    if (count >= 3 && !has_colors_ && !has_uvs_)
+      source_.repair("skipped data", "numbers after a vertex; colours need COFF");
     if (has_colors_) mesh_.colors.emplace_back(numbers_[0], numbers_[1], numbers_[2], 1);
     if (has_uvs_) mesh_.uvs[0].emplace_back(numbers_[count - 2], numbers_[count - 1]);
   }

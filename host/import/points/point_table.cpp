@@ -106,8 +106,8 @@ void report_if_row(Source& source, std::string_view line, const Fields& fields, 
   const auto is_data = [](std::string_view field) {
     return field.starts_with('#') || to_number(field);
   };
-  if (fields.size() == width && fields[0] != "#" && source.asset.repairs.size() < most_reported &&
-      std::ranges::count_if(fields, is_data) >= 3) {
+  if (fields.size() == width && !line.starts_with("# ") &&
+      source.asset.repairs.size() < most_reported && std::ranges::count_if(fields, is_data) >= 3) {
     source.repair("skipped row", excerpt(line));
   }
 }

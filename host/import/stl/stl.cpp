@@ -35,20 +35,25 @@ std::vector<glm::vec4> read_colors(std::string_view bytes, std::size_t count) {
     const std::size_t end = header_size + (facet + 1) * facet_size;
     return byte(end - 2) | byte(end - 1) << 8;
   };
-  unsigned any_bits = 0;
-  for (std::size_t i = 0; i < count; ++i) any_bits |= spare(i);
-  if (!is_magics && (any_bits & top_bit) == 0) return {};
-
-  glm::vec3 usual(1.0f);
-  if (const std::size_t rgb = at + key.size(); is_magics) {
-    usual = glm::vec3(byte(rgb), byte(rgb + 1), byte(rgb + 2)) / 255.0f;
+  unsigned any_bits = 0, all_bits = 0xffff;
+  for (std::size_t i = 0; i < count; ++i) {
+    any_bits |= spare(i);
+    all_bits &= spare(i);
   }
+  // Writers that know nothing of colours leave zeros, blanks or a debugger's filler in every facet.
+  const bool is_filler =
+      any_bits == all_bits && (any_bits == top_bit || any_bits >> 8 == (any_bits & 255));
+  const std::size_t rgba = at + key.size();
+  const bool has_usual = is_magics && byte(rgba + 3) != 0;
+  if (!has_usual && (is_filler || (!is_magics && (any_bits & top_bit) == 0))) return {};
+
+  const glm::vec3 usual =
+      has_usual ? glm::vec3(byte(rgba), byte(rgba + 1), byte(rgba + 2)) / 255.0f : glm::vec3(1.0f);
   std::vector<glm::vec4> colors;
   colors.reserve(3 * count);
   for (std::size_t i = 0; i < count; ++i) {
     const unsigned bits = spare(i);
-    // Writers that know only the header leave every facet at zero, and do not mean black.
-    const bool has_own = any_bits != 0 && ((bits & top_bit) == 0) == is_magics;
+    const bool has_own = !is_filler && ((bits & top_bit) == 0) == is_magics;
     const glm::vec3 own = glm::vec3(bits & 31, bits >> 5 & 31, bits >> 10 & 31) / 31.0f;
     colors.insert(colors.end(), 3,
                   {!has_own    ? usual

@@ -8,10 +8,10 @@
 namespace shadecast {
 namespace {
 
-/// Of a sample of the points, without the outermost hundredth on each side.
+/// Of a sample of the points, without the outermost twentieth on each side.
 Bounds bulk_of(const std::vector<glm::dvec3>& points) {
   constexpr std::size_t most_sampled = 20'000;
-  const std::size_t count = std::min(points.size(), most_sampled), trimmed = count / 100;
+  const std::size_t count = std::min(points.size(), most_sampled), trimmed = count / 20;
   Bounds bulk;
   std::vector<double> values(count);
   for (int axis = 0; axis < 3; ++axis) {
@@ -70,7 +70,7 @@ std::optional<Bounds> visible_bounds(const Asset& asset, const Mesh& mesh,
       material.opacity_map.channel == TextureMap::luminance ? 1 : material.opacity_map.channel;
   const AlphaMap color(asset, mesh, material.color_map, 3, limits),
       opacity(asset, mesh, material.opacity_map, channel, limits);
-  const int steps = static_cast<int>(256 / std::sqrt(mesh.triangles.size()));
+  const int steps = std::max(static_cast<int>(256 / std::sqrt(mesh.triangles.size())), 3);
   Bounds bounds;
   for (const glm::uvec3 corners : mesh.triangles) {
     const glm::dmat3 places(mesh.positions[corners.x], mesh.positions[corners.y],
@@ -97,18 +97,25 @@ Clarity clarity_of(const Asset& asset, const Mesh& mesh) {
   const Material& material = source.values;
   const bool opaque = material.alpha_mode == AlphaMode::opaque;
   if (!opaque && material.color.a < least_visible_alpha(material)) return Clarity::invisible;
-  constexpr std::size_t most_triangles = 1024;
   const bool mapped =
       (material.color_map || material.opacity_map) && (!opaque || source.alpha_from_texture);
-  return mapped && mesh.triangles.size() <= most_triangles ? Clarity::partly_clear : Clarity::solid;
+  if (!mapped) return Clarity::solid;
+  // Looking at every textured mesh would cost more than it finds.
+  constexpr std::size_t most_triangles = 1024;
+  if (mesh.triangles.size() <= most_triangles) return Clarity::partly_clear;
+  Bounds box;
+  for (const glm::dvec3& position : mesh.positions) box.add(position);
+  const bool is_flat =
+      std::min({box.size().x, box.size().y, box.size().z}) < 0.01 * box.longest_side();
+  return is_flat ? Clarity::partly_clear : Clarity::solid;
 }
 
 }  // namespace
 
 std::size_t set_aside_stray_points(Mesh& cloud) {
-  if (cloud.positions.size() < 100) return 0;
+  if (cloud.positions.size() < 40) return 0;
   Bounds core = bulk_of(cloud.positions);
-  const double gap = 0.5 * core.longest_side();
+  const double gap = core.longest_side();
   if (!(gap > 0.0)) return 0;
   std::vector<glm::dvec3> outside;
   std::ranges::copy_if(cloud.positions, std::back_inserter(outside),
@@ -155,7 +162,10 @@ void set_aside_clear_surfaces(Asset& asset, const Limits& limits) {
   }
   for (int left = 4; const auto& [side, mesh] : wide) {
     if (left-- == 0) break;
-    asset.meshes[mesh].core = visible_bounds(asset, asset.meshes[mesh], limits);
+    // Sampling may miss the tip of a leaf, so a mesh that mostly shows counts whole.
+    const std::optional<Bounds> visible = visible_bounds(asset, asset.meshes[mesh], limits);
+    if (visible && visible->longest_side() < 0.7 * boxes[mesh].longest_side())
+      asset.meshes[mesh].core = visible;
   }
 }
 

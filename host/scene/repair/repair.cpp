@@ -130,7 +130,7 @@ void repair(Asset& asset, std::string_view name, const Limits& limits) {
       tally.points += drop_non_finite_points(mesh);
       tally.stray_points += set_aside_stray_points(mesh);
       // A few loose vertices beside a mesh are left over from modelling.
-      if (has_surfaces && mesh.radii.empty() && mesh.positions.size() < 10) mesh.core = Bounds{};
+      if (has_surfaces && mesh.radii.empty() && mesh.positions.size() < 40) mesh.core = Bounds{};
       give_radii(mesh);
     } else {
       tally.triangles += drop_non_finite_triangles(mesh);

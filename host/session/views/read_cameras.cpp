@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "import/common/words.h"
 #include "scene/read/json_field.h"
 #include "session/views/conventions.h"
 
@@ -84,40 +85,24 @@ struct Frame {
   }
 };
 
-/// For a frame without a lens that we know. Programs differ on the units and axes of these.
-void refuse_other_lens_keys(const Frame& frame) {
-  for (const char* key : {"fov",
-                          "fovx",
-                          "fovy",
-                          "fov_x",
-                          "fov_y",
-                          "FoVx",
-                          "FoVy",
-                          "hfov",
-                          "vfov",
-                          "xfov",
-                          "yfov",
-                          "field_of_view",
-                          "camera_angle",
-                          "f",
-                          "fl",
-                          "focal",
-                          "focal_x",
-                          "focal_y",
-                          "focal_length",
-                          "lens",
-                          "K",
-                          "intrinsic",
-                          "intrinsics",
-                          "intrinsic_matrix",
-                          "camera_intrinsics",
-                          "camera_matrix",
-                          "projection_matrix",
-                          "ortho_scale"}) {
-    if (const auto value = frame.find(key)) {
-      value->fail(
-          R"(this way to give a lens is not read; add "fl_x" in pixels, or "camera_angle_x" in radians)");
-    }
+bool gives_lens(const Field& object) {
+  return object.find("fl_x") || object.find("fx") || object.find("camera_angle_x") ||
+         object.find("x_fov");
+}
+
+/// For an object without a lens that we know. Programs differ on the units and axes of these.
+void refuse_other_lens_keys(const Field& object) {
+  constexpr std::string_view others =
+      " fov fovx fovy hfov vfov xfov yfov fieldofview cameraangle f fl focal focalx focaly "
+      "focallength"
+      " lens k intrinsic intrinsics intrinsicmatrix cameraintrinsics cameramatrix projectionmatrix"
+      " orthoscale ";
+  for (const auto& [key, value] : object.members()) {
+    std::string plain = lower_case(key);
+    std::erase_if(plain, [](char c) { return c == '_' || c == '-' || c == ' '; });
+    if (key == "y_fov" || !contains(others, ' ' + plain + ' ')) continue;
+    value.fail(
+        R"(this way to give a lens is not read; add "fl_x" in pixels, or "camera_angle_x" in radians)");
   }
 }
 
@@ -129,13 +114,17 @@ GivenCamera read_nerf_frame(const Frame& frame) {
   if (const auto model = frame.find("camera_model")) {
     lens.orthographic = model->choice(is_orthographic);
   }
-  const auto fl_x = frame.find("fl_x", "fx"), fl_y = frame.find("fl_y", "fy");
+  // A frame's own lens wins, however it and the file's are spelt.
+  const bool has_own = gives_lens(frame.own);
+  if (!has_own) refuse_other_lens_keys(frame.own);
+  const Frame giver{frame.own, has_own ? frame.own : frame.file};
+  const auto fl_x = giver.find("fl_x", "fx"), fl_y = giver.find("fl_y", "fy");
   if (fl_x) lens.focal_length = {fl_x->positive(), fl_y.value_or(*fl_x).positive()};
-  if (!fl_x) lens.angle_x_radians = frame.angle("camera_angle_x", "x_fov");
-  if (!fl_y) lens.angle_y_radians = frame.angle("camera_angle_y", "y_fov");
+  if (!fl_x) lens.angle_x_radians = giver.angle("camera_angle_x", "x_fov");
+  if (!fl_y) lens.angle_y_radians = giver.angle("camera_angle_y", "y_fov");
   const bool has_angle = lens.angle_x_radians || lens.angle_y_radians;
   if (!fl_x && (fl_y || !has_angle)) {
-    refuse_other_lens_keys(frame);
+    refuse_other_lens_keys(frame.file);
     camera.size = lens.size;
     if (!fl_y && !lens.principal_point && !lens.orthographic) return camera;
     frame.own.fail("the lens has no focal length; add \"fl_x\"");
