@@ -56,9 +56,8 @@ void draw_views(Renderer& renderer, const Scene& scene, std::span<const Viewpoin
 
 std::optional<Repair> drawing_repair(Renderer& renderer, const Scene& scene, bool strict) {
   if (!renderer.ran_out_of_layers()) return std::nullopt;
-  const Repair repair{
-      "too many layers",
-      fmt::format("what lies behind {} see-through surfaces is missing", max_layers)};
+  Repair repair{"too many layers",
+                fmt::format("what lies behind {} see-through surfaces is missing", max_layers)};
   if (strict) refuse_repair(scene.name, repair);
   return repair;
 }

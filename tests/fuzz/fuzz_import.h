@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdio>
 #include <cstdlib>
+#include <iostream>
 
 #include "asset/pose.h"
 #include "import/common/asset_fault.h"
@@ -36,7 +36,7 @@ inline void fuzz_import(void (*import)(Source&), const Path& name, std::string_v
   pose(source.asset);
   const std::string_view fault = asset_fault(source.asset);
   if (fault.empty()) return;
-  std::fprintf(stderr, "%.*s\n", static_cast<int>(fault.size()), fault.data());
+  std::cerr << fault << '\n';
   std::abort();
 }
 
