@@ -1,7 +1,9 @@
 """The examples of docs/batch.md do what it says."""
 
 import re
+from pathlib import Path
 
+import numpy as np
 from batch_support import REPOSITORY, SMALL, batch, pixels, write, write_box
 
 MANUAL = (REPOSITORY / "docs/batch.md").read_text(encoding="utf-8")
@@ -26,4 +28,6 @@ def test_webdataset():
     names = {}
     exec(blocks("python")[0], names)
     assert names["color"].shape == (32, 32, 4) and len(names["cameras"]["frames"]) == 2
-    assert len(set(names["depth"].flat)) > 20 and 2 < names["depth"].max() < 4
+    batch("assets", "-o", "loose", *SMALL, "--passes", "depth", "--depth-format", "npy")
+    [exact] = Path("loose").rglob("000_depth.npy")
+    assert np.abs(names["depth"] - np.load(exact)).max() < 1e-4
