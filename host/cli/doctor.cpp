@@ -94,7 +94,7 @@ Json examine_machine() {
           {"programs", examine_programs(survey)}};
 }
 
-void print_text(const Json& report) {
+void print_findings(const Json& report) {
   const auto text = [](const Json& value) { return value.get<std::string>(); };
   const auto row = [](const std::string& name, const std::string& value) {
     fmt::print("{:18}{}\n", name, value);
@@ -132,7 +132,7 @@ int run(const DoctorArguments& arguments) {
   if (arguments.json) {
     fmt::print("{}", json_file(report));
   } else {
-    print_text(report);
+    print_findings(report);
   }
   return report["ok"] == true ? success : failure;
 }

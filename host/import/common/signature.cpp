@@ -21,7 +21,7 @@ struct Content {
 };
 
 constexpr std::string_view unpack = "unpack it first";
-constexpr std::string_view convert = "export it as glTF, OBJ, PLY or STL";
+constexpr std::string_view conversion_hint = "export it as glTF, OBJ, PLY or STL";
 constexpr std::string_view fetch = "download the model itself, from the site's raw link";
 
 std::optional<Content> by_magic(std::string_view bytes) {
@@ -38,11 +38,11 @@ std::optional<Content> by_magic(std::string_view bytes) {
       {"Rar!", {"a RAR archive", unpack}},
       {"\x28\xB5\x2F\xFD", {"Zstandard data", unpack}},
       {"\3757zXZ", {"xz data", unpack}},
-      {"BLENDER", {"a Blender file", convert}},
-      {"PXR-USDC", {"a USD file", convert}},
-      {"#usda", {"a USD file", convert}},
-      {"ISO-10303-21", {"a STEP file", convert}},
-      {"LASF", {"a LAS point cloud", convert}},
+      {"BLENDER", {"a Blender file", conversion_hint}},
+      {"PXR-USDC", {"a USD file", conversion_hint}},
+      {"#usda", {"a USD file", conversion_hint}},
+      {"ISO-10303-21", {"a STEP file", conversion_hint}},
+      {"LASF", {"a LAS point cloud", conversion_hint}},
       {"\x89PNG", {"a PNG image", fetch}},
       {"\xFF\xD8\xFF", {"a JPEG image", fetch}},
       {"%PDF", {"a PDF document", fetch}},

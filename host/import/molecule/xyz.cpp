@@ -75,7 +75,7 @@ std::optional<AtomColumns> declared_columns(std::string_view title, const TextRe
   return AtomColumns{*element, *position, column};
 }
 
-int element_of(std::string_view word) {
+int element_of_symbol(std::string_view word) {
   const std::optional<std::size_t> number = to_count(word);
   if (!number) return atomic_number_of_label(word);
   return *number <= heaviest_element ? static_cast<int>(*number) : 0;
@@ -98,7 +98,7 @@ void read_atoms(Source& source, TextReader& text, const AtomColumns& columns,
       if (!number) text.fail_on(word, "a number");
       position[axis] = *number;
     }
-    molecule.add(element_of(words[columns.element]), words[columns.element], position);
+    molecule.add(element_of_symbol(words[columns.element]), words[columns.element], position);
   }
 
   read_words(text, words);
@@ -128,7 +128,7 @@ bool read_counted_molecule(Source& source, TextReader& text, std::size_t count) 
   const bool has_label = looks_like_atom(first) && !is_numeric(first[0]);
   // With forces or velocities there are seven columns. Six are a position and a colour.
   const bool has_number = (has_title || blank_title) && (first.size() == 4 || first.size() == 7) &&
-                          to_count(first[0]) && element_of(first[0]) != 0;
+                          to_count(first[0]) && element_of_symbol(first[0]) != 0;
   if (!declared && !has_symbol && !has_label && !has_number) return false;
   read_atoms(source, text, declared.value_or(AtomColumns()), count, is_qm9);
   return true;

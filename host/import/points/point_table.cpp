@@ -44,7 +44,7 @@ void split(std::string_view line, char separator, Fields& fields) {
   while (!fields.empty() && fields.back().empty()) fields.pop_back();
 }
 
-struct Columns {
+struct TableColumns {
   std::size_t size = 3;
   Triple position{0, 1, 2};
   std::optional<Triple> color;
@@ -52,7 +52,7 @@ struct Columns {
 };
 
 /// For a line of names such as "//X,Y,Z" or "x [m];y [m];z [m]".
-std::optional<Columns> named_columns(std::string_view line) {
+std::optional<TableColumns> named_columns(std::string_view line) {
   const std::string lower =
       lower_case(trimmed(line.substr(std::min(line.find_first_not_of("#/%"), line.size()))));
   Fields names;
@@ -79,7 +79,7 @@ std::optional<Columns> named_columns(std::string_view line) {
     }
   }
   if (!position) return {};
-  Columns columns{names.size(), *position, find_three("r", "g", "b"), find("radius")};
+  TableColumns columns{names.size(), *position, find_three("r", "g", "b"), find("radius")};
   if (!columns.color) columns.color = find_three("red", "green", "blue");
   if (!columns.color) columns.color = find_three("rf", "gf", "bf");
   return columns;
@@ -89,7 +89,7 @@ std::optional<Columns> named_columns(std::string_view line) {
 struct Heading {
   char separator = ' ';
   std::size_t fields = 0;  ///< Of the first point.
-  std::optional<Columns> names;
+  std::optional<TableColumns> names;
   std::optional<std::size_t> count;
 };
 
@@ -113,7 +113,7 @@ void report_if_row(Source& source, std::string_view line, const Fields& fields, 
 }
 
 /// Whether a line that starts like a comment is a point, as one is whose id is "#12".
-bool is_row(const Fields& fields, const Columns& columns) {
+bool is_row(const Fields& fields, const TableColumns& columns) {
   return fields.size() == columns.size && fields[0].find_first_not_of("#/%") != std::string::npos &&
          std::ranges::all_of(columns.position,
                              [&](std::size_t i) { return to_number(fields[i]).has_value(); });
@@ -123,7 +123,7 @@ bool is_row(const Fields& fields, const Columns& columns) {
 Heading read_heading(Source& source, TextReader& text) {
   constexpr int most_titles = 100;
   Heading heading;
-  std::optional<Columns> commented;
+  std::optional<TableColumns> commented;
   Fields fields;
   std::string_view unknown_names;  // The last line that may name the columns in other words.
   std::size_t unknown_count = 0;
@@ -144,7 +144,7 @@ Heading read_heading(Source& source, TextReader& text) {
         unknown_names = line;
         unknown_count = fields.size();
       }
-    } else if (has_position(fields, heading.names.value_or(Columns()).position)) {
+    } else if (has_position(fields, heading.names.value_or(TableColumns()).position)) {
       // A comment that does not fit the rows is prose, such as "# units of x y z are metres".
       if (!heading.names && commented && commented->size == fields.size())
         heading.names = commented;
@@ -199,8 +199,8 @@ PointSample sample_rows(Source& source, TextReader text, const Heading& heading)
   return sample;
 }
 
-Columns guess_columns(Source& source, const TextReader& text, const Heading& heading) {
-  Columns columns;
+TableColumns guess_columns(Source& source, const TextReader& text, const Heading& heading) {
+  TableColumns columns;
   if (const auto red = guess_color_column(source, sample_rows(source, text, heading))) {
     columns.color = Triple{*red, *red + 1, *red + 2};
   }
@@ -225,7 +225,8 @@ void read_point_table(Source& source) {
   TextReader text(source.file().bytes, source.name());
   const Heading heading = read_heading(source, text);
   source.limits().spheres.require(heading.count.value_or(0), source.name());
-  const Columns columns = heading.names ? *heading.names : guess_columns(source, text, heading);
+  const TableColumns columns =
+      heading.names ? *heading.names : guess_columns(source, text, heading);
 
   // A column too many or too few puts every other in doubt. Only a spreadsheet's can be empty.
   const std::size_t width = heading.names ? columns.size : heading.fields;
