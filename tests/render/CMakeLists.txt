@@ -3,7 +3,7 @@ find_package(ZLIB REQUIRED)
 
 # The same tests run on the CPU reference and the simulator, and as gpu-tests on a real GPU.
 add_library(render-cases OBJECT
-  bvh_test.cpp formulas_test.cpp instances_test.cpp layers_test.cpp picture_test.cpp png_test.cpp
+  formulas_test.cpp instances_test.cpp layers_test.cpp picture_test.cpp rays_test.cpp
   render_fixture.cpp shader_test.cpp transport_test.cpp)
 target_include_directories(render-cases PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(render-cases PUBLIC shadecast_backend shadecast_bench GTest::gtest PNG::PNG ZLIB::ZLIB)
@@ -12,6 +12,7 @@ target_compile_options(render-cases PRIVATE -O0)
 set_source_files_properties(bvh_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 if(TARGET shadecast_sim)
+  target_sources(render-cases PRIVATE bvh_test.cpp png_test.cpp)
   shadecast_test(render SOURCES simulator_test.cpp LIBRARIES render-cases shadecast_sim)
   add_executable(gpu-tests image_pool_test.cpp)
   target_link_libraries(gpu-tests PRIVATE render-cases shadecast_cuda GTest::gtest_main)

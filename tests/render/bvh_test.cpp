@@ -1,87 +1,12 @@
-// Each ray is a camera of one pixel, so these tests reach a real GPU's traversal too.
-
 #include <algorithm>
-#include <random>
 
-#include "bench/models.h"
 #include "bvh/builder.h"
 #include "bvh/traverse.h"
 #include "device/gpus.h"
-#include "render/render_fixture.h"
+#include "render/rays_fixture.h"
 
 namespace shadecast {
 namespace {
-
-class Rays : public RenderTest {
- protected:
-  float uniform(float low, float high) {
-    return std::uniform_real_distribution(low, high)(random_);
-  }
-  glm::vec3 in_cube() { return {uniform(-1, 1), uniform(-1, 1), uniform(-1, 1)}; }
-  std::size_t below(std::size_t count) { return random_() % count; }
-
-  static void add_triangle(Geometry& geometry, glm::vec3 a, glm::vec3 b, glm::vec3 c) {
-    const auto first = static_cast<std::uint32_t>(geometry.positions.size());
-    geometry.positions.insert(geometry.positions.end(), {a, b, c});
-    geometry.triangles.push_back({{first, first + 1, first + 2}, first / 3, 0});
-  }
-
-  /// Makes each primitive a part of its own, so that the id pass names it.
-  static void complete(Geometry& geometry) {
-    for (const glm::vec3 position : geometry.positions)
-      geometry.bounds = merged(geometry.bounds, position);
-    for (const Sphere& s : geometry.spheres) {
-      geometry.bounds = merged(geometry.bounds, Box{s.center - s.radius, s.center + s.radius});
-      geometry.sphere_parts.push_back(geometry.triangles.size() + geometry.sphere_parts.size());
-    }
-    geometry.normals.resize(geometry.positions.size(), {0, 0, 1});
-    geometry.parts.resize(geometry.triangles.size() + geometry.spheres.size());
-  }
-
-  /// The primitive that each ray hits, or Hit::none.
-  std::vector<std::uint32_t> cast(const Geometry& geometry, const std::vector<Ray>& rays) {
-    renderer->set_geometry(std::make_shared<Geometry>(geometry));
-    renderer->set_look(
-        std::make_shared<Look>(Look{.part_materials = Vector<std::uint32_t>(geometry.parts.size()),
-                                    .materials = {Material{}}}));
-    std::vector<Camera> cameras;
-    cameras.reserve(rays.size());
-    for (const Ray& ray : rays) {
-      cameras.push_back({ray.origin, {}, {}, ray.direction, {}, {}, true, 0.0f, {0, 0}, {1, 1}});
-    }
-    renderer->draw(cameras, {.width = 1, .height = 1, .samples = 1}, {Pass::id}, {});
-    std::vector<std::uint32_t> ids(rays.size());
-    std::memcpy(ids.data(), renderer->pixels(Pass::id).data(), 4 * ids.size());
-    for (std::uint32_t& id : ids) --id;
-    return ids;
-  }
-
- private:
-  std::mt19937 random_{7};
-};
-ON_BOTH_BACKENDS(Rays);
-
-TEST_P(Rays, NoneOfAMillionEscapesAClosedMesh) {
-  const Mesh ball = bumpy_ball(24).meshes[0];
-  Geometry geometry;
-  // Rounded, so that all corners at a pole are one point.
-  const auto corner = [&](std::uint32_t i) {
-    return glm::vec3(glm::round(ball.positions[i] * 1e6) / 1e6);
-  };
-  for (const glm::uvec3 t : ball.triangles)
-    add_triangle(geometry, corner(t.x), corner(t.y), corner(t.z));
-  complete(geometry);
-  std::vector<Ray> rays;
-  for (int i = 0; i < 1'000'000; ++i) {
-    const std::size_t first = 3 * below(geometry.triangles.size()), turn = below(3);
-    const glm::vec3 target =
-        glm::mix(geometry.positions[first + turn], geometry.positions[first + (turn + 1) % 3],
-                 i % 2 == 0 ? 0.0f : uniform(0, 1));
-    const glm::vec3 origin = i % 16 < 2 ? glm::vec3(0.0f) : 0.2f * in_cube();
-    rays.push_back({origin, glm::normalize(target - origin)});
-  }
-  EXPECT_EQ(std::ranges::count(cast(geometry, rays), Hit::none), 0);
-}
 
 using Tree = Rays;
 ON_CUDA(Tree);
