@@ -1,7 +1,6 @@
 #include "import/assimp/convert_scene.h"
 
 #include <assimp/scene.h>
-#include <assimp/version.h>
 
 #include <algorithm>
 #include <map>
@@ -133,8 +132,6 @@ class SceneConverter {
 
   /// As `convert_mesh` takes them, from the mesh's space to the asset's. Empty keeps the bind pose.
   std::vector<glm::dmat4> joint_matrices(const aiMesh& mesh, const Place& place) {
-    // assimp 5.2 passes on FBX's own offsets, which start at the mesh's node and not its geometry.
-    const bool starts_at_node = is_fbx_ && aiGetVersionMajor() == 5 && aiGetVersionMinor() <= 2;
     std::vector<glm::dmat4> joints;
     for (const aiBone* bone : std::span(mesh.mBones, mesh.mNumBones)) {
       const auto node = nodes_.find(bone->mName.C_Str());
@@ -142,8 +139,9 @@ class SceneConverter {
         source_.repair("skipped skin", "the mesh is drawn in its bind pose");
         return {};
       }
+      // FBX's offsets start at the mesh's node and not its geometry.
       joints.push_back(node->second * to_glm(bone->mOffsetMatrix) *
-                       (starts_at_node ? place.geometric : glm::dmat4(1.0)));
+                       (is_fbx_ ? place.geometric : glm::dmat4(1.0)));
     }
     if (!joints.empty()) joints.push_back(is_fbx_ ? place.transform : joints[0]);
     return joints;
