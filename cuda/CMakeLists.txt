@@ -10,6 +10,8 @@ shadecast_headers(geometry)
 shadecast_headers(material geometry)
 shadecast_headers(light material)
 shadecast_headers(film material)
+shadecast_headers(raster material)
+shadecast_headers(png film)
 shadecast_headers(integrator scene_data)
 shadecast_headers(device)
 
@@ -23,9 +25,9 @@ target_link_libraries(shadecast_geometry INTERFACE ${glm_target})
 target_compile_options(shadecast_geometry INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
 target_link_libraries(shadecast_device INTERFACE ${CMAKE_DL_LIBS})
 
-add_library(shadecast_scene_data STATIC scene/scene_data.cpp)
+add_library(shadecast_scene_data STATIC scene/object_order.cpp scene/scene_data.cpp)
 shadecast_exports(shadecast_scene_data PUBLIC scene)
-target_link_libraries(shadecast_scene_data PUBLIC shadecast_film shadecast_light)
+target_link_libraries(shadecast_scene_data PUBLIC shadecast_film shadecast_light shadecast_raster)
 
 add_library(shadecast_shader STATIC shader/unity_space.cpp)
 shadecast_exports(shadecast_shader PUBLIC shader)
@@ -40,15 +42,16 @@ endif()
 # The GPU's own folders. Only the back ends, and tests of their insides, see them.
 shadecast_headers(runtime device shader)
 shadecast_headers(bvh runtime)
-shadecast_headers(encode runtime)
+shadecast_headers(encode png runtime)
 shadecast_headers(backend bvh encode)
 if(NOT CMAKE_CUDA_COMPILER_LOADED)
   return()
 endif()
 
-set(kernels backend/draw.cu backend/shader_pass.cu backend/trial.cu bvh/builder.cu
+set(kernels backend/draw_layered.cu backend/draw_opaque.cu backend/draw_traced.cu
+  backend/list_hits.cu backend/mipmaps.cu backend/shader_pass.cu backend/trial.cu bvh/builder.cu
   encode/png_encoder.cu)
-set(host_side backend/gpu_renderer.cpp backend/image_pool.cpp)
+set(host_side backend/draw.cpp backend/gpu_renderer.cpp backend/image_pool.cpp)
 
 add_library(shadecast_cuda OBJECT ${host_side} ${kernels}
   runtime/gpu_fence.cu runtime/gpu_shader.cu runtime/gpu_stream.cu runtime/gpu_survey.cu)

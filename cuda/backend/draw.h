@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+
+#include "backend/list_hits.h"
 #include "bvh/bvh.h"
 #include "film/pass_set.h"
 #include "runtime/extent.h"
@@ -14,19 +17,26 @@ struct DrawJob {
   Bvh bvh;
   View<const Camera> cameras;
 
-  Extent extent() const {
+  HOST_DEVICE Extent extent() const {
     return {scene.image.width, scene.image.height, static_cast<int>(cameras.size())};
   }
 };
 
-/// Queues one launch over all cameras for each sampled pass, and one for all `centre` passes.
-void draw_passes(Stream& stream, Features features, const DrawJob& job, const PassImages& images);
+/// Queues one launch over the cameras for each sampled pass, and one for all `centre` passes, each
+/// after the listing of their hits. `lists_for(view, samples)` is as in `ObjectOrder`.
+void draw_passes(Stream& stream, HitLister& lister,
+                 const std::function<HitLists(std::size_t, int)>& lists_for, Features features,
+                 const DrawJob& job, const PassImages& images);
+
+// The launches of one variant. Three files share the variants, so that they compile side by side.
+template <Features features>
+void draw_picture(Stream& stream, const DrawJob& job, ListedViews views, const PassImages& images);
+template <Features features>
+void draw_blended(Stream& stream, const DrawJob& job, ListedViews views, const PassImages& images);
+template <Features features>
+void draw_centres(Stream& stream, const DrawJob& job, ListedViews views, const PassImages& images);
 
 /// Queues the solving of the scene's surfels, which it sees as `job.scene.surfels.surfels`.
 void bake_surfels(Stream& stream, const DrawJob& job, View<Surfel> surfels);
-
-/// Queues the making of every level but the first of each texture.
-void make_mipmaps(Stream& stream, const TextureLayout& layout, const TextureSet& set,
-                  View<Rgba8> texels);
 
 }  // namespace shadecast

@@ -5,9 +5,11 @@
 
 #include "backend/draw.h"
 #include "backend/image_pool.h"
+#include "backend/mipmaps.h"
 #include "backend/shader_pass.h"
 #include "bvh/builder.h"
 #include "encode/png_encoder.h"
+#include "scene/object_order.h"
 
 namespace shadecast {
 namespace {
@@ -26,11 +28,12 @@ class CudaRenderer final : public Renderer {
     const NvtxRange range("upload geometry");
     geometry_.reset();
     built_ = baked_ = false;
-    const Uploads uploads{stream_};
+    stream_.hold(geometry);
     for_each_array(
         [&](auto& host, auto& device, auto& view) { view = device.upload(stream_, host); },
         *geometry, geometry_buffers_, job_.scene.geometry);
     job_.scene.geometry.flat_triangles = geometry->flat_triangles();
+    order_ = ObjectOrder(*geometry);
     geometry_ = std::move(geometry);
   }
 
@@ -39,8 +42,8 @@ class CudaRenderer final : public Renderer {
     const NvtxRange range("upload materials");
     const std::shared_ptr<const Look> old = std::move(look_);
     SceneView& scene = job_.scene;
+    stream_.hold(look);
     if (!old || old->textures != look->textures) upload_textures(look->textures);
-    const Uploads uploads{stream_};
     scene.part_materials = part_materials_.upload(stream_, look->part_materials);
     scene.materials = materials_.upload(stream_, look->materials);
     scene.lights = lights_.upload(stream_, look->lights);
@@ -71,12 +74,9 @@ class CudaRenderer final : public Renderer {
   void draw(std::span<const Camera> cameras, const ImageSettings& image, PassSet passes,
             const DrawObserver&) override {
     const NvtxRange range("draw");
-    {
-      const Uploads uploads{stream_};
-      job_.cameras = cameras_.upload(stream_, cameras);
-    }
+    job_.cameras = cameras_.upload_own(stream_, {cameras.begin(), cameras.end()});
     if (!built_) build();
-    job_.scene.image = image;
+    set_image(job_.scene, *look_, image);
     if (!baked_ && passes.has(picture_pass)) {
       const View<Surfel> surfels = surfels_.resize(stream_, job_.scene.surfels.sites.size());
       job_.scene.surfels.surfels = surfels;
@@ -90,7 +90,10 @@ class CudaRenderer final : public Renderer {
           stream_, passes.has(row.value) ? pixels * row.pixel_bytes() / 4 : 0);
     }
     if (look_->shaders) return shader_pass_.draw(stream_, geometry_, look_, cameras, job_, images);
-    draw_passes(stream_, features_of(*geometry_, *look_, image), job_, images);
+    const auto lists_for = [&](std::size_t view, int samples) {
+      return order_.lists_for(*look_, cameras[view], samples);
+    };
+    draw_passes(stream_, lister_, lists_for, features_of(*geometry_, *look_, image), job_, images);
   }
 
   bool ran_out_of_layers() override {
@@ -125,6 +128,7 @@ class CudaRenderer final : public Renderer {
     stream_.synchronize();
     kept_.release_spares();
     images_ = {};
+    lister_ = {};
     shader_pass_ = {};
     encoder_ = {};
   }
@@ -134,23 +138,23 @@ class CudaRenderer final : public Renderer {
 
   void upload_textures(const Vector<TextureImage>& images) {
     const TextureLayout layout(images);
-    const Uploads uploads{stream_};
     const View<Rgba8> texels = texels_.resize(stream_, layout.texel_count);
-    job_.scene.textures = {textures_.upload(stream_, layout.textures),
-                           levels_.upload(stream_, layout.levels), texels,
-                           srgb_table_.upload(stream_, layout.srgb_table)};
+    job_.scene.textures = {textures_.upload_own(stream_, layout.textures),
+                           levels_.upload_own(stream_, layout.levels), texels,
+                           srgb_table_.upload_own(stream_, layout.srgb_table)};
     for (std::size_t i = 0; i < images.size(); ++i) {
       const TextureLevel& base = layout.levels[layout.textures[i].first_level];
       stream_.copy_to_device(texels.data() + base.first_texel, images[i].texels->data(),
                              images[i].texels->size() * sizeof(Rgba8));
     }
-    make_mipmaps(stream_, layout, job_.scene.textures, texels);
+    make_mipmaps(stream_, layout, mipmap_steps_, job_.scene.textures, texels);
   }
 
   Stream stream_;  // First, so that it outlives the buffers.
 
   std::shared_ptr<const Geometry> geometry_;
   GeometryArrays<DeviceBuffer> geometry_buffers_;
+  ObjectOrder order_;
   BvhBuilder builder_;
   bool built_ = false;
 
@@ -162,6 +166,7 @@ class CudaRenderer final : public Renderer {
   DeviceBuffer<TextureLevel> levels_;
   DeviceBuffer<Rgba8> texels_;
   DeviceBuffer<float> srgb_table_;
+  DeviceBuffer<MipmapStep> mipmap_steps_;
   DeviceBuffer<TextureLevel> panorama_levels_;
   DeviceBuffer<glm::vec3> panorama_texels_;
   DeviceBuffer<float> panorama_shares_;
@@ -176,6 +181,7 @@ class CudaRenderer final : public Renderer {
   DrawJob job_;
   DeviceBuffer<Camera> cameras_;
   std::array<DeviceBuffer<std::uint32_t>, pass_count> images_;
+  HitLister lister_;
   ShaderPass shader_pass_;
   PngEncoder encoder_;
   PinnedBuffer pinned_;

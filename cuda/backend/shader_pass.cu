@@ -82,8 +82,6 @@ struct ResolveWalks {
 }  // namespace
 
 void ShaderPass::prepare(Stream& stream, const Geometry& geometry, const ShaderLook& shaders) {
-  const Vector<ShaderPart> parts = shader_parts(shaders, geometry);
-  const Uploads uploads{stream};
   // No queued work may still need a kernel that is about to go.
   stream.drain();
   std::erase_if(kernels_, [&](const auto& kernel) {
@@ -99,10 +97,10 @@ void ShaderPass::prepare(Stream& stream, const Geometry& geometry, const ShaderL
     sees_through_ |= material.traits.sees_through;
     has_loops_ |= material.traits.has_loops;
   }
-  arrays_.materials = materials_.upload(stream, shaders.materials);
-  arrays_.values = values_.upload(stream, shaders.values);
-  arrays_.samplers = samplers_.upload(stream, shaders.samplers);
-  arrays_.parts = parts_.upload(stream, parts);
+  arrays_.materials = materials_.upload_own(stream, shaders.materials);
+  arrays_.values = values_.upload_own(stream, shaders.values);
+  arrays_.samplers = samplers_.upload_own(stream, shaders.samplers);
+  arrays_.parts = parts_.upload_own(stream, shader_parts(shaders, geometry));
 }
 
 void ShaderPass::draw(Stream& stream, const std::shared_ptr<const Geometry>& geometry,
@@ -115,13 +113,11 @@ void ShaderPass::draw(Stream& stream, const std::shared_ptr<const Geometry>& geo
     geometry_ = geometry;
     look_ = look;
   }
-  {
-    const ShaderFrame frame(*look, cameras, job.scene.image);
-    const Uploads uploads{stream};
-    arrays_.views = views_.upload(stream, frame.views);
-    arrays_.light_sources = light_sources_.upload(stream, frame.light_sources);
-    arrays_.lights = lights_.upload(stream, frame.lights);
-  }
+  const auto frame = std::make_shared<const ShaderFrame>(*look, cameras, job.scene.image);
+  stream.hold(frame);
+  arrays_.views = views_.upload(stream, frame->views);
+  arrays_.light_sources = light_sources_.upload(stream, frame->light_sources);
+  arrays_.lights = lights_.upload(stream, frame->lights);
   const ShaderJob inputs = shader_job(*look, job.scene, arrays_, runaway_.zeros(stream, 1).data());
   for (const Purpose purpose : purposes_of(images))
     draw_for(purpose, stream, shaders, job, inputs, images);

@@ -86,6 +86,7 @@ struct ComputeMortonCode {
   Items items;
   Box top_bounds;
   int tree_bits;
+  int key_bits;
   View<std::uint64_t> codes;
   View<std::uint32_t> order;
 
@@ -98,7 +99,7 @@ struct ComputeMortonCode {
     const glm::vec3 at =
         (0.5f * (box.low + box.high) - all.low) * (1.0f / largest(all.high - all.low));
     const std::uint64_t code = spread_bits(at.x) << 2 | spread_bits(at.y) << 1 | spread_bits(at.z);
-    codes[item] = std::uint64_t{tree} << (63 - tree_bits) | code >> tree_bits;
+    codes[item] = (std::uint64_t{tree} << (63 - tree_bits) | code >> tree_bits) >> (63 - key_bits);
     order[item] = item;
   }
 };
@@ -157,8 +158,13 @@ Bvh BvhBuilder::build(Stream& stream, const GeometryView& geometry, const Box& b
   const auto nodes = nodes_.resize(stream, count);
   const auto leaves = leaves_.resize(stream, count);
   const auto range_ends = range_ends_.zeros(stream, count);
-  launch("morton codes", stream, count, ComputeMortonCode{items, bounds, tree_bits, codes, order});
-  stream.sort_by_key(codes, order);
+  const auto item_codes = item_codes_.resize(stream, count);
+  const auto item_numbers = item_numbers_.resize(stream, count);
+  // A small scene's time is that of its launches. 8,192 cells along a side are plenty for it.
+  const int key_bits = tree_bits == 0 && count <= 1 << 17 ? 39 : 63;
+  launch("morton codes", stream, count,
+         ComputeMortonCode{items, bounds, tree_bits, key_bits, item_codes, item_numbers});
+  stream.sort_by_key(item_codes, item_numbers, key_bits, codes, order);
   launch("climb", stream, count, ClimbFromLeaf{items, codes, order, range_ends, nodes, leaves});
   return {nodes, leaves, geometry.instances};
 }

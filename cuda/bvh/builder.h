@@ -16,7 +16,9 @@ class BvhBuilder {
  private:
   DeviceBuffer<BvhNode> nodes_;
   DeviceBuffer<BvhLeaf> leaves_;
-  DeviceBuffer<std::uint64_t> codes_;
+  DeviceBuffer<std::uint64_t> item_codes_;
+  DeviceBuffer<std::uint32_t> item_numbers_;
+  DeviceBuffer<std::uint64_t> codes_;  ///< Those two, sorted.
   DeviceBuffer<std::uint32_t> order_;
   DeviceBuffer<std::uint32_t> range_ends_;
 };

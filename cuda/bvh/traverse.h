@@ -36,7 +36,10 @@ struct BvhTracer {
   Bvh bvh;
   Counter counter{};
 
-  HOST_DEVICE Hit primary(const Ray& ray, int) const { return nearest(ray, AnyHit{}); }
+  template <class Accept>
+  HOST_DEVICE Hit primary(const Ray& ray, int, Accept accept) const {
+    return nearest(ray, accept);
+  }
 
   template <class Accept>
   HOST_DEVICE Hit nearest(const Ray& ray, Accept accept) const {

@@ -30,10 +30,6 @@ class BitWriter {
     count_ -= 32;
   }
 
-  HOST_DEVICE void put_big_endian(std::uint32_t value) {
-    for (int shift = 24; shift >= 0; shift -= 8) put(value >> shift & 0xff, 8);
-  }
-
   HOST_DEVICE void pad_to_byte() { put(0, -count_ & 7); }
 
   HOST_DEVICE void finish() {

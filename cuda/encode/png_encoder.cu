@@ -10,14 +10,24 @@ namespace shadecast {
 namespace {
 
 // A file is its head, the chunk's length and type, the zlib stream, its CRC, and the closing chunk.
-constexpr int chunk_start_bytes = 8, closing_bytes = 4 + 12;
-constexpr int zlib_header_bytes = 2, adler_bytes = 4;
 
-/// Counts the symbols of every `stride`th row. More rows would hardly improve the code.
+/// The piece of a thread. Threads run down the columns of pieces, so that a warp's are mostly all
+/// background or all busy.
+struct PieceIndex {
+  std::size_t view;
+  std::uint32_t row;
+  std::uint32_t column;
+
+  HOST_DEVICE PieceIndex(std::size_t index, const Pieces& pieces, std::uint32_t rows)
+      : view(index / (rows * pieces.per_row())) {
+    const std::uint32_t own = index - view * rows * pieces.per_row();
+    column = own / rows;
+    row = own - column * rows;
+  }
+};
+
 struct CountSymbols {
   Pieces pieces;
-  std::uint32_t stride;
-  std::uint32_t per_image;
   View<ImageTotals> totals;
 
   struct Counter {
@@ -41,10 +51,9 @@ struct CountSymbols {
   };
 
   HOST_DEVICE void operator()(std::size_t index) const {
-    const std::size_t view = index / per_image;
-    const std::uint32_t i = index % per_image, per_row = pieces.per_row();
-    Counter counter{totals[view].weights, pieces.source.pixel_bytes()};
-    pieces.code(view, (i / per_row * stride + stride / 2) * per_row + i % per_row, counter);
+    const PieceIndex at(index, pieces, pieces.counted_rows());
+    Counter counter{totals[at.view].weights, pieces.source.pixel_bytes()};
+    pieces.code(at.view, pieces.counted_row(at.row), at.column, counter);
     if (counter.zeros > 0) counter.add(0, counter.zeros);
   }
 };
@@ -63,8 +72,7 @@ struct RankSymbol {
       place +=
           weights[other] < weights[symbol] || (weights[other] == weights[symbol] && other < symbol);
     }
-    // A symbol may occur only in rows that were not counted, so each gets a code.
-    sorted_weights[place] = 2 * weights[symbol] + 1;
+    sorted_weights[place] = weight_of(weights[symbol]);
     sorted_symbols[place] = symbol;
   }
 };
@@ -90,36 +98,20 @@ struct MeasurePiece {
   View<std::uint64_t> piece_bits;  ///< With one more entry, where the scan leaves the total.
   View<ImageTotals> totals;
 
-  struct Measure {
-    const Code* codes;
-    int pixel_bytes;
+  struct BitCount {
     std::uint32_t bits = 0;
-    AdlerSums adler;
-
-    HOST_DEVICE void literal(std::uint32_t byte) {
-      bits += codes[byte].length;
-      adler.add(byte);
-    }
-    HOST_DEVICE void run(std::uint32_t pixel, int count) {
-      const LengthCode length = length_code(count * pixel_bytes);
-      bits += codes[length.symbol].length + length.extra_bits + 1;
-      if (pixel == 0) return adler.add_zeros(count * pixel_bytes);
-      for (int i = 0; i < count * pixel_bytes; ++i)
-        adler.add(pixel >> 8 * (i & (pixel_bytes - 1)) & 0xff);
-    }
+    HOST_DEVICE void put(std::uint32_t, int count) { bits += count; }
   };
 
   HOST_DEVICE void operator()(std::size_t index) const {
     if (index == 0) piece_bits[piece_bits.size() - 1] = 0;
-    const std::size_t view = index / pieces.per_image();
-    const std::uint32_t piece = index % pieces.per_image();
-    Measure measure{&codes[view * symbol_count], pieces.source.pixel_bytes()};
-    pieces.code(view, piece, measure);
-    piece_bits[index] = measure.bits;
-    const AdlerSums& adler = measure.adler;
+    const auto [view, row, column] = PieceIndex(index, pieces, pieces.height);
+    SummingCoder<BitCount> measure{{&codes[view * symbol_count], pieces.source.pixel_bytes()}};
+    pieces.code(view, row, column, measure);
+    piece_bits[(view * pieces.height + row) * pieces.per_row() + column] = measure.huffman.out.bits;
+    const AdlerSums& adler = measure.adler.sums;
     if (adler.bytes == 0) return;
-    const std::uint64_t later =
-        pieces.row_bytes() * pieces.height - pieces.bytes_before(piece) - adler.count;
+    const std::uint64_t later = pieces.bytes_from(row, column) - adler.count;
     atomic(totals[view].adler_bytes).fetch_add(adler.bytes, relaxed);
     atomic(totals[view].adler_running).fetch_add(adler.share_of_running(later), relaxed);
   }
@@ -159,71 +151,51 @@ struct Output {
   }
 };
 
-struct WritePiece {
-  Pieces pieces;
-  View<const Code> codes;
-  Offsets offsets;
-  Output output;
-
-  struct Writer {
-    const Code* codes;
-    int pixel_bytes;
-    BitWriter out;
-
-    HOST_DEVICE void literal(std::uint32_t byte) {
-      const Code code = codes[byte];
-      out.put(code.bits, code.length);
-    }
-    HOST_DEVICE void run(std::uint32_t, int count) {
-      const LengthCode length = length_code(count * pixel_bytes);
-      const Code code = codes[length.symbol];
-      out.put(code.bits | length.extra << code.length, code.length + length.extra_bits + 1);
-    }
-  };
-
-  HOST_DEVICE void operator()(std::size_t index) const {
-    const std::size_t view = index / pieces.per_image();
-    const std::uint32_t piece = index % pieces.per_image();
-    Writer writer{&codes[view * symbol_count],
-                  pieces.source.pixel_bytes(),
-                  {output.words, 8 * output.zlib_start(view) + offsets.first_bit(view, piece)}};
-    pieces.code(view, piece, writer);
-    writer.out.finish();
-  }
-};
-
-/// Writes what stands before and after the pieces, up to the CRC.
-struct WriteFrame {
+/// A thread for each piece, and after those one for the frame of each file.
+struct WriteStreams {
   Pieces pieces;
   View<const Code> codes;
   Offsets offsets;
   View<const ImageTotals> totals;
   Output output;
 
-  HOST_DEVICE void operator()(std::size_t view) const {
+  HOST_DEVICE void operator()(std::size_t index) const {
+    const std::size_t piece_count = totals.size() * offsets.per_image;
+    if (index >= piece_count) return write_frame(index - piece_count);
+    const auto [view, row, column] = PieceIndex(index, pieces, pieces.height);
+    HuffmanCoder<BitWriter> writer{&codes[view * symbol_count], pieces.source.pixel_bytes(),
+                                   writer_at(view, row * pieces.per_row() + column)};
+    pieces.code(view, row, column, writer);
+    writer.out.finish();
+  }
+
+  HOST_DEVICE BitWriter writer_at(std::size_t view, std::uint32_t piece) const {
+    return {output.words, 8 * output.zlib_start(view) + offsets.first_bit(view, piece)};
+  }
+
+  /// What stands before and after the pieces, up to the CRC.
+  HOST_DEVICE void write_frame(std::size_t view) const {
     const Code* own = &codes[view * symbol_count];
     BitWriter front(output.words, 8 * output.spans[view].first_byte);
     for (std::size_t i = 0; i < output.head.size(); ++i)
       front.put(static_cast<std::uint8_t>(output.head[i]), 8);
-    front.put_big_endian(output.spans[view].zlib_bytes);
-    front.put_big_endian(0x49444154);  // "IDAT"
-    front.put(0x0178, 16);             // Deflate, a 32 kB window, the fastest level.
-    write_block_header(front, own, pieces.source.pixel_bytes());
+    put_big_endian(front, output.spans[view].zlib_bytes);
+    put_big_endian(front, pixel_chunk_type);
+    start_stream(front, own, pieces.source.pixel_bytes());
     front.finish();
 
-    BitWriter back(output.words,
-                   8 * output.zlib_start(view) + offsets.first_bit(view, offsets.per_image));
-    back.put(own[end_of_block].bits, own[end_of_block].length);
-    back.pad_to_byte();
-    back.put_big_endian(adler32(totals[view].adler_bytes, totals[view].adler_running,
-                                pieces.row_bytes() * pieces.height));
+    BitWriter back = writer_at(view, offsets.per_image);
+    end_stream(
+        back, own,
+        adler32(totals[view].adler_bytes, totals[view].adler_running, pieces.bytes_from(0, 0)));
     back.finish();
   }
 };
 
 constexpr std::uint32_t crc_part_bytes = 256;
 
-/// The CRC covers the chunk's type and the zlib stream.
+/// The CRC covers the chunk's type and the zlib stream. The last thread to add its part closes the
+/// file.
 struct SumCrcPart {
   Output output;
   View<const CrcTables> tables;
@@ -241,19 +213,10 @@ struct SumCrcPart {
     std::uint32_t crc = first == start ? ~0U : 0;
     for (std::uint64_t i = first; i < last; ++i) crc = tables[0].with_byte(crc, bytes[i]);
     atomic(totals[view].crc).fetch_xor(tables[0].share(crc, end - last), relaxed);
-  }
-};
-
-struct CloseFile {
-  Output output;
-  View<const ImageTotals> totals;
-
-  HOST_DEVICE void operator()(std::size_t view) const {
-    BitWriter out(output.words, 8 * (output.zlib_start(view) + output.spans[view].zlib_bytes));
-    out.put_big_endian(~totals[view].crc);
-    out.put_big_endian(0);
-    out.put_big_endian(0x49454e44);  // "IEND"
-    out.put_big_endian(0xae426082);  // Its CRC.
+    const std::uint32_t others = (end - start - 1) / crc_part_bytes;
+    if (atomic(totals[view].crc_parts).fetch_add(1, acquire_release) != others) return;
+    BitWriter out(output.words, 8 * end);
+    close_file(out, ~atomic(totals[view].crc).load(relaxed));
     out.finish();
   }
 };
@@ -274,10 +237,8 @@ std::span<const std::string_view> PngEncoder::encode(Stream& stream, const Piece
   const auto piece_bits = piece_bits_.resize(stream, piece_count + 1);
   const auto zlib_bytes = zlib_bytes_.resize(stream, views);
 
-  // About 64 rows, and an odd stride, which no pattern of a power of two can hide in.
-  const std::uint32_t stride = pieces.height / 64 | 1;
-  const std::uint32_t counted = pieces.height / stride * pieces.per_row();
-  launch("count symbols", stream, views * counted, CountSymbols{pieces, stride, counted, totals});
+  launch("count symbols", stream, views * pieces.counted_rows() * pieces.per_row(),
+         CountSymbols{pieces, totals});
   launch("rank symbols", stream, views * symbol_count, RankSymbol{totals, weights, symbols});
   launch("make codes", stream, views, MakeCode{weights, symbols, codes});
   launch("measure pieces", stream, piece_count, MeasurePiece{pieces, codes, piece_bits, totals});
@@ -300,11 +261,10 @@ std::span<const std::string_view> PngEncoder::encode(Stream& stream, const Piece
                       spans_.upload(stream, host_spans_), head_.upload(stream, host_head_)};
 
   const auto crc_parts = static_cast<std::uint32_t>((largest + 4) / crc_part_bytes + 1);
-  launch("write pieces", stream, piece_count, WritePiece{pieces, codes, offsets, output});
-  launch("write frames", stream, views, WriteFrame{pieces, codes, offsets, totals, output});
+  launch("write pieces", stream, piece_count + views,
+         WriteStreams{pieces, codes, offsets, totals, output});
   launch("sum CRCs", stream, views * crc_parts,
          SumCrcPart{output, crc_tables_.view(), crc_parts, totals});
-  launch("close files", stream, views, CloseFile{output, totals});
 
   const auto* bytes = reinterpret_cast<const char*>(pinned_.download(stream, output.words).data());
   files_.clear();

@@ -4,8 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "encode/checksums.h"
-#include "encode/huffman.h"
+#include "png/coders.h"
 #include "runtime/buffers.h"
 
 namespace shadecast {
@@ -16,6 +15,7 @@ struct ImageTotals {
   std::uint64_t adler_bytes;
   std::uint64_t adler_running;
   std::uint32_t crc;
+  std::uint32_t crc_parts;
 };
 
 /// Where one file lies in the output.

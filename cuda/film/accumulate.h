@@ -35,7 +35,8 @@ struct LayerSum {
 /// The pixel for a premultiplied colour. One that rounds to no alpha has no colour either.
 HOST_DEVICE inline Rgba8 resolve(glm::vec4 premultiplied, bool encode_srgb) {
   if (nearest_byte(premultiplied.a) == 0) return {0, 0, 0, 0};
-  return to_bytes({glm::vec3(premultiplied) / premultiplied.a, premultiplied.a}, encode_srgb);
+  return to_bytes({glm::vec3(premultiplied) * (1.0f / premultiplied.a), premultiplied.a},
+                  encode_srgb);
 }
 
 /// From a mean of light to the colour that the picture shows, both premultiplied.
@@ -59,14 +60,11 @@ class FilmPixel {
   HOST_DEVICE FilmPixel(const ImageSettings& image, bool is_picture)
       : image_(image), is_picture_(is_picture) {}
 
-  HOST_DEVICE void add(const LayerSum& sample) {
-    if (!tinted) {
-      sum_ += glm::vec4(sample.sum, 1.0f - sample.through.x);
-    } else if (develops()) {
-      sum_ += glm::vec4(sample.sum, sample.over(glm::vec4(0.0f)).a);
-    } else {
-      sum_ += sample.over(background());
-    }
+  HOST_DEVICE void add(glm::vec4 premultiplied) requires(!tinted) { sum_ += premultiplied; }
+
+  HOST_DEVICE void add(const LayerSum& sample) requires(tinted) {
+    sum_ += develops() ? glm::vec4(sample.sum, sample.over(glm::vec4(0.0f)).a)
+                       : sample.over(background());
   }
 
   HOST_DEVICE Rgba8 develop() const {

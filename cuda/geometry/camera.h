@@ -34,6 +34,10 @@ struct Camera {
     return hit.distance * glm::dot(ray.direction, forward);
   }
 
+  HOST_DEVICE float pixel_width_at(glm::vec3 point) const {
+    return pixel_size.y * (orthographic ? 1.0f : glm::distance(position, point));
+  }
+
   HOST_DEVICE glm::vec3 to_eye(glm::vec3 point) const {
     return orthographic ? -forward : unit(position - point);
   }

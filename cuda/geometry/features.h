@@ -9,7 +9,7 @@ namespace shadecast {
 using Features = unsigned;
 
 namespace feature {
-inline constexpr Features layers = 1;     ///< Alpha, and back faces that give way.
+inline constexpr Features layers = 1;     ///< Alpha, glass, and faces that are culled.
 inline constexpr Features pbr = 2;        ///< That model, normal maps and panoramas.
 inline constexpr Features occlusion = 4;  ///< Ambient occlusion, and the ground.
 inline constexpr Features instances = 8;

@@ -16,6 +16,12 @@ struct alignas(16) Triangle {
   std::uint32_t flipped : 1;
 };
 
+HOST_DEVICE inline bool share_a_vertex(const Triangle& a, const Triangle& b) {
+  const glm::uvec3 c = b.corners;
+  const auto in_b = [=](std::uint32_t i) { return (i == c.x) | (i == c.y) | (i == c.z); };
+  return in_b(a.corners.x) | in_b(a.corners.y) | in_b(a.corners.z);
+}
+
 /// A placed mesh or sphere. Its number in the id pass is its index plus one.
 struct Part {
   glm::mat4x3 to_object;
@@ -98,6 +104,10 @@ struct GeometryView : GeometryArrays<ConstView> {
   }
   HOST_DEVICE std::uint32_t sphere_index(std::uint32_t primitive) const {
     return primitive - triangles.size();
+  }
+  /// Of a primitive that is in no shared mesh.
+  HOST_DEVICE std::uint32_t flat_part(std::uint32_t primitive) const {
+    return is_sphere(primitive) ? sphere_parts[sphere_index(primitive)] : triangles[primitive].part;
   }
 };
 

@@ -170,6 +170,16 @@ HOST_DEVICE glm::vec3 smooth_surface_offset(const GeometryView& geometry, const 
                      to_tangent_plane(corners.z));
 }
 
+/// The side of the square over which a camera ray filters textures. 0 reads their finest level.
+struct FilterWidth {
+  float pixels = 0.0f;
+};
+
+/// Each sample has its share of the pixel. A single one is not filtered.
+HOST_DEVICE inline FilterWidth filter_width(int samples) {
+  return {samples == 1 ? 0.0f : 1.0f / sqrtf(samples)};
+}
+
 /// How far a hit moves for a step of one pixel to the right and one up, carried along the ray to
 /// the tangent plane (Igehy 1999).
 struct Footprint {

@@ -7,7 +7,8 @@ namespace shadecast {
 /// A product that the compiler may not fuse into a following sum. Fusing rounds the two halves of
 /// an edge function differently, and then neighbours disagree about their shared edge. Host code
 /// is compiled with contraction off.
-HOST_DEVICE inline float rounded_product(float a, float b) {
+template <class Real>
+HOST_DEVICE Real rounded_product(Real a, Real b) {
 #ifdef __CUDA_ARCH__
   return __fmul_rn(a, b);
 #else

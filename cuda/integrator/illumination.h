@@ -12,6 +12,7 @@ struct SampleContext {
   const Tracer& tracer;
   const Camera& camera;
   SampleIndex at;
+  FilterWidth filter;
   PixelMemo* memo = nullptr;  ///< Only for a camera ray under `baked`.
 };
 
@@ -153,10 +154,7 @@ class Illumination {
     // Surfels that lie this many pixels apart, as under a close camera or on a vast floor, would
     // lose whole shadows.
     constexpr float widest_in_pixels = 24.0f;
-    const Camera& camera = context_.camera;
-    const float pixel =
-        camera.pixel_size.y *
-        (camera.orthographic ? 1.0f : glm::distance(camera.position, surface_.position));
+    const float pixel = context_.camera.pixel_width_at(surface_.position);
     light_ = baked_light<features>(scene_, context_.tracer, hit_, surface_,
                                    context_.at.seed() + context_.at.sample,
                                    scene_.surfels.spacing > widest_in_pixels * pixel);

@@ -4,9 +4,9 @@
 #include "material/map_sampler.h"
 
 // What a ray sees, surface by surface. A `Tracer` offers:
-//   Hit primary(ray, sample)       the nearest hit of one of the pixel's camera rays
-//   Hit nearest(ray, accept)       the nearest hit that `accept` takes
-//   bool any(ray, accept)          whether there is one
+//   Hit nearest(ray, accept)           the nearest hit that `accept` takes
+//   Hit primary(ray, sample, accept)   the same for one of the pixel's camera rays
+//   bool any(ray, accept)              whether there is one
 
 namespace shadecast {
 
@@ -18,11 +18,11 @@ template <Features features>
 inline constexpr float glass_shadow = has(features, feature::traced) ? 1.0f : plain_glass;
 
 /// How much of a ray the surface stops, if clear glass stops `glass` of it.
-template <Features features>
-HOST_DEVICE float opacity(const Material& material, const MapSampler<features>& maps, float glass) {
+template <class Maps>
+HOST_DEVICE float opacity(const Material& material, const Maps& maps, float glass) {
   float alpha = 1.0f;
   if (material.alpha_mode != AlphaMode::opaque) {
-    alpha = saturated(material.color.a * maps.color(material.color_map).a * maps.vertex_color().a *
+    alpha = saturated(material.color.a * maps.alpha(material.color_map) * maps.vertex_color().a *
                       maps.number(material.opacity_map));
   }
   if (material.alpha_mode == AlphaMode::mask) alpha = alpha >= material.alpha_cutoff ? 1.0f : 0.0f;
@@ -33,6 +33,22 @@ HOST_DEVICE float opacity(const Material& material, const MapSampler<features>& 
   }
   return alpha;
 }
+
+/// Whether `NoMaps` gives the material's opacity.
+HOST_DEVICE inline bool has_even_opacity(const GeometryView& geometry, const Material& material) {
+  if (material.transmission > 0.0f && (material.metallic_map || material.transmission_map)) {
+    return false;
+  }
+  return material.alpha_mode == AlphaMode::opaque ||
+         (!material.color_map && !material.opacity_map && geometry.colors.empty() &&
+          geometry.sphere_colors.empty());
+}
+
+struct NoMaps {
+  HOST_DEVICE static float alpha(const TextureMap&) { return 1.0f; }
+  HOST_DEVICE static float number(const TextureMap&) { return 1.0f; }
+  HOST_DEVICE static glm::vec4 vertex_color() { return glm::vec4(1.0f); }
+};
 
 /// Unfiltered, so that colour, shadows and passes agree on where a cut-out ends. By default `pbr`
 /// glass stops all of a ray, as it sends on one of its own.
@@ -45,14 +61,19 @@ HOST_DEVICE float opacity(const ObjectsView& scene, const Ray& ray, const Hit& h
                  material.model == Model::pbr ? pbr_glass : other_glass);
 }
 
-/// Takes the hits behind `layer`. A ray through a shared edge hits both triangles, and a doubled
-/// face has a back twin; neither is a second layer.
+/// For hits that coincide. A ray through a shared edge hits both triangles, and a doubled face has
+/// a back twin; neither is a second layer.
+HOST_DEVICE inline bool is_another_layer(const Hit& layer, const Hit& hit) {
+  return hit.back == layer.back && hit.part != layer.part;
+}
+
+/// Takes the hits behind `layer`.
 struct Behind {
   Hit layer;
 
   HOST_DEVICE bool operator()(const Hit& hit) const {
     if (!precedes(layer, hit)) return false;
-    return !coincide(layer, hit) || (hit.back == layer.back && hit.part != layer.part);
+    return !coincide(layer, hit) || is_another_layer(layer, hit);
   }
 };
 
@@ -89,6 +110,21 @@ HOST_DEVICE bool gives_way(const ObjectsView& scene, const Tracer& tracer, Ray r
   if (material.culled) return true;
   ray.near = hit.distance;
   return material.single_sided && is_opaque(material) && tracer.any(ray, Solid{scene});
+}
+
+/// What a camera ray sees of a scene without layers: the same as passing all that `gives_way`.
+template <class Tracer>
+HOST_DEVICE Hit first_firm_hit(const ObjectsView& scene, const Tracer& tracer, const Ray& ray,
+                               int sample) {
+  for (bool takes_any = false;; takes_any = true) {
+    bool passed_over = false;
+    const Hit hit = tracer.primary(ray, sample, [&](const Hit& candidate) {
+      const bool yields = !takes_any && candidate.back && scene.material_of(candidate).single_sided;
+      passed_over |= yields;
+      return !yields;
+    });
+    if (hit || !passed_over) return hit;
+  }
 }
 
 /// Takes every hit but those of one triangle.

@@ -83,12 +83,10 @@ HOST_DEVICE glm::vec3 chained_radiance(SampleContext<Tracer> context, const Ray&
   glm::vec3 sum(0.0f);
   for (int count = 0;; ++count) {
     const MaterialPoint<features> point(scene, at.ray, at.hit, context.camera,
-                                        count == 0 ? scene.image.samples : 1);
+                                        count == 0 ? context.filter : FilterWidth{});
     const bool may_fork = traced && largest(waiting.throughput) == 0.0f && at.reflections_left >= 0;
     Onward onward{.least_fork = may_fork ? 0.06f / largest(at.throughput) : far_away};
-    const glm::vec3 to_eye =
-        count == 0 ? context.camera.to_eye(point.surface.position) : -at.ray.direction;
-    const glm::vec3 local = local_radiance(context, point, to_eye, onward);
+    const glm::vec3 local = local_radiance(context, point, -at.ray.direction, onward);
     if (!has(features, feature::glass)) return local;
     // The walk has blended the first surface. What goes through a later one is its only branch.
     const float alpha = count == 0 ? 1.0f : opacity<features>(scene, at.ray, at.hit);
@@ -131,7 +129,7 @@ HOST_DEVICE glm::vec3 radiance(const SampleContext<Tracer>& context, const Ray& 
     const Model model = scene.material_of(hit).model;
     if (scene.transport.integrator == Integrator::path &&
         (model == Model::pbr || model == Model::lambert)) {
-      const MaterialPoint<features> point(scene, ray, hit, context.camera, scene.image.samples);
+      const MaterialPoint<features> point(scene, ray, hit, context.camera, context.filter);
       const PathLight light =
           PathTracer<features, Tracer>(scene, context.tracer, context.camera,
                                        Sequence(context.at.seed(), context.at.sample))

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "geometry/vectors.h"
+#include "geometry/sample_pattern.h"
 
 // Fixed sample patterns. They depend on the pixel alone, so every back end and run agrees.
 
@@ -18,15 +18,6 @@ struct SampleIndex {
   HOST_DEVICE std::uint32_t seed() const { return x * 0x8da6b343U + y * 0xd8163841U; }
 };
 
-/// A sample's place in its pixel. The samples form a lattice with one in each of `count` rows and
-/// columns: the pixel's centre for one, the usual rotated grid for four. `step` has no factor in
-/// common with count + 1.
-HOST_DEVICE inline glm::vec2 sample_offset(int sample, int count, int step) {
-  if (count == 1) return glm::vec2(0.5f);
-  const int row = (sample + 1) * step % (count + 1) - 1;
-  return (glm::vec2(sample, row) + 0.5f) / static_cast<float>(count);
-}
-
 /// Ray `ray` of a pixel's `count`, cosine-weighted around +Z: a Fibonacci spiral, which each pixel
 /// turns and shifts by the R2 sequence (Roberts 2018) so that bands become fine grain.
 HOST_DEVICE inline glm::vec3 hemisphere_direction(int x, int y, int ray, int count) {
@@ -37,9 +28,7 @@ HOST_DEVICE inline glm::vec3 hemisphere_direction(int x, int y, int ray, int cou
   const float shift = static_cast<float>(x * second + y * golden) * 0x1p-32f;
   // Staying 3 degrees above the horizon keeps rays off the neighbouring faces of a smooth mesh.
   const float radius_squared = 0.997f * (ray + shift) / count;
-  const float radius = sqrtf(radius_squared);
-  return {radius * cosf(2.0f * pi * turn), radius * sinf(2.0f * pi * turn),
-          sqrtf(1.0f - radius_squared)};
+  return {sqrtf(radius_squared) * around_circle(turn), sqrtf(1.0f - radius_squared)};
 }
 
 }  // namespace shadecast

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "geometry/surface.h"
-#include "material/objects_view.h"
+#include "material/map_spot.h"
 
 namespace shadecast {
 
@@ -11,17 +11,32 @@ class MapSampler {
  public:
   /// Reads the finest mipmap level.
   HOST_DEVICE MapSampler(const ObjectsView& objects, const Ray& ray, const Hit& hit)
-      : objects_(objects), ray_(ray), hit_(hit) {}
+      : objects_(objects), ray_(ray), hit_(hit) {
+    if (objects.textures.textures.empty()) return;
+    spot_ = objects.geometry.is_sphere(hit.primitive) ? MapSpot{Hit::none, sphere_chart().uv}
+                                                      : MapSpot{hit.primitive, {hit.u, hit.v}};
+  }
 
-  HOST_DEVICE void filter_over(const Footprint& footprint) { footprint_ = footprint; }
+  HOST_DEVICE void filter_over(const Footprint& footprint) {
+    const Chart c = spot_.triangle == Hit::none ? sphere_chart() : weights_chart();
+    spot_.across = {glm::dot(c.u_gradient, footprint.across),
+                    glm::dot(c.v_gradient, footprint.across)};
+    spot_.up = {glm::dot(c.u_gradient, footprint.up), glm::dot(c.v_gradient, footprint.up)};
+  }
 
   /// White where there is no map.
   HOST_DEVICE glm::vec4 color(const TextureMap& map) const {
-    return map ? sample(*this, map) : glm::vec4(1.0f);
+    return map ? read_map(objects_, map, spot_) : glm::vec4(1.0f);
+  }
+
+  /// Unfiltered.
+  HOST_DEVICE float alpha(const TextureMap& map) const {
+    return map ? read_alpha(objects_, map, spot_.triangle, spot_.at) : 1.0f;
   }
 
   HOST_DEVICE float number(const TextureMap& map) const {
-    const glm::vec4 c = color(map);
+    if (!map) return 1.0f;
+    const glm::vec4 c = read_map(objects_, map, spot_);
     return map.channel == 0 ? c.r : map.channel == 1 ? c.g : map.channel == 2 ? c.b : c.a;
   }
 
@@ -43,7 +58,7 @@ class MapSampler {
     const glm::vec4 along_u = tangent(map, front);
     const glm::vec3 x = unit(glm::vec3(along_u) - front * glm::dot(front, glm::vec3(along_u)));
     const glm::vec3 y = glm::cross(front, x) * (along_u.w < 0.0f ? -1.0f : 1.0f);
-    const glm::vec3 bent = 2.0f * glm::vec3(sample(*this, map)) - 1.0f;
+    const glm::vec3 bent = 2.0f * glm::vec3(read_map(objects_, map, spot_)) - 1.0f;
     return side * unit_or(scale * (bent.x * x + bent.y * y) + bent.z * front, front);
   }
 
@@ -68,39 +83,17 @@ class MapSampler {
             glm::cross(outward, unit(east)) / (pi * sphere.radius)};
   }
 
-  HOST_DEVICE Chart triangle_chart(int uv_set) const {
-    const GeometryView& geometry = objects_.geometry;
-    const View<const glm::vec2> uvs = uv_set == 0 ? geometry.first_uvs : geometry.later_uvs;
-    const std::size_t first = uv_set < 2 ? 0 : (uv_set - 1) * geometry.positions.size();
-    if (first >= uvs.size()) return {};
-    const PlacedTriangle<features> triangle(geometry, hit_);
-    const glm::uvec3 corners = triangle.corners();
-    const glm::vec2 origin = uvs[first + corners.x];
-    const glm::vec2 first_uv = uvs[first + corners.y] - origin;
-    const glm::vec2 second_uv = uvs[first + corners.z] - origin;
-    const WeightGradients weights(triangle);
-    return {origin + hit_.u * first_uv + hit_.v * second_uv,
-            first_uv.x * weights.second + second_uv.x * weights.third,
-            first_uv.y * weights.second + second_uv.y * weights.third};
+  /// With a triangle's weights as its coordinates.
+  HOST_DEVICE Chart weights_chart() const {
+    const WeightGradients weights(PlacedTriangle<features>(objects_.geometry, hit_));
+    return {{hit_.u, hit_.v}, weights.second, weights.third};
   }
 
   HOST_DEVICE Chart chart(const TextureMap& map) const {
-    const Chart c =
-        objects_.geometry.is_sphere(hit_.primitive) ? sphere_chart() : triangle_chart(map.uv_set);
-    const glm::mat3x2& m = map.transform;
+    const Chart c = spot_.triangle == Hit::none ? sphere_chart() : weights_chart();
+    const glm::mat3x2 m = to_texture(objects_.geometry, map, spot_.triangle);
     return {m * glm::vec3(c.uv, 1.0f), m[0].x * c.u_gradient + m[1].x * c.v_gradient,
             m[0].y * c.u_gradient + m[1].y * c.v_gradient};
-  }
-
-  /// Inlined for each of a material's maps, this would be most of a kernel's code. Taking a copy
-  /// lets the caller's state stay in registers.
-  HOST_DEVICE_APART static glm::vec4 sample(MapSampler at, const TextureMap& map) {
-    const Chart c = at.chart(map);
-    return at.objects_.textures.sample(
-        map, c.uv,
-        {glm::dot(c.u_gradient, at.footprint_.across),
-         glm::dot(c.v_gradient, at.footprint_.across)},
-        {glm::dot(c.u_gradient, at.footprint_.up), glm::dot(c.v_gradient, at.footprint_.up)});
   }
 
   /// The file's tangent, or else the direction in which u grows while v stays.
@@ -122,7 +115,7 @@ class MapSampler {
   const ObjectsView& objects_;
   Ray ray_;
   Hit hit_;
-  Footprint footprint_;
+  MapSpot spot_;
 };
 
 }  // namespace shadecast

@@ -96,6 +96,11 @@ HOST_DEVICE inline bool is_opaque(const Material& material) {
   return material.alpha_mode == AlphaMode::opaque && material.transmission == 0.0f;
 }
 
+/// Whether its colour may jump within a pixel of a smooth surface, where no mipmap filters it.
+HOST_DEVICE inline bool has_sharp_steps(const Material& material) {
+  return material.ramp || material.color_map.nearest;
+}
+
 /// Emitters are sampled in proportion to this, times their area.
 HOST_DEVICE inline float emitter_brightness(const Material& material) {
   return material.emission.r + material.emission.g + material.emission.b;

@@ -21,13 +21,12 @@ struct MaterialPoint {
         surface(surface_at<features>(all.geometry, ray, at, material.shading != Shading::flat)),
         maps(all, ray, at) {}
 
-  /// For a camera ray, whose maps are filtered over its share of a pixel. One sample a pixel is
-  /// not.
+  /// For a camera ray.
   HOST_DEVICE MaterialPoint(const ObjectsView& all, const Ray& ray, const Hit& at,
-                            const Camera& camera, int samples)
+                            const Camera& camera, FilterWidth width)
       : MaterialPoint(all, ray, at) {
-    if (samples == 1 || all.textures.textures.empty()) return;
-    maps.filter_over(Footprint(camera, ray, at, surface.face_normal, 1.0f / sqrtf(samples)));
+    if (width.pixels == 0.0f || all.textures.textures.empty()) return;
+    maps.filter_over(Footprint(camera, ray, at, surface.face_normal, width.pixels));
   }
 
   HOST_DEVICE bool is_pbr() const {
@@ -82,7 +81,7 @@ struct MaterialPoint {
       in.specular_color = m.specular * glm::vec3(texel) / facing_reflectance(in.ior);
       in.roughness = 1.0f - (1.0f - m.roughness) * texel.a;
     } else {
-      in.metallic = m.metallic * maps.number(m.metallic_map);
+      in.metallic = m.metallic != 0.0f ? m.metallic * maps.number(m.metallic_map) : 0.0f;
       in.roughness = m.roughness * maps.number(m.roughness_map);
       in.ior = m.ior;
       in.specular = m.specular_strength * maps.number(m.specular_strength_map);

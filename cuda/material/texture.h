@@ -36,36 +36,4 @@ struct TextureSet {
   }
 };
 
-/// Fills one mipmap level with a box filter over the level before it, in linear light. Along an odd
-/// side the box covers three texels, the outer ones in part.
-struct ShrinkTexel {
-  TextureArrays set;
-  View<Rgba8> texels;
-  TextureLevel from;
-  TextureLevel to;
-  bool srgb;
-
-  HOST_DEVICE static float weight(int tap, int index, int from_size, int to_size) {
-    if (from_size == 1) return tap == 0 ? 1.0f : 0.0f;
-    if (from_size == 2 * to_size) return tap < 2 ? 0.5f : 0.0f;
-    const int overlap = tap == 0 ? to_size - index : tap == 1 ? to_size : index + 1;
-    return static_cast<float>(overlap) / from_size;
-  }
-
-  HOST_DEVICE void operator()(std::size_t index) const {
-    const int x = static_cast<int>(index) % to.width, y = static_cast<int>(index) / to.width;
-    glm::vec4 sum(0.0f);
-    for (int row = 0; row < 3; ++row) {
-      const float row_weight = weight(row, y, from.height, to.height);
-      const std::size_t first =
-          from.first_texel + static_cast<std::size_t>(2 * y + row) * from.width + 2 * x;
-      for (int column = 0; column < 3 && row_weight > 0.0f; ++column) {
-        const float share = row_weight * weight(column, x, from.width, to.width);
-        if (share > 0.0f) sum += share * to_vector(texel_at(&set, srgb, first + column));
-      }
-    }
-    texels[to.first_texel + index] = to_bytes(sum, srgb);
-  }
-};
-
 }  // namespace shadecast

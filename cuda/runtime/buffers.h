@@ -14,13 +14,6 @@ inline std::size_t with_headroom(std::size_t bytes) {
   return bytes + std::min(bytes, std::size_t{64} << 20);
 }
 
-/// Waits, on leaving its scope, until queued copies have read the host's arrays. A fault stays
-/// with the stream, and surfaces at the next wait.
-struct Uploads {
-  Stream& stream;
-  ~Uploads() { stream.drain(); }
-};
-
 /// Device memory that grows and never shrinks. Its stream must outlive it.
 template <class T>
 class DeviceBuffer {
@@ -53,6 +46,13 @@ class DeviceBuffer {
     resize(stream, values.size());
     if (!values.empty()) stream.copy_to_device(data_.get(), values.data(), values.size_bytes());
     return view();
+  }
+
+  /// The same for values that the stream keeps until then.
+  View<T> upload_own(Stream& stream, std::vector<T> values) & {
+    const auto held = std::make_shared<const std::vector<T>>(std::move(values));
+    stream.hold(held);
+    return upload(stream, *held);
   }
 
   View<T> view() & { return {data_.get(), data_ ? size_ : 0}; }

@@ -22,6 +22,12 @@ HOST_DEVICE cuda::atomic_ref<T, cuda::thread_scope_device> atomic(T& value) {
 inline constexpr auto relaxed = cuda::memory_order_relaxed;
 inline constexpr auto acquire_release = cuda::memory_order_acq_rel;
 
+struct AtomicFetchMax {
+  HOST_DEVICE std::uint64_t operator()(std::uint64_t& word, std::uint64_t value) const {
+    return atomic(word).fetch_max(value, relaxed);
+  }
+};
+
 inline constexpr int block_threads = 128;
 
 // __grid_constant__ lets a functor refer to its members without a private copy for each thread.
@@ -32,10 +38,10 @@ __global__ void __launch_bounds__(block_threads)
   if (index < count) functor(index);
 }
 
-/// A block covers 16 x 8 pixels and a warp 8 x 4, so that its rays stay together. Four blocks on a
-/// multiprocessor leave a thread 128 registers.
+/// A block covers 16 x 8 pixels and a warp 8 x 4, so that its rays stay together. The functor says
+/// how many `registers` a thread may have, of a multiprocessor's 65,536.
 template <class Functor>
-__global__ void __launch_bounds__(block_threads, 4)
+__global__ void __launch_bounds__(block_threads, 65536 / block_threads / Functor::registers)
     for_each_pixel(Extent extent, int first_view, const __grid_constant__ Functor functor) {
   const int lane = threadIdx.x % 32, warp = threadIdx.x / 32;
   const int x = blockIdx.x * 16 + warp % 2 * 8 + lane % 8;

@@ -1,9 +1,9 @@
 #include <nvtx3/nvToolsExt.h>
 #include <thrust/execution_policy.h>
 #include <thrust/scan.h>
-#include <thrust/sort.h>
 #include <thrust/system_error.h>
 
+#include <cub/device/device_radix_sort.cuh>
 #include <vector>
 
 #include "device/gpu_error.h"
@@ -116,11 +116,15 @@ std::string Stream::device_name() const {
   return properties.name;
 }
 
-void Stream::synchronize() { check_cuda(cudaStreamSynchronize(native(*this)), "a kernel or copy"); }
+void Stream::synchronize() {
+  check_cuda(cudaStreamSynchronize(native(*this)), "a kernel or copy");
+  held_.clear();
+}
 
 void Stream::drain() noexcept {
   cudaSetDevice(state_->device);
   cudaStreamSynchronize(state_->handle);
+  held_.clear();
 }
 
 void* Stream::allocate(std::size_t bytes) {
@@ -157,11 +161,22 @@ void Stream::copy_from(Stream& owner, void* to, const void* from, std::size_t by
   synchronize();
 }
 
-void Stream::sort_by_key(View<std::uint64_t> keys, View<std::uint32_t> values) {
-  call_thrust("sort", [&] {
-    thrust::stable_sort_by_key(thrust::cuda::par_nosync(state_->scratch).on(native(*this)),
-                               keys.data(), keys.data() + keys.size(), values.data());
-  });
+// This is the sort inside Thrust's, which has no way to say how many bits count.
+void Stream::sort_by_key(View<const std::uint64_t> keys, View<const std::uint32_t> values, int bits,
+                         View<std::uint64_t> sorted_keys, View<std::uint32_t> sorted_values) {
+  const NvtxRange range("sort");
+  std::size_t bytes = 0;
+  const auto sort = [&](void* scratch) {
+    check_cuda(cub::DeviceRadixSort::SortPairs(scratch, bytes, keys.data(), sorted_keys.data(),
+                                               values.data(), sorted_values.data(),
+                                               static_cast<std::uint32_t>(keys.size()), 0, bits,
+                                               native(*this)),
+               "sort");
+  };
+  sort(nullptr);
+  char* const scratch = state_->scratch.allocate(bytes);
+  state_->scratch.deallocate(scratch, bytes);  // Only later work on this stream can take it.
+  sort(scratch);
 }
 
 void Stream::exclusive_scan(View<std::uint64_t> values) {

@@ -15,6 +15,15 @@ std::atomic_ref<T> atomic(T& value) {
 inline constexpr auto relaxed = std::memory_order_relaxed;
 inline constexpr auto acquire_release = std::memory_order_acq_rel;
 
+struct AtomicFetchMax {
+  std::uint64_t operator()(std::uint64_t& word, std::uint64_t value) const {
+    std::uint64_t old = atomic(word).load(relaxed);
+    while (old < value && !atomic(word).compare_exchange_weak(old, value, relaxed)) {
+    }
+    return old;
+  }
+};
+
 /// Queues `body(first, last)` for ranges that cover 0..count, on all cores.
 void enqueue_parallel(Stream& stream, std::size_t count,
                       std::function<void(std::size_t, std::size_t)> body);

@@ -73,11 +73,14 @@ Stream::~Stream() = default;
 std::string Stream::device_name() const { return simulator_name; }
 
 void Stream::synchronize() {
-  state_->run_queue();
+  drain();
   if (faulted) throw GpuFault("GPU failure in a kernel or copy: simulated fault");
 }
 
-void Stream::drain() noexcept { state_->run_queue(); }
+void Stream::drain() noexcept {
+  state_->run_queue();
+  held_.clear();
+}
 
 void* Stream::allocate(std::size_t bytes) {
   void* memory = MAP_FAILED;
@@ -134,10 +137,14 @@ void Stream::copy_from(Stream& owner, void* to, const void* from, std::size_t by
   owner.state_->protect(PROT_NONE);
 }
 
-void Stream::sort_by_key(View<std::uint64_t> keys, View<std::uint32_t> values) {
+void Stream::sort_by_key(View<const std::uint64_t> keys, View<const std::uint32_t> values, int bits,
+                         View<std::uint64_t> sorted_keys, View<std::uint32_t> sorted_values) {
   state_->queue.emplace_back([=] {
-    thrust::stable_sort_by_key(thrust::device, keys.data(), keys.data() + keys.size(),
-                               values.data());
+    std::memcpy(sorted_keys.data(), keys.data(), keys.size() * sizeof(std::uint64_t));
+    std::memcpy(sorted_values.data(), values.data(), values.size() * sizeof(std::uint32_t));
+    thrust::stable_sort_by_key(
+        thrust::device, sorted_keys.data(), sorted_keys.data() + keys.size(), sorted_values.data(),
+        [=](std::uint64_t a, std::uint64_t b) { return a << (64 - bits) < b << (64 - bits); });
   });
 }
 

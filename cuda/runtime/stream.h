@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "geometry/view.h"
 
@@ -22,6 +23,9 @@ class Stream {
   /// Waits, but leaves a failure for the next `synchronize` to report.
   void drain() noexcept;
 
+  /// Keeps host memory that queued copies read, until the next wait.
+  void hold(std::shared_ptr<const void> owner) { held_.push_back(std::move(owner)); }
+
   /// Throws GpuOutOfMemory. The contents are undefined.
   void* allocate(std::size_t bytes);
   /// Waits for queued work first. A real GPU's driver waits for every other stream too.
@@ -36,8 +40,9 @@ class Stream {
   /// Waits for `owner`, copies from its memory into this stream's, and waits for the copy.
   void copy_from(Stream& owner, void* to, const void* from, std::size_t bytes);
 
-  /// Stable.
-  void sort_by_key(View<std::uint64_t> keys, View<std::uint32_t> values);
+  /// Stable, by the lowest `bits` of the keys. Each eight of them take a GPU one launch.
+  void sort_by_key(View<const std::uint64_t> keys, View<const std::uint32_t> values, int bits,
+                   View<std::uint64_t> sorted_keys, View<std::uint32_t> sorted_values);
   void exclusive_scan(View<std::uint64_t> values);
 
   struct State;
@@ -45,6 +50,7 @@ class Stream {
 
  private:
   std::unique_ptr<State> state_;
+  std::vector<std::shared_ptr<const void>> held_;
 };
 
 /// Page-locked host memory, which the GPU copies into without staging.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "film/accumulate.h"
+
 namespace shadecast {
 
 std::size_t Geometry::triangle_count() const {
@@ -20,11 +22,18 @@ Features features_of(const Geometry& geometry, const Look& look, const ImageSett
   use(feature::traced, look.transport.integrator != Integrator::direct);
   for (const Light& light : look.lights) use(feature::soft_lights, light.has_size());
   for (const Material& material : look.materials) {
-    use(feature::layers, !is_opaque(material) || material.single_sided || material.culled);
+    use(feature::layers, !is_opaque(material) || material.culled);
     use(feature::pbr, material.model == Model::pbr || material.normal_map);
     use(feature::glass, material.model == Model::pbr && material.transmission > 0.0f);
   }
   return used;
+}
+
+void set_image(SceneView& scene, const Look& look, const ImageSettings& image) {
+  scene.image = image;
+  scene.pattern = {image.samples, image.lattice_step};
+  scene.empty_pixel = FilmPixel<0>(image, true).develop();
+  scene.has_shadows = look.occlusion.rays > 0 || std::ranges::any_of(look.lights, &Light::shadows);
 }
 
 bool has_layers(const Look& look) {
@@ -43,6 +52,15 @@ TextureLayout::TextureLayout(const Vector<TextureImage>& images) {
       if (!image.mipmapped || size == glm::ivec2(1)) break;
     }
     textures.push_back({first, static_cast<int>(levels.size()) - first, image.srgb});
+    // Each round is one launch on a GPU. The first has three quarters of the texels to make, so it
+    // stands alone; later ones reach three and then four levels down from the same source.
+    for (int level = 1; level < textures.back().level_count; ++level) {
+      const std::size_t round = level == 1 ? 0 : (level + 3) / 4;
+      const int source = round < 2 ? round : 4 * (round - 1);
+      rounds.resize(std::max(rounds.size(), round + 1));
+      const std::size_t made = texels_made(rounds[round]);
+      rounds[round].push_back({levels[first + source], levels[first + level], image.srgb, made});
+    }
   }
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "geometry/features.h"
+#include "material/mipmaps.h"
 #include "scene/scene_view.h"
 
 // A scene as renderers take it: plain arrays in render space, already checked.
@@ -106,8 +107,17 @@ struct Look {
 /// What drawing this takes.
 Features features_of(const Geometry& geometry, const Look& look, const ImageSettings& image);
 
+/// Tells a renderer's view of a look what is to be drawn.
+void set_image(SceneView& scene, const Look& look, const ImageSettings& image);
+
 /// Whether anything is see-through.
 bool has_layers(const Look& look);
+
+inline std::size_t texels_made(const Vector<MipmapStep>& round) {
+  if (round.empty()) return 0;
+  const MipmapStep& last = round.back();
+  return last.first_index + static_cast<std::size_t>(last.to.width) * last.to.height;
+}
 
 /// Where each texture and its mipmaps go in one array of texels.
 struct TextureLayout {
@@ -118,16 +128,8 @@ struct TextureLayout {
   Vector<float> srgb_table;
   std::size_t texel_count = 0;
 
-  /// Calls `run(texel_count, functor)` for each mipmap level, in the order that they must be made.
-  template <class Run>
-  void shrink_all(const TextureSet& set, View<Rgba8> texels, Run run) const {
-    for (const Texture& texture : textures) {
-      for (int i = texture.first_level + 1; i < texture.first_level + texture.level_count; ++i) {
-        run(static_cast<std::size_t>(levels[i].width) * levels[i].height,
-            ShrinkTexel{set.arrays(), texels, levels[i - 1], levels[i], texture.srgb != 0});
-      }
-    }
-  }
+  /// The mipmap levels of all textures, in rounds that each need only the rounds before.
+  Vector<Vector<MipmapStep>> rounds;
 };
 
 }  // namespace shadecast

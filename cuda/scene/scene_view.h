@@ -1,6 +1,7 @@
 #pragma once
 
 #include "film/image_settings.h"
+#include "geometry/sample_pattern.h"
 #include "light/environment.h"
 #include "light/lamp.h"
 #include "material/objects_view.h"
@@ -35,12 +36,18 @@ struct Emitter {
   std::uint32_t part;
 };
 
+/// With more samples than this, each is shaded by itself.
+inline constexpr int most_sharing_samples = 4;
+
 /// All that an integrator reads.
 struct SceneView : ObjectsView {
   View<const Light> lights;
   EnvironmentView environment;
   Occlusion occlusion;
   ImageSettings image;
+  SamplePattern pattern;
+  Rgba8 empty_pixel{};       ///< Of the picture, where it shows only the background.
+  bool has_shadows = false;  ///< Or ambient occlusion. Their edges need a shading for each sample.
   Transport transport;
   View<const Emitter> emitters;
   View<const float> emitter_shares;  ///< Running, up to 1.

@@ -6,17 +6,20 @@
 
 namespace shadecast {
 
-inline constexpr Features flat_features = feature::layers | feature::pbr | feature::occlusion;
-inline constexpr Features direct_features =
-    flat_features | feature::instances | feature::soft_lights | feature::glass | feature::tone_map;
+inline constexpr Features opaque_features = feature::pbr | feature::occlusion | feature::instances |
+                                            feature::soft_lights | feature::tone_map;
+inline constexpr Features direct_features = opaque_features | feature::layers | feature::glass;
 inline constexpr Features traced_features = direct_features | feature::traced;
 
 /// The sets of features that drawing is compiled for, on both processors, the leanest first. Each
 /// one adds about half a minute to a build.
-inline constexpr Features variants[] = {0, flat_features, direct_features, traced_features};
+inline constexpr Features variants[] = {0, feature::pbr, opaque_features, direct_features,
+                                        traced_features};
 
-/// Passes without light share one variant among all integrators.
-HOST_DEVICE constexpr Features without_light(Features set) { return set & ~feature::traced; }
+/// Passes without light have two variants. This is the one that serves a set of features.
+HOST_DEVICE constexpr Features without_light(Features set) {
+  return feature::pbr | feature::instances | (set & feature::layers);
+}
 
 /// Calls `draw.operator()<variant>()` with the first variant that has all of `needed`.
 template <std::size_t index = 0, class Draw>

@@ -69,8 +69,9 @@ class FragmentFinder {
       if (walker_.purpose.sampling == Sampling::lit) {
         light(hit, traits, fragment, reaches);
       } else {
-        put(walker_.unlit({scene_, walker_.ray, hit, walker_.camera, scene_.image.samples}),
-            fragment.color);
+        const MaterialPoint<features> point(scene_, walker_.ray, hit, walker_.camera,
+                                            filter_width(scene_.image.samples));
+        put(unlit(walker_.purpose, point, -walker_.ray.direction), fragment.color);
         for (std::size_t i = 0; i < shaders_.light_sources.size(); ++i) reaches[i] = {1.0f, 1.0f};
       }
       return true;

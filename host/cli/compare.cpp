@@ -43,7 +43,7 @@ std::pair<Image, Image> images_to_compare(const CompareArguments& arguments) {
     throw Error("comparing the back ends needs a GPU, but {}. To compare images, name two",
                 survey.problem);
   }
-  const auto gpu = start_renderer(Backend::cuda, arguments.device), cpu = make_renderer({});
+  const auto gpu = start_renderer(Backend::cuda, arguments.device), cpu = make_reference_renderer();
   const Scene scene =
       SceneLoader(arguments.scene.load).load(describe_input(inputs[0], arguments.scene));
   warn_of_repairs(scene);

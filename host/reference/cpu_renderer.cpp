@@ -1,7 +1,6 @@
 #include "reference/cpu_renderer.h"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
+#include <tbb/enumerable_thread_specific.h>
 
 #include <algorithm>
 #include <atomic>
@@ -9,83 +8,32 @@
 #include <fstream>
 #include <optional>
 
-#include "integrator/walk.h"
 #include "io/error.h"
+#include "reference/band.h"
 #include "reference/cpu_shaders.h"
-#include "reference/embree_scene.h"
 #include "reference/host_images.h"
 #include "reference/host_memory.h"
+#include "reference/parallel.h"
+#include "reference/png_writer.h"
+#include "reference/view_bins.h"
+#include "scene/object_order.h"
+#include "scene/sweeps.h"
 #include "scene/variants.h"
 
 namespace shadecast {
 namespace {
 
-/// Isolated, so that a thread which waits here does not take up another scene's long task.
-template <class Body>
-void in_parallel(std::size_t count, std::size_t grain, const Body& body) {
-  tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, grain), [&](const auto& range) {
-      for (std::size_t i = range.begin(); i < range.end(); ++i) body(i);
-    });
-  });
-}
+/// Tells an observer how many of a stage's steps have begun.
+struct StepCounter {
+  const DrawObserver& observer;
+  DrawProgress::Stage stage;
+  std::size_t steps;
+  std::atomic<std::size_t> begun = 0;
 
-/// The same, telling `observer` how many are done.
-template <class Body>
-void in_parallel(std::size_t count, DrawProgress::Stage stage, const DrawObserver& observer,
-                 const Body& body) {
-  std::atomic<std::size_t> done = 0;
-  in_parallel(count, 1, [&](std::size_t i) {
-    if (observer) observer({stage, static_cast<double>(done++) / count});
-    body(i);
-  });
-}
-
-/// The pixels whose rays are traced together.
-constexpr int block_width = 4, block_height = 2, block_pixels = block_width * block_height;
-static_assert(block_pixels == EmbreeScene::packet_size);
-
-/// Traces one view's camera rays in packets, for one row of blocks, and calls
-/// `visit(tracer, x, y)` for each pixel that may show more than the background.
-template <class Visit>
-void trace_band(const EmbreeScene& tree, const Camera& camera, const ImageSettings& image, int top,
-                bool has_ground, const Visit& visit) {
-  if (top + block_height <= camera.first.y || top >= camera.last.y) return;
-  const int samples = image.samples;
-  thread_local std::vector<Ray> ray_storage;
-  thread_local std::vector<Hit> hit_storage;
-  ray_storage.resize(block_pixels * samples);
-  hit_storage.resize(block_pixels * samples);
-  Ray* rays = ray_storage.data();
-  Hit* hits = hit_storage.data();
-  // Blocks start at fixed columns, so that a pixel's packet is the same in every job.
-  for (int left = camera.first.x / block_width * block_width; left < camera.last.x;
-       left += block_width) {
-    for (int sample = 0; sample < samples; ++sample) {
-      const glm::vec2 offset = sample_offset(sample, samples, image.lattice_step);
-      for (int i = 0; i < block_pixels; ++i) {
-        rays[i * samples + sample] =
-            camera.ray_through(glm::vec2(left + i % block_width, top + i / block_width) + offset);
-      }
-    }
-    for (int i = 0; i < block_pixels * samples; i += EmbreeScene::packet_size) {
-      tree.nearest(rays + i, hits + i);
-    }
-    for (int i = 0; i < block_pixels; ++i) {
-      const int x = left + i % block_width, y = top + i / block_width;
-      const Hit* own = hits + i * samples;
-      const bool empty = std::none_of(own, own + samples, [](const Hit& hit) { return bool(hit); });
-      if ((!empty || has_ground) && camera.may_see(x, y)) visit(EmbreeTracer{tree, own}, x, y);
-    }
+  void begin_one() {
+    if (observer) observer({stage, static_cast<double>(begun++) / steps});
   }
-}
-
-/// Inlining all of the leanest variant keeps its vectors in registers. The others are too large.
-template <Pass pass>
-[[gnu::flatten]] Rgba8 lean_pixel(const SceneView& scene, const EmbreeTracer& tracer,
-                                  const Camera& camera, int x, int y) {
-  return sampled_pixel<variants[0], pass>(scene, tracer, camera, x, y);
-}
+};
 
 std::string processor_name() {
   std::ifstream facts("/proc/cpuinfo");
@@ -97,6 +45,8 @@ std::string processor_name() {
 
 class CpuRenderer final : public Renderer {
  public:
+  explicit CpuRenderer(CameraHits hits) : hits_(hits) {}
+
   bool on_gpu() const override { return false; }
   std::string hardware() const override {
     const int threads = tbb::this_task_arena::max_concurrency();
@@ -111,6 +61,7 @@ class CpuRenderer final : public Renderer {
     for_each_array([](auto& array, auto& view) { view = HostMemory::view(array); }, *geometry_,
                    scene_.geometry);
     scene_.geometry.flat_triangles = geometry_->flat_triangles();
+    if (hits_ == CameraHits::fastest) order_ = ObjectOrder(*geometry_);
   }
 
   void set_look(std::shared_ptr<const Look> look) override {
@@ -140,7 +91,7 @@ class CpuRenderer final : public Renderer {
   void draw(std::span<const Camera> cameras, const ImageSettings& image, PassSet passes,
             const DrawObserver& observer) override {
     if (!tree_) build();
-    scene_.image = image;
+    set_image(scene_, *look_, image);
     if (!baked_ && passes.has(picture_pass)) bake(observer);
     const std::size_t pixels = cameras.size() * image.width * image.height;
     for (const PassRow& row : pass_table) {
@@ -149,13 +100,14 @@ class CpuRenderer final : public Renderer {
     }
     shaders_.reset();
     if (look_->shaders) shaders_.emplace(scene_, *geometry_, *look_, cameras);
-    const std::size_t bands = (image.height + block_height - 1) / block_height;
-    with_variant(features_of(*geometry_, *look_, image), [&]<Features features>() {
-      in_parallel(cameras.size() * bands, DrawProgress::Stage::drawing, observer,
-                  [&](std::size_t i) {
-                    draw_band<features>(cameras[i / bands], i / bands,
-                                        static_cast<int>(i % bands) * block_height);
-                  });
+    const std::vector<Sweep> sweeps = sweeps_of(scene_, targets_);
+    const Features features = features_of(*geometry_, *look_, image);
+    StepCounter counter{observer, DrawProgress::Stage::drawing,
+                        cameras.size() * sweeps.size() * band_count()};
+    // A view's bins take memory for each primitive, so a large scene has one view in hand.
+    const bool is_large = scene_.geometry.primitive_count() > 1 << 18;
+    in_parallel(cameras.size(), is_large ? cameras.size() : 1, [&](std::size_t view) {
+      for (const Sweep& sweep : sweeps) draw_view(cameras[view], view, sweep, features, counter);
     });
     if (shaders_) shaders_->require_ended();
   }
@@ -166,6 +118,17 @@ class CpuRenderer final : public Renderer {
 
   std::span<const std::byte> pixels(Pass pass) override {
     return std::as_bytes(std::span(images_of(pass)));
+  }
+
+  std::span<const std::string_view> png_files(Pass pass, const PngSource& source,
+                                              std::string_view head) override {
+    const ImageSettings& image = scene_.image;
+    const Pieces pieces{HostMemory::view(images_of(pass)), source, image.width, image.height};
+    if (!fits_one_chunk(pieces)) return {};
+    files_.resize(pieces.pixels.size() / image.width / image.height);
+    in_parallel(files_.size(), 1, [&](std::size_t i) { files_[i] = write_png(pieces, i, head); });
+    file_views_.assign(files_.begin(), files_.end());
+    return file_views_;
   }
 
   std::shared_ptr<ImageMemory> allocate_images(std::size_t bytes) override {
@@ -182,65 +145,52 @@ class CpuRenderer final : public Renderer {
   void bake(const DrawObserver& observer) {
     surfels_.resize(scene_.surfels.sites.size());
     scene_.surfels.surfels = HostMemory::view(surfels_);
-    const EmbreeTracer tracer{*tree_};
     constexpr std::size_t run = 64;
-    in_parallel((surfels_.size() + run - 1) / run, DrawProgress::Stage::baking, observer,
-                [&](std::size_t number) {
-                  for (std::size_t i = number * run;
-                       i < std::min((number + 1) * run, surfels_.size()); ++i) {
-                    surfels_[i] = solve_surfel<traced_features>(scene_, tracer, i);
-                  }
-                });
+    StepCounter counter{observer, DrawProgress::Stage::baking, (surfels_.size() + run - 1) / run};
+    in_parallel(counter.steps, 1, [&](std::size_t i) {
+      counter.begin_one();
+      const std::span rest = std::span(surfels_).subspan(i * run);
+      solve_surfels(scene_, *tree_, rest.first(std::min(run, rest.size())), i * run);
+    });
     for (int round = 0; round < pooling_rounds; ++round) {
-      in_parallel(surfels_.size(), run, [&](std::size_t i) {
-        pool_bounce<traced_features>(scene_, tracer, round, surfels_[i]);
-      });
+      in_parallel(surfels_.size(), run,
+                  [&](std::size_t i) { pool_surfel(scene_, *tree_, round, surfels_[i]); });
     }
     baked_ = true;
   }
 
-  template <Features features>
-  void draw_band(const Camera& camera, std::size_t view, int top) {
-    const ImageSettings& image = scene_.image;
-    const auto pixel = [&](int x, int y) { return (view * image.height + y) * image.width + x; };
-    const std::size_t band_pixels = std::min(block_height, image.height - top) * image.width;
-    bool sampled = false;
-    for (const PassRow& row : pass_table) {
-      if (!targets_.has(row.value)) continue;
-      sampled |= row.sampling != Sampling::centre;
-      const Rgba8 empty = FilmPixel<0>(image, row.sampling == Sampling::lit).develop();
-      const std::size_t words = row.pixel_bytes() / 4;
-      std::fill_n(&images_of(row.value)[pixel(0, top) * words], band_pixels * words,
-                  std::bit_cast<std::uint32_t>(empty));
-    }
-    const auto draw_sampled = [&](const EmbreeTracer& tracer, int x, int y) {
-      for_each_pass([&]<Pass pass>(PassTag<pass>) {
-        if constexpr (sampling_of<pass> != Sampling::centre) {
-          if (!targets_.has(pass)) return;
-          if (shaders_) {
-            shaders_->draw(tracer, view, {sampling_of<pass>, pass}, x, y, targets_, pixel(x, y));
-          } else if constexpr (features == variants[0]) {
-            targets_.store(pass, pixel(x, y), lean_pixel<pass>(scene_, tracer, camera, x, y));
-          } else {
-            constexpr Features used =
-                sampling_of<pass> == Sampling::lit ? features : without_light(features);
-            targets_.store(pass, pixel(x, y),
-                           sampled_pixel<used, pass>(scene_, tracer, camera, x, y));
-          }
-        }
+  std::size_t band_count() const { return (scene_.image.height + band_height - 1) / band_height; }
+
+  void draw_view(const Camera& camera, std::size_t view, const Sweep& sweep, Features features,
+                 StepCounter& counter) {
+    const HitLists whole = order_.lists_for(*look_, camera, sweep.pattern.count());
+    ViewBins* bins = whole.word_count() > 0 ? &bins_.local() : nullptr;
+    if (bins != nullptr) bins->fill(scene_, camera, sweep.pattern, whole);
+    in_parallel(band_count(), 1, [&](std::size_t number) {
+      counter.begin_one();
+      const int top = static_cast<int>(number) * band_height;
+      const int bottom = std::min(top + band_height, scene_.image.height);
+      Band band{scene_, *tree_, camera, sweep.pattern, targets_, view, top, bottom};
+      clear(band, sweep);
+      if (bottom <= camera.first.y || top >= camera.last.y) return;
+      if (shaders_) return shaders_->draw(band, sweep);
+      if (bins != nullptr) band.lists = bins->list(top);
+      with_variant(features, [&]<Features variant>() {
+        if (sweep.picture) draw_picture<variant>(band);
+        if (sweep.blended) draw_blended<without_light(variant)>(band);
+        if (sweep.centres) draw_centres<without_light(variant)>(band);
       });
-    };
-    if (sampled) {
-      trace_band(*tree_, camera, image, top, scene_.occlusion.ground_opacity > 0.0f, draw_sampled);
-    }
-    const auto draw_centre = [&](const EmbreeTracer& tracer, int x, int y) {
-      if (shaders_)
-        return shaders_->draw(tracer, view, {Sampling::centre}, x, y, targets_, pixel(x, y));
-      targets_.store_centre(pixel(x, y),
-                            centre_hit<without_light(features)>(scene_, tracer, camera, x, y));
-    };
-    if (targets_.has(Sampling::centre)) {
-      trace_band(*tree_, camera, {.samples = 1, .lattice_step = 1}, top, false, draw_centre);
+    });
+  }
+
+  void clear(const Band& band, const Sweep& sweep) {
+    for (const PassRow& row : pass_table) {
+      if (!targets_.has(row.value) || !sweep.serves(row.sampling)) continue;
+      const Rgba8 empty = row.sampling == Sampling::lit ? scene_.empty_pixel : Rgba8{};
+      const auto start = [&](int y) {
+        return images_of(row.value).data() + band.pixel(0, y) * row.pixel_bytes() / 4;
+      };
+      std::fill(start(band.top), start(band.bottom), std::bit_cast<std::uint32_t>(empty));
     }
   }
 
@@ -253,13 +203,22 @@ class CpuRenderer final : public Renderer {
       const TextureLevel& base = layout_.levels[layout_.textures[i].first_level];
       std::ranges::copy(*images[i].texels, texels_.data() + base.first_texel);
     }
-    layout_.shrink_all(
-        scene_.textures, HostMemory::view(texels_),
-        [](std::size_t count, const ShrinkTexel& shrink) { in_parallel(count, 4096, shrink); });
+    const TextureArrays set = scene_.textures.arrays();
+    for (const Vector<MipmapStep>& round : layout_.rounds) {
+      for (const MipmapStep& step : round) {
+        in_parallel(step.to.height, 16, [&](std::size_t y) {
+          Rgba8* row = &texels_[step.to.first_texel + y * step.to.width];
+          for (int x = 0; x < step.to.width; ++x) row[x] = shrunk_texel(set, step, x, y);
+        });
+      }
+    }
   }
 
+  CameraHits hits_;
   std::shared_ptr<const Geometry> geometry_;
   std::optional<EmbreeScene> tree_;
+  ObjectOrder order_;
+  tbb::enumerable_thread_specific<ViewBins> bins_;
   std::shared_ptr<const Look> look_;
   TextureLayout layout_;
   std::vector<Rgba8> texels_;
@@ -270,10 +229,14 @@ class CpuRenderer final : public Renderer {
   std::vector<std::uint32_t> out_of_layers_{0};
   std::array<std::vector<std::uint32_t>, pass_count> images_;
   PassImages targets_;
+  std::vector<std::string> files_;
+  std::vector<std::string_view> file_views_;
 };
 
 }  // namespace
 
-std::unique_ptr<Renderer> make_cpu_renderer() { return std::make_unique<CpuRenderer>(); }
+std::unique_ptr<Renderer> make_cpu_renderer(CameraHits hits) {
+  return std::make_unique<CpuRenderer>(hits);
+}
 
 }  // namespace shadecast

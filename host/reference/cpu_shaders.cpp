@@ -22,8 +22,19 @@ CpuShaders::CpuShaders(const SceneView& scene, const Geometry& geometry, const L
     functions_.push_back(program.code->for_cpu());
 }
 
-void CpuShaders::draw(const EmbreeTracer& tracer, int view, Purpose purpose, int x, int y,
-                      const PassImages& images, std::size_t pixel) const {
+void CpuShaders::draw(const Band& band, const Sweep& sweep) const {
+  const Vector<Purpose> purposes = purposes_of(band.images);
+  const bool has_ground = sweep.picture && scene_.occlusion.ground_opacity > 0.0f;
+  band.for_each_pixel(has_ground, [&](const EmbreeTracer& tracer, PixelHits, int x, int y) {
+    for (const Purpose purpose : purposes) {
+      if (!sweep.serves(purpose.sampling)) continue;
+      draw_pixel(tracer, band.view, purpose, x, y, band.images, band.pixel(x, y));
+    }
+  });
+}
+
+void CpuShaders::draw_pixel(const EmbreeTracer& tracer, int view, Purpose purpose, int x, int y,
+                            const PassImages& images, std::size_t pixel) const {
   thread_local std::vector<ShaderReach> storage;
   storage.resize(frame_.light_sources.size());
   ShaderReach* reaches = storage.data();

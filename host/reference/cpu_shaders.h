@@ -1,6 +1,7 @@
 #pragma once
 
-#include "reference/embree_scene.h"
+#include "reference/band.h"
+#include "scene/sweeps.h"
 #include "shader/fragments.h"
 
 namespace shadecast {
@@ -14,14 +15,16 @@ class CpuShaders {
   CpuShaders(const CpuShaders&) = delete;
   CpuShaders& operator=(const CpuShaders&) = delete;
 
-  /// Fills one pixel of the passes that `purpose` serves.
-  void draw(const EmbreeTracer& tracer, int view, Purpose purpose, int x, int y,
-            const PassImages& images, std::size_t pixel) const;
+  void draw(const Band& band, const Sweep& sweep) const;
 
   /// Throws if a shader's loops did not end.
   void require_ended() const { shaders_.require_ended(runaway_); }
 
  private:
+  /// Fills one pixel of the passes that `purpose` serves.
+  void draw_pixel(const EmbreeTracer& tracer, int view, Purpose purpose, int x, int y,
+                  const PassImages& images, std::size_t pixel) const;
+
   const SceneView& scene_;
   const ShaderLook& shaders_;
   std::span<const Camera> cameras_;

@@ -41,9 +41,13 @@ class EmbreeScene {
 /// Answers the queries of integrator/layers.h for one pixel.
 struct EmbreeTracer {
   const EmbreeScene& scene;
-  const Hit* primaries;  ///< One for each sample, traced beforehand in packets.
+  const Hit* primaries = nullptr;  ///< The nearest of each sample, if packets have traced them.
 
-  Hit primary(const Ray&, int sample) const { return primaries[sample]; }
+  template <class Accept>
+  Hit primary(const Ray& ray, int sample, const Accept& accept) const {
+    const bool known = primaries != nullptr && (!primaries[sample] || accept(primaries[sample]));
+    return known ? primaries[sample] : nearest(ray, accept);
+  }
 
   template <class Accept>
   Hit nearest(const Ray& ray, const Accept& accept) const {

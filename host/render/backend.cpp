@@ -34,6 +34,10 @@ std::unique_ptr<Renderer> make_renderer(const Processor& processor) {
   return processor.gpu ? make_cuda_renderer(*processor.gpu) : make_cpu_renderer();
 }
 
+std::unique_ptr<Renderer> make_reference_renderer() {
+  return make_cpu_renderer(CameraHits::embree);
+}
+
 std::string describe(const Renderer& renderer) {
   return fmt::format("{} ({})", renderer.on_gpu() ? "cuda" : "cpu", renderer.hardware());
 }

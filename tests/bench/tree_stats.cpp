@@ -44,7 +44,7 @@ void print_counts(const Scene& scene) {
     // Every third row and column is plenty for a mean.
     for (int y = 1; y < scene.image.height; y += 3) {
       for (int x = 1; x < scene.image.width; x += 3, ++rays) {
-        hits += tracer.primary(camera.ray_through(glm::vec2(x, y) + 0.5f), 0) ? 1 : 0;
+        hits += tracer.nearest(camera.ray_through(glm::vec2(x, y) + 0.5f), AnyHit{}) ? 1 : 0;
       }
     }
   }

@@ -57,18 +57,24 @@ struct Pieces {
   /// With the byte that names the filter.
   HOST_DEVICE std::uint64_t row_bytes() const { return 1 + width * source.pixel_bytes(); }
 
-  /// How many filtered bytes of its image come before a piece.
-  HOST_DEVICE std::uint64_t bytes_before(std::uint32_t piece) const {
-    const std::uint32_t column = piece % per_row();
-    return piece / per_row() * row_bytes() + (column == 0 ? 0 : 1 + column * piece_bytes);
+  /// A code is fitted to about 64 rows, since more would hardly improve it. Their stride is odd, so
+  /// that no pattern of a power of two can hide in it.
+  HOST_DEVICE std::uint32_t counted_stride() const { return height / 64 | 1; }
+  HOST_DEVICE std::uint32_t counted_rows() const { return height / counted_stride(); }
+  HOST_DEVICE std::uint32_t counted_row(std::uint32_t number) const {
+    return number * counted_stride() + counted_stride() / 2;
+  }
+
+  /// How many filtered bytes of its image there are from the start of a piece on.
+  HOST_DEVICE std::uint64_t bytes_from(int y, int column) const {
+    return (height - y) * row_bytes() - (column == 0 ? 0 : 1 + column * piece_bytes);
   }
 
   /// Calls `coder.literal(byte)` and `coder.run(filtered_pixel, count)` in order. A run repeats the
   /// pixel before it, which may lie in the piece before.
   template <class Coder>
-  HOST_DEVICE void code(std::size_t view, std::uint32_t piece, Coder& coder) const {
-    const int y = static_cast<int>(piece / per_row());
-    const int first = static_cast<int>(piece % per_row()) * piece_pixels();
+  HOST_DEVICE void code(std::size_t view, int y, int column, Coder& coder) const {
+    const int first = column * piece_pixels();
     const int last = first + piece_pixels() < width ? first + piece_pixels() : width;
     const std::size_t row = (view * height + y) * width;
     const auto here = [&](int x) { return x < 0 ? 0 : source.png_bytes(pixels[row + x]); };
@@ -83,10 +89,16 @@ struct Pieces {
     if (first == 0) coder.literal(paeth);
     std::uint32_t left = here(first - 1), corner = over(first - 1);
     std::uint32_t previous = paeth_filtered(left, here(first - 2), corner, over(first - 2));
+    // Most of a render is background. There, all pixels after the second only lengthen its run.
+    const bool flat = last - first == piece_pixels() && is_flat(row + first) &&
+                      (y == 0 || is_flat(row - width + first));
+    const int end = flat ? first + 2 : last;
     int run = 0;
-    for (int x = first; x <= last; ++x) {
+    for (int x = first; x <= end; ++x) {
       std::uint32_t filtered = 0;
-      if (x < last) {
+      if (x == end) {
+        run += last - end;
+      } else {
         const std::uint32_t pixel = here(x), above = over(x);
         filtered = paeth_filtered(pixel, left, above, corner);
         left = pixel;
@@ -102,10 +114,22 @@ struct Pieces {
       } else if (run > 0) {
         literals(previous);
       }
-      if (x < last) literals(filtered);
+      if (x < end) literals(filtered);
       run = 0;
       previous = filtered;
     }
+  }
+
+ private:
+  HOST_DEVICE bool is_flat(std::size_t first) const {
+    constexpr int stretch = 32;
+    const std::uint32_t* words = &pixels[first];
+    for (int start = 0; start < piece_pixels(); start += stretch) {
+      std::uint32_t changes = 0;
+      for (int i = 0; i < stretch; ++i) changes |= words[start + i] ^ words[0];
+      if (changes != 0) return false;
+    }
+    return true;
   }
 };
 

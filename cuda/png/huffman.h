@@ -1,6 +1,6 @@
 #pragma once
 
-#include "encode/pieces.h"
+#include "png/pieces.h"
 
 namespace shadecast {
 
@@ -80,6 +80,9 @@ HOST_DEVICE inline void assign_codes(const int* per_length, const std::uint16_t*
     codes[symbol].bits = reversed(next[length]++, length);
   }
 }
+
+/// A symbol may occur only in rows that were not counted, so each gets a code.
+HOST_DEVICE inline std::uint32_t weight_of(std::uint32_t count) { return 2 * count + 1; }
 
 /// Three bits of block type, three counts, 19 lengths of three bits, then four bits for each symbol
 /// and for five distance codes.

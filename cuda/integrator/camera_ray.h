@@ -1,0 +1,102 @@
+#pragma once
+
+#include "film/pass_set.h"
+#include "integrator/layers.h"
+#include "integrator/sampling.h"
+#include "raster/hit_lists.h"
+#include "raster/locate.h"
+
+// The layers that one sample sees, from its list if that settles them, or else from the tree.
+
+namespace shadecast {
+
+/// How far through its layers a sample has come.
+struct LayerCursor {
+  int passed = 0;
+  int listed = 0;  ///< As `PixelHits::layer_count` gives it.
+  std::uint32_t nearness = 0;
+  float unshaded = 0.0f;
+};
+
+struct NoneForeign {
+  HOST_DEVICE bool operator()(const Hit&) const { return false; }
+};
+
+template <Features features, class Tracer>
+struct CameraRay {
+  const ObjectsView& scene;
+  const Tracer& tracer;
+  const Camera& camera;
+  PixelHits lists;
+  int sample;
+  glm::vec2 position;
+
+  HOST_DEVICE Ray ray() const { return camera.ray_through(position); }
+
+  HOST_DEVICE void locate_own(const Ray& own, Hit& hit) const {
+    if (!is_located(hit)) locate<features>(scene.geometry, camera, position, own, true, hit);
+  }
+
+  /// Moves `hit` on to the next layer that shows, or to none, and returns its opacity. It also
+  /// stops at any hit that `is_foreign`. `through` is what the layers so far let pass.
+  template <class IsForeign = NoneForeign>
+  HOST_DEVICE float advance(Sampling sampling, float through, Hit& hit, LayerCursor& cursor,
+                            IsForeign is_foreign = {}) const {
+    if constexpr (!has(features, feature::layers)) {
+      hit = lists.knows_opaque(sample) ? listed_hit(scene.geometry, lists.opaque(sample))
+                                       : first_firm_hit(scene, tracer, ray(), sample);
+      return 1.0f;
+    } else {
+      // Each shading may cast rays through all the layers. So deep ones that are too faint to
+      // change a byte leave their opacity to the next, which bounds the number of shadings.
+      constexpr int layers_shaded_alone = 32;
+      const bool centre = sampling == Sampling::centre;
+      if (cursor.passed == 0) cursor.listed = lists.layer_count(sample);
+      const bool by_tree = cursor.listed == PixelHits::in_doubt;
+      while ((hit = by_tree ? next_traced(hit, cursor) : next_listed(hit, cursor))) {
+        if (is_foreign(hit)) return 0.0f;
+        if (by_tree && gives_way(scene, tracer, ray(), hit)) continue;
+        // Glass is a surface, whatever its model lets through.
+        float alpha = opacity_of(hit, centre ? 1.0f : plain_glass);
+        if (!centre && cursor.passed > layers_shaded_alone && alpha > 0.0f) {
+          alpha += cursor.unshaded * (1.0f - alpha);
+          cursor.unshaded = alpha * through < 1.0f / 256.0f ? alpha : 0.0f;
+          if (cursor.unshaded > 0.0f) continue;
+        }
+        if (centre ? alpha >= 0.5f : alpha > 0.0f) return alpha;
+      }
+      return 0.0f;
+    }
+  }
+
+ private:
+  HOST_DEVICE Hit next_traced(const Hit& hit, LayerCursor& cursor) const {
+    if (gives_up(scene, cursor.passed)) return {};
+    return cursor.passed++ == 0 ? tracer.primary(ray(), sample, AnyHit{})
+                                : next_layer(tracer, ray(), hit);
+  }
+
+  HOST_DEVICE Hit next_listed(const Hit& hit, LayerCursor& cursor) const {
+    while (cursor.passed < cursor.listed) {
+      const HitWord word = lists.layer(sample, cursor.passed++);
+      const Hit next = listed_hit(scene.geometry, word);
+      if (nearness_of(word) == cursor.nearness && !is_another_layer(hit, next)) continue;
+      cursor.nearness = nearness_of(word);
+      return next;
+    }
+    return listed_hit(scene.geometry, cursor.passed++ == cursor.listed ? lists.opaque(sample) : 0);
+  }
+
+  HOST_DEVICE float opacity_of(Hit& hit, float other_glass) const {
+    const Material& material = scene.material_of(hit);
+    if (is_opaque(material)) return 1.0f;
+    if (has_even_opacity(scene.geometry, material)) {
+      return opacity(material, NoMaps{}, material.model == Model::pbr ? 1.0f : other_glass);
+    }
+    const Ray own = ray();
+    locate_own(own, hit);
+    return opacity<features>(scene, own, hit, 1.0f, other_glass);
+  }
+};
+
+}  // namespace shadecast

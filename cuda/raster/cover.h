@@ -1,0 +1,81 @@
+#pragma once
+
+#include "raster/hit_lists.h"
+#include "raster/screen.h"
+
+// Camera hits in object order: a primitive tests the samples near its own image.
+
+namespace shadecast {
+
+/// Writes primitives of one view into its lists. `FetchMax` is as in `HitLists::add_opaque`.
+template <class FetchMax>
+struct Coverer {
+  const ObjectsView& objects;
+  const Camera& camera;
+  const SamplePattern& pattern;
+  HitLists lists;
+
+  HOST_DEVICE PixelBox box_of(const ScreenTriangle& shape) const {
+    return shape.within({lists.first, lists.last}, cover_reach(pattern));
+  }
+
+  HOST_DEVICE PixelBox box_of(const Projection& projection, const Sphere& sphere) const {
+    glm::vec2 low, high;
+    projection.bound(sphere, low, high);
+    return PixelBox(lists.first, lists.last).near(low, high, cover_reach(pattern));
+  }
+
+  /// Calls `cover(entry)` with the side that the camera sees, unless that is culled.
+  template <class Cover>
+  HOST_DEVICE void with_entry(std::uint32_t primitive, const ScreenTriangle& shape,
+                              Cover cover) const {
+    const Triangle& triangle = objects.geometry.triangles[primitive];
+    const Material& material = objects.materials[objects.part_materials[triangle.part]];
+    const bool back = (shape.twice_area() > 0.0f) != (triangle.flipped != 0);
+    if (!back || !material.culled) cover(HitEntry(material, primitive, back));
+  }
+
+  HOST_DEVICE void cover(const ScreenTriangle& shape, const HitEntry& entry, PixelBox box) const {
+    for_each_sample(box, [&](std::uint32_t place, glm::vec2 at) {
+      const EdgeWeights<float> weights = shape.weights(at.x, at.y);
+      if (weights.cover()) add(place, entry, shape.nearness(weights, camera.orthographic));
+    });
+  }
+
+  HOST_DEVICE void cover_sphere(std::uint32_t primitive, PixelBox box) const {
+    const GeometryView& geometry = objects.geometry;
+    const Sphere sphere = geometry.spheres[geometry.sphere_index(primitive)];
+    const Material& material =
+        objects.materials[objects.part_materials[geometry.flat_part(primitive)]];
+    for_each_sample(box, [&](std::uint32_t place, glm::vec2 at) {
+      const Ray ray = camera.ray_through(at);
+      float entry, exit;
+      if (!meets(ray, sphere, entry, exit)) return;
+      add(place, {material, primitive, false}, 1.0f / camera.depth_of(ray, {entry}));
+      if (is_opaque(material) || material.culled) return;
+      add(place, {material, primitive, true}, 1.0f / camera.depth_of(ray, {exit}));
+    });
+  }
+
+ private:
+  /// One loop, so that a warp runs as long as its largest box and no longer.
+  template <class Visit>
+  HOST_DEVICE void for_each_sample(PixelBox box, Visit visit) const {
+    if (box.empty()) return;
+    for (int x = box.columns.first, y = box.rows.first; y < box.rows.last;) {
+      const std::uint32_t first = lists.slot(x, y);
+      const glm::vec2 corner(x, y);
+      for (int i = 0; i < pattern.count(); ++i) visit(first + i, corner + pattern.from_table(i));
+      if (++x < box.columns.last) continue;
+      x = box.columns.first;
+      ++y;
+    }
+  }
+
+  HOST_DEVICE void add(std::uint32_t place, const HitEntry& entry, float nearness) const {
+    entry.opaque() ? lists.add_opaque(place, entry.word(nearness), FetchMax{})
+                   : lists.add_layer(place, entry.word(nearness), FetchMax{});
+  }
+};
+
+}  // namespace shadecast
