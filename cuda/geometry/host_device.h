@@ -9,3 +9,10 @@
 
 /// The same, for a large function with several callers, which inlining would copy into each.
 #define HOST_DEVICE_APART __attribute__((noinline)) HOST_DEVICE
+
+/// The same, for one that is so hot that all which it calls should be inlined, as nvcc does anyway.
+#ifdef __CUDACC__
+#define HOST_DEVICE_WHOLE HOST_DEVICE_APART
+#else
+#define HOST_DEVICE_WHOLE __attribute__((flatten)) HOST_DEVICE_APART
+#endif

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <iterator>
+
 #include "geometry/vectors.h"
 
 namespace shadecast {
@@ -13,7 +15,10 @@ HOST_DEVICE inline glm::vec2 sample_offset(int sample, int count, int step) {
   return (glm::vec2(sample, row) + 0.5f) / static_cast<float>(count);
 }
 
-/// The same, from a table. By default it is the pixel's centre.
+/// With more samples than this, each is shaded by itself.
+inline constexpr int most_sharing_samples = 4;
+
+/// The places from a table. By default it is the pixel's centre.
 class SamplePattern {
  public:
   static constexpr int table_size = 16;
@@ -22,11 +27,19 @@ class SamplePattern {
   SamplePattern(int samples, int lattice_step) : count_(samples), step_(lattice_step) {
     for (int i = 0; i < samples && i < table_size; ++i) table_[i] = sample_offset(i, count_, step_);
     reach_ = 0.5f - 0.5f / samples;
+    for (unsigned set = 1; set < std::size(middles_); ++set) {
+      for (int i = 0; i < most_sharing_samples; ++i) {
+        if ((set >> i & 1) != 0) middles_[set] += table_[i] / static_cast<float>(bit_count(set));
+      }
+    }
   }
 
   HOST_DEVICE int count() const { return count_; }
   /// No sample is farther than this from the centre's row or column.
   HOST_DEVICE float reach() const { return reach_; }
+
+  /// Of a set of the first few samples, given as bits.
+  HOST_DEVICE glm::vec2 middle_of(unsigned set) const { return middles_[set]; }
 
   HOST_DEVICE glm::vec2 from_table(int sample) const { return table_[sample]; }
   HOST_DEVICE glm::vec2 operator[](int sample) const {
@@ -38,6 +51,7 @@ class SamplePattern {
   int step_ = 1;
   float reach_ = 0.0f;
   glm::vec2 table_[table_size] = {glm::vec2(0.5f)};
+  glm::vec2 middles_[1 << most_sharing_samples] = {};
 };
 
 }  // namespace shadecast

@@ -15,6 +15,12 @@ HOST_DEVICE T interpolate(View<const T> values, glm::uvec3 corners, const Hit& h
   return interpolate(corner_weights(hit), values[corners.x], values[corners.y], values[corners.z]);
 }
 
+struct Corners {
+  glm::vec3 a, b, c;
+
+  HOST_DEVICE glm::vec3 at(const Hit& hit) const { return a + hit.u * (b - a) + hit.v * (c - a); }
+};
+
 /// The triangle of a hit in render space, whether it is stored there or placed by an instance.
 template <Features features>
 class PlacedTriangle {
@@ -38,6 +44,16 @@ class PlacedTriangle {
   HOST_DEVICE glm::vec3 normal(std::uint32_t vertex) const {
     const glm::vec3 stored = geometry_.normals[vertex];
     return instance_ != nullptr ? unit(stored * instance_->to_mesh) : stored;
+  }
+
+  HOST_DEVICE Corners positions() const {
+    return {position(corners().x), position(corners().y), position(corners().z)};
+  }
+
+  /// Zero unless `smooth`.
+  HOST_DEVICE Corners normals(bool smooth) const {
+    if (!smooth) return {glm::vec3(0.0f), glm::vec3(0.0f), glm::vec3(0.0f)};
+    return {normal(corners().x), normal(corners().y), normal(corners().z)};
   }
 
   HOST_DEVICE glm::vec4 tangent(std::uint32_t vertex) const {
@@ -64,14 +80,10 @@ struct WeightGradients {
   glm::vec3 second;
   glm::vec3 third;
 
-  template <Features features>
-  HOST_DEVICE explicit WeightGradients(const PlacedTriangle<features>& triangle) {
-    const glm::uvec3 corners = triangle.corners();
-    const glm::vec3 corner = triangle.position(corners.x);
-    const glm::vec3 to_second = triangle.position(corners.y) - corner;
-    const glm::vec3 to_third = triangle.position(corners.z) - corner;
+  HOST_DEVICE explicit WeightGradients(const Corners& corners) {
+    const glm::vec3 to_second = corners.b - corners.a, to_third = corners.c - corners.a;
     const glm::vec3 area = glm::cross(to_second, to_third);
-    const glm::vec3 scaled = area / greater(glm::dot(area, area), 1e-36f);
+    const glm::vec3 scaled = area * (1.0f / greater(glm::dot(area, area), 1e-36f));
     second = glm::cross(to_third, scaled);
     third = glm::cross(scaled, to_second);
   }
@@ -94,6 +106,20 @@ HOST_DEVICE inline glm::vec3 sphere_normal(const Sphere& sphere, const Ray& ray,
   return unit_or(ray.origin - sphere.center + hit.distance * ray.direction, -ray.direction);
 }
 
+/// `side` is -1 for a hit from behind, and `winding` -1 if the corners run clockwise seen from the
+/// front. `magnitude` is as in `PlacedTriangle`.
+HOST_DEVICE inline Surface surface_on(const Corners& at, const Corners& normals, const Ray& ray,
+                                      const Hit& hit, float side, float winding, float magnitude) {
+  // Edges are at most a few units long, so this scale overflows nothing, and it keeps the squared
+  // area of a tiny triangle from underflowing.
+  const glm::vec3 across = glm::cross(at.b - at.a, at.c - at.a) * (winding * side * 0x1p50f);
+  const glm::vec3 face_normal = unit_or(across, -ray.direction);
+  magnitude +=
+      greater(largest(absolute(at.a)), greater(largest(absolute(at.b)), largest(absolute(at.c))));
+  return {at.at(hit), face_normal, unit_or(side * normals.at(hit), face_normal),
+          uncertainty_near(magnitude)};
+}
+
 /// Without `smooth`, the shading normal is the face's.
 template <Features features>
 HOST_DEVICE Surface surface_at(const GeometryView& geometry, const Ray& ray, const Hit& hit,
@@ -106,25 +132,8 @@ HOST_DEVICE Surface surface_at(const GeometryView& geometry, const Ray& ray, con
             uncertainty_near(largest(absolute(sphere.center)) + sphere.radius)};
   }
   const PlacedTriangle<features> triangle(geometry, hit);
-  const glm::uvec3 corners = triangle.corners();
-  const glm::vec3 a = triangle.position(corners.x);
-  const glm::vec3 b = triangle.position(corners.y);
-  const glm::vec3 c = triangle.position(corners.z);
-  // Edges are at most a few units long, so this scale overflows nothing, and it keeps the squared
-  // area of a tiny triangle from underflowing.
-  const glm::vec3 across =
-      glm::cross(b - a, c - a) * ((triangle.flipped() ? -side : side) * 0x1p50f);
-  const glm::vec3 face_normal = unit_or(across, -ray.direction);
-  glm::vec3 normal = face_normal;
-  if (smooth) {
-    normal = unit_or(side * interpolate(corner_weights(hit), triangle.normal(corners.x),
-                                        triangle.normal(corners.y), triangle.normal(corners.z)),
-                     face_normal);
-  }
-  float magnitude =
-      greater(largest(absolute(a)), greater(largest(absolute(b)), largest(absolute(c))));
-  if constexpr (has(features, feature::instances)) magnitude += triangle.magnitude();
-  return {a + hit.u * (b - a) + hit.v * (c - a), face_normal, normal, uncertainty_near(magnitude)};
+  return surface_on(triangle.positions(), triangle.normals(smooth), ray, hit, side,
+                    triangle.flipped() ? -1.0f : 1.0f, triangle.magnitude());
 }
 
 /// The point of a primitive that `u` picks, evenly by area, as a ray from `from` would hit it if
@@ -175,11 +184,6 @@ struct FilterWidth {
   float pixels = 0.0f;
 };
 
-/// Each sample has its share of the pixel. A single one is not filtered.
-HOST_DEVICE inline FilterWidth filter_width(int samples) {
-  return {samples == 1 ? 0.0f : 1.0f / sqrtf(samples)};
-}
-
 /// How far a hit moves for a step of one pixel to the right and one up, carried along the ray to
 /// the tangent plane (Igehy 1999).
 struct Footprint {
@@ -193,7 +197,7 @@ struct Footprint {
     const float depth = camera.orthographic ? 1.0f : camera.depth_of(ray, hit);
     const glm::vec2 size = camera.pixel_size * depth * share;
     // The bound keeps the footprint finite on a silhouette.
-    const glm::vec3 slide = ray.direction / lesser(glm::dot(ray.direction, face_normal), -1e-3f);
+    const glm::vec3 slide = ray.direction * (1.0f / lesser(glm::dot(ray.direction, face_normal), -1e-3f));
     across = size.x * (camera.right - slide * glm::dot(camera.right, face_normal));
     up = size.y * (camera.up - slide * glm::dot(camera.up, face_normal));
   }

@@ -34,7 +34,7 @@ struct CameraRay {
   HOST_DEVICE Ray ray() const { return camera.ray_through(position); }
 
   HOST_DEVICE void locate_own(const Ray& own, Hit& hit) const {
-    if (!is_located(hit)) locate<features>(scene.geometry, camera, position, own, true, hit);
+    if (!is_located(hit)) locate<features>(scene.geometry, camera, position, own, 0.0f, hit);
   }
 
   /// Moves `hit` on to the next layer that shows, or to none, and returns its opacity. It also
@@ -43,8 +43,11 @@ struct CameraRay {
   HOST_DEVICE float advance(Sampling sampling, float through, Hit& hit, LayerCursor& cursor,
                             IsForeign is_foreign = {}) const {
     if constexpr (!has(features, feature::layers)) {
-      hit = lists.knows_opaque(sample) ? listed_hit(scene.geometry, lists.opaque(sample))
-                                       : first_firm_hit(scene, tracer, ray(), sample);
+      if (lists.knows_opaque(sample)) {
+        read_hit(scene.geometry, lists.opaque(sample), hit);
+      } else {
+        hit = first_firm_hit(scene, tracer, ray(), sample);
+      }
       return 1.0f;
     } else {
       // Each shading may cast rays through all the layers. So deep ones that are too faint to
@@ -53,7 +56,7 @@ struct CameraRay {
       const bool centre = sampling == Sampling::centre;
       if (cursor.passed == 0) cursor.listed = lists.layer_count(sample);
       const bool by_tree = cursor.listed == PixelHits::in_doubt;
-      while ((hit = by_tree ? next_traced(hit, cursor) : next_listed(hit, cursor))) {
+      while (by_tree ? static_cast<bool>(hit = next_traced(hit, cursor)) : next_listed(hit, cursor)) {
         if (is_foreign(hit)) return 0.0f;
         if (by_tree && gives_way(scene, tracer, ray(), hit)) continue;
         // Glass is a surface, whatever its model lets through.
@@ -76,15 +79,18 @@ struct CameraRay {
                                 : next_layer(tracer, ray(), hit);
   }
 
-  HOST_DEVICE Hit next_listed(const Hit& hit, LayerCursor& cursor) const {
+  HOST_DEVICE bool next_listed(Hit& hit, LayerCursor& cursor) const {
     while (cursor.passed < cursor.listed) {
       const HitWord word = lists.layer(sample, cursor.passed++);
-      const Hit next = listed_hit(scene.geometry, word);
-      if (nearness_of(word) == cursor.nearness && !is_another_layer(hit, next)) continue;
+      if (nearness_of(word) == cursor.nearness) {
+        Hit twin;
+        read_hit(scene.geometry, word, twin);
+        if (!is_another_layer(hit, twin)) continue;
+      }
       cursor.nearness = nearness_of(word);
-      return next;
+      return read_hit(scene.geometry, word, hit);
     }
-    return listed_hit(scene.geometry, cursor.passed++ == cursor.listed ? lists.opaque(sample) : 0);
+    return read_hit(scene.geometry, cursor.passed++ == cursor.listed ? lists.opaque(sample) : 0, hit);
   }
 
   HOST_DEVICE float opacity_of(Hit& hit, float other_glass) const {
@@ -93,8 +99,13 @@ struct CameraRay {
     if (has_even_opacity(scene.geometry, material)) {
       return opacity(material, NoMaps{}, material.model == Model::pbr ? 1.0f : other_glass);
     }
-    const Ray own = ray();
-    locate_own(own, hit);
+    Ray own{};  // Only a sphere's maps need it.
+    if (scene.geometry.is_sphere(hit.primitive)) {
+      locate_own(own = ray(), hit);
+    } else if (!is_located(hit)) {
+      const Corners corners = PlacedTriangle<features>(scene.geometry, hit).positions();
+      set_weights(weights_through(camera, position, corners), 0.0f, hit);
+    }
     return opacity<features>(scene, own, hit, 1.0f, other_glass);
   }
 };

@@ -72,34 +72,37 @@ struct Branch {
 
 /// `direct` and `baked`. Each surface is shaded where it is, and rays go on through glass and off
 /// mirrors. They take no chances, so there is no noise.
-template <Features features, class Tracer>
-HOST_DEVICE glm::vec3 chained_radiance(SampleContext<Tracer> context, const Ray& ray,
-                                       const Hit& hit) {
-  constexpr int most_surfaces = 24;
-  constexpr bool traced = has(features, feature::traced);
-  const SceneView& scene = context.scene;
-  Branch at{.ray = ray, .hit = hit, .reflections_left = traced ? scene.transport.bounces : 8};
-  Branch waiting{.throughput = glm::vec3(0.0f)};  // Glass forks a ray, but only one fork waits.
-  glm::vec3 sum(0.0f);
-  for (int count = 0;; ++count) {
-    const MaterialPoint<features> point(scene, at.ray, at.hit, context.camera,
-                                        count == 0 ? context.filter : FilterWidth{});
-    const bool may_fork = traced && largest(waiting.throughput) == 0.0f && at.reflections_left >= 0;
-    Onward onward{.least_fork = may_fork ? 0.06f / largest(at.throughput) : far_away};
-    const glm::vec3 local = local_radiance(context, point, -at.ray.direction, onward);
-    if (!has(features, feature::glass)) return local;
+template <Features features>
+struct Chain {
+  static constexpr bool traced = has(features, feature::traced);
+
+  Branch at;
+  Branch waiting{.throughput = glm::vec3(0.0f)};  ///< Glass forks a ray, but only one fork waits.
+  glm::vec3 sum{0.0f};
+  int count = 0;  ///< Of the surfaces before `at`.
+
+  HOST_DEVICE Chain(const SceneView& scene, const Ray& ray, const Hit& hit)
+      : at{.ray = ray, .hit = hit, .reflections_left = traced ? scene.transport.bounces : 8} {}
+
+  HOST_DEVICE bool may_fork() const { return has_none_waiting() && traced && at.reflections_left >= 0; }
+
+  /// Adds what the surface at hand sends back itself, and goes on to the next, if there is one.
+  template <class Tracer>
+  HOST_DEVICE bool advance(const SampleContext<Tracer>& context, const MaterialPoint<features>& point,
+                           glm::vec3 local, Onward onward) {
+    constexpr int most_surfaces = 24;
+    const SceneView& scene = context.scene;
     // The walk has blended the first surface. What goes through a later one is its only branch.
     const float alpha = count == 0 ? 1.0f : opacity<features>(scene, at.ray, at.hit);
     if (alpha < 1.0f) onward = {.refracted = {glm::vec3(1.0f - alpha), at.ray.direction}};
     // As in `path`, the ray after the last bounce finds only light, though it may pass glass.
     sum += at.throughput * alpha * (at.reflections_left >= 0 ? local : point.emission());
-    if (onward.is_empty() && largest(waiting.throughput) == 0.0f) return sum;
+    if (onward.is_empty() && has_none_waiting()) return false;
 
-    context.memo = nullptr;
     Branch reflected = at.along(onward.reflected, point.surface);
     if (reflected.reflections_left-- < 0) reflected.throughput = glm::vec3(0.0f);
     if (largest(onward.refracted.weight) > 0.0f) {
-      if (may_fork) waiting = reflected;
+      if (may_fork()) waiting = reflected;
       if (alpha == 1.0f) at.absorption = at.hit.back ? glm::vec3(0.0f) : point.material.absorption;
       at = at.along(onward.refracted, point.surface);
     } else {
@@ -113,9 +116,27 @@ HOST_DEVICE glm::vec3 chained_radiance(SampleContext<Tracer> context, const Ray&
         sum += at.throughput * light_along<features>(context, at.ray, at.hit, at.roughness);
         if (at.hit) break;
       }
-      if (largest(waiting.throughput) == 0.0f) return sum;
+      if (has_none_waiting()) return false;
     }
-    at.throughput *= glm::exp(-at.hit.distance * at.absorption);
+    if (largest(at.absorption) > 0.0f) at.throughput *= glm::exp(-at.hit.distance * at.absorption);
+    ++count;
+    return true;
+  }
+
+ private:
+  HOST_DEVICE bool has_none_waiting() const { return !traced || largest(waiting.throughput) == 0.0f; }
+};
+
+template <Features features, class Tracer>
+HOST_DEVICE glm::vec3 chained_radiance(SampleContext<Tracer> context, const Ray& ray,
+                                       const Hit& hit) {
+  for (Chain<features> chain(context.scene, ray, hit);; context.memo = nullptr, context.filter = {}) {
+    const Branch& at = chain.at;
+    const MaterialPoint<features> point(context.scene, at.ray, at.hit, context.camera, context.filter);
+    Onward onward{.least_fork = chain.may_fork() ? 0.06f / largest(at.throughput) : far_away};
+    const glm::vec3 local = local_radiance(context, point, -at.ray.direction, onward);
+    if (!has(features, feature::glass)) return local;
+    if (!chain.advance(context, point, local, onward)) return chain.sum;
   }
 }
 

@@ -28,6 +28,11 @@ struct Purpose {
   Pass pass = picture_pass;
 };
 
+HOST_DEVICE inline glm::vec3 clamped(glm::vec3 light, float most) {
+  const auto one = [=](float c) { return lesser(greater(c, 0.0f), most); };
+  return {one(light.r), one(light.g), one(light.b)};
+}
+
 /// What a built-in material adds for a purpose that needs no light.
 template <Features features>
 HOST_DEVICE glm::vec3 unlit(Purpose purpose, const MaterialPoint<features>& point,
@@ -51,10 +56,8 @@ HOST_DEVICE glm::vec3 shown(const SampleContext<Tracer>& context, Purpose purpos
     return unlit<features>(purpose, {scene, ray, hit, context.camera, context.filter},
                            -ray.direction);
   }
-  const glm::vec3 light = radiance<features>(context, ray, hit);
-  const float most = has(features, feature::tone_map) ? scene.image.brightest_sample : 1.0f;
-  const auto clamped = [=](float c) { return lesser(greater(c, 0.0f), most); };
-  return {clamped(light.r), clamped(light.g), clamped(light.b)};
+  return clamped(radiance<features>(context, ray, hit),
+                 has(features, feature::tone_map) ? scene.image.brightest_sample : 1.0f);
 }
 
 template <Features features, class Tracer>
@@ -78,7 +81,7 @@ struct Walker {
         lists(listed) {}
 
   HOST_DEVICE SampleContext<Tracer> context() const {
-    return {scene, tracer, camera, at, filter_width(scene.image.samples)};
+    return {scene, tracer, camera, at, scene.sample_filter};
   }
 
   HOST_DEVICE glm::vec2 image_position() const {

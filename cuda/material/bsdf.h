@@ -110,7 +110,7 @@ class Bsdf {
   /// before the smooth surface's terminator (Chiang et al. 2019).
   HOST_DEVICE float matte(glm::vec3 to_light) const {
     const float nl = greater(glm::dot(normal, to_light), 0.0f);
-    if (normal == smooth_normal_ || nl == 0.0f) return nl;
+    if (nl * largest(absolute(normal - smooth_normal_)) == 0.0f) return nl;
     const float g =
         saturated(glm::dot(smooth_normal_, to_light) / (nl * glm::dot(smooth_normal_, normal)));
     return nl * g * (1.0f + g * (1.0f - g));

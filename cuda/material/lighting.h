@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "geometry/exponentials.h"
 #include "material/color.h"
 
 // The lighting models of docs/lighting.md. Directions are unit length and leave the surface.
@@ -49,7 +50,7 @@ struct Reflectance {
 
 /// x^s for x > 0, else 0. This settles 0^0.
 HOST_DEVICE inline float highlight(float x, float shininess) {
-  return x > 0.0f ? power(lesser(x, 1.0f), shininess) : 0.0f;
+  return x > 0.0f ? power_of_two(shininess * binary_logarithm(lesser(x, 1.0f))) : 0.0f;
 }
 
 /// Phong 1975: the eye against the mirrored light.

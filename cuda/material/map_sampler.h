@@ -17,12 +17,15 @@ class MapSampler {
                                                       : MapSpot{hit.primitive, {hit.u, hit.v}};
   }
 
+  HOST_DEVICE MapSampler(const ObjectsView& objects, const Ray& ray, const Hit& hit, MapSpot spot)
+      : objects_(objects), ray_(ray), hit_(hit), spot_(spot) {}
+
   HOST_DEVICE void filter_over(const Footprint& footprint) {
     const Chart c = spot_.triangle == Hit::none ? sphere_chart() : weights_chart();
-    spot_.across = {glm::dot(c.u_gradient, footprint.across),
-                    glm::dot(c.v_gradient, footprint.across)};
-    spot_.up = {glm::dot(c.u_gradient, footprint.up), glm::dot(c.v_gradient, footprint.up)};
+    spot_.filter_over(footprint, c.u_gradient, c.v_gradient);
   }
+
+  HOST_DEVICE const MapSpot& spot() const { return spot_; }
 
   /// White where there is no map.
   HOST_DEVICE glm::vec4 color(const TextureMap& map) const {
@@ -85,7 +88,7 @@ class MapSampler {
 
   /// With a triangle's weights as its coordinates.
   HOST_DEVICE Chart weights_chart() const {
-    const WeightGradients weights(PlacedTriangle<features>(objects_.geometry, hit_));
+    const WeightGradients weights(PlacedTriangle<features>(objects_.geometry, hit_).positions());
     return {{hit_.u, hit_.v}, weights.second, weights.third};
   }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geometry/surface.h"
 #include "material/objects_view.h"
 
 namespace shadecast {
@@ -10,6 +11,12 @@ struct MapSpot {
   glm::vec2 at{0.0f};
   glm::vec2 across{0.0f};  ///< The sides of the filter's footprint.
   glm::vec2 up{0.0f};
+
+  /// From the gradients of the two coordinates in render space.
+  HOST_DEVICE void filter_over(const Footprint& footprint, glm::vec3 first, glm::vec3 second) {
+    across = {glm::dot(first, footprint.across), glm::dot(second, footprint.across)};
+    up = {glm::dot(first, footprint.up), glm::dot(second, footprint.up)};
+  }
 };
 
 /// From a spot's coordinates, and 1, to those of the map's texture.
@@ -28,7 +35,7 @@ HOST_DEVICE inline glm::mat3x2 to_texture(const GeometryView& geometry, const Te
 }
 
 /// Inlined for each of a material's maps, this would be most of a kernel's code.
-HOST_DEVICE_APART inline glm::vec4 read_map(const ObjectsView& objects, const TextureMap& map,
+HOST_DEVICE_WHOLE inline glm::vec4 read_map(const ObjectsView& objects, const TextureMap& map,
                                             MapSpot spot) {
   const glm::mat3x2 m = to_texture(objects.geometry, map, spot.triangle);
   const glm::mat2 linear(m[0], m[1]);
@@ -36,7 +43,7 @@ HOST_DEVICE_APART inline glm::vec4 read_map(const ObjectsView& objects, const Te
                                  linear * spot.up);
 }
 
-HOST_DEVICE_APART inline float read_alpha(const ObjectsView& objects, const TextureMap& map,
+HOST_DEVICE_WHOLE inline float read_alpha(const ObjectsView& objects, const TextureMap& map,
                                           std::uint32_t triangle, glm::vec2 at) {
   const glm::mat3x2 m = to_texture(objects.geometry, map, triangle);
   return objects.textures.sample(map, glm::mat2(m[0], m[1]) * at + m[2]).a;

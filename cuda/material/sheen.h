@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geometry/exponentials.h"
 #include "material/cosine_lobe.h"
 
 namespace shadecast {
@@ -20,7 +21,7 @@ struct Sheen {
     const float least =
         r * (0.000654023f + r * (0.119681f * r - 0.0207818f)) / (1.26264f + r * (r - 1.92021f));
     const float off = (nv - peak) / spread;
-    albedo = saturated(least + expf(-0.5f * off * off) / (spread * sqrtf(2.0f * pi)));
+    albedo = saturated(least + exponential(-0.5f * off * off) / (spread * sqrtf(2.0f * pi)));
     width = r * (2.58126f * nv + 0.813703f * r) / (1.0f + nv * (0.310327f * nv + 2.60994f * r));
     lean = sqrtf(saturated(1.0f - nv)) * (r - 1.0f) * r * r * r /
            (0.0000254053f + nv * (1.71228f - 1.71506f * r) + 1.34174f * r * r);

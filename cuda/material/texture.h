@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geometry/exponentials.h"
 #include "geometry/view.h"
 #include "material/color.h"
 #include "material/material.h"
@@ -31,7 +32,7 @@ struct TextureSet {
                                glm::vec2 up) const {
     const TextureArrays set = arrays();
     const float size = footprint_squared(&set, map.texture, across.x, across.y, up.x, up.y);
-    const float level = size > 1.0f ? 0.5f * log2f(size) : 0.0f;
+    const float level = size > 1.0f ? 0.5f * binary_logarithm(size) : 0.0f;
     return to_vector(trilinear(&set, map.sampler(), level, uv.x, uv.y));
   }
 };

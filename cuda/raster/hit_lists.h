@@ -95,11 +95,13 @@ struct PixelHits {
   }
 };
 
-/// The primitive, part and side of a word. `locate` finds the rest.
-HOST_DEVICE inline Hit listed_hit(const GeometryView& geometry, HitWord word) {
-  if (word == 0) return {};
-  const std::uint32_t primitive = ~word & most_listed_primitives;
-  return {0.0f, primitive, geometry.flat_part(primitive), 0.0f, 0.0f, (word >> 30 & 1) == 0};
+/// Sets the primitive, part and side of a word, and says whether it has any. `locate` finds the rest.
+HOST_DEVICE inline bool read_hit(const GeometryView& geometry, HitWord word, Hit& hit) {
+  hit.distance = 0.0f;
+  hit.primitive = word == 0 ? Hit::none : ~word & most_listed_primitives;
+  hit.back = (word >> 30 & 1) == 0;
+  if (word != 0) hit.part = geometry.flat_part(hit.primitive);
+  return word != 0;
 }
 
 /// The words of a rectangle of pixels.

@@ -2,50 +2,66 @@
 
 #include "geometry/surface.h"
 
+// From the primitive that a camera ray hits to the place where it does.
+
 namespace shadecast {
 
 /// Whether a hit has its distance and weights, and not only its primitive.
 HOST_DEVICE inline bool is_located(const Hit& hit) { return hit.distance > 0.0f; }
 
-/// Finds where the camera's ray through `position` meets the primitive of `hit`. Returns the least
-/// of a triangle's weights, which is negative if the ray passes outside it. Then the hit is on its
-/// plane, or if `inside` on its border.
-template <Features features>
-HOST_DEVICE float locate(const GeometryView& geometry, const Camera& camera, glm::vec2 position,
-                         const Ray& ray, bool inside, Hit& hit) {
-  if (geometry.is_sphere(hit.primitive)) {
-    const Sphere sphere = geometry.spheres[geometry.sphere_index(hit.primitive)];
-    float entry = glm::dot(sphere.center - ray.origin, ray.direction), exit = entry;
-    meets(ray, sphere, entry, exit);
-    hit.distance = hit.back ? exit : entry;
-    return 0.0f;
-  }
-  // Shearing the ray onto the camera's axis first keeps a thin triangle's weights precise.
-  const glm::vec2 slope = camera.orthographic
-                              ? glm::vec2(0.0f)
-                              : (position - camera.principal_point) * camera.pixel_size;
-  const glm::vec3 across = camera.right - slope.x * camera.forward;
-  const glm::vec3 up = camera.up + slope.y * camera.forward;
-  const PlacedTriangle<features> triangle(geometry, hit);
-  const glm::vec3 p = triangle.position(triangle.corners().x) - ray.origin;
-  const glm::vec3 q = triangle.position(triangle.corners().y) - ray.origin;
-  const glm::vec3 r = triangle.position(triangle.corners().z) - ray.origin;
-  const glm::vec3 x(glm::dot(p, across), glm::dot(q, across), glm::dot(r, across));
-  const glm::vec3 y(glm::dot(p, up), glm::dot(q, up), glm::dot(r, up));
-  glm::vec3 weights = glm::cross(x, y);
-  weights *= 1.0f / (weights.x + weights.y + weights.z);
-  // Seen edge on, they are infinite or NaN.
-  const float least = fabsf(weights.x + weights.y + weights.z) < 2.0f
-                          ? lesser(weights.x, lesser(weights.y, weights.z))
-                          : -far_away;
-  if (inside && least < 0.0f) {
+/// The corners' weights where the ray through an image position meets a triangle's plane. They are
+/// infinite or NaN if it is seen edge on. Shearing the ray onto the camera's axis first keeps those
+/// of a thin triangle precise.
+HOST_DEVICE inline glm::vec3 weights_through(const Camera& camera, glm::vec2 position,
+                                             const Corners& corners) {
+  const glm::vec2 at = (position - camera.principal_point) * camera.pixel_size;
+  const float spread = camera.orthographic ? 0.0f : 1.0f;
+  const glm::vec3 across = camera.right - spread * at.x * camera.forward;
+  const glm::vec3 up = camera.up + spread * at.y * camera.forward;
+  const glm::vec2 shift = (1.0f - spread) * at;
+  const glm::vec3 p = corners.a - camera.position, q = corners.b - camera.position,
+                  r = corners.c - camera.position;
+  const glm::vec3 weights =
+      glm::cross(glm::vec3(glm::dot(p, across), glm::dot(q, across), glm::dot(r, across)) - shift.x,
+                 glm::vec3(glm::dot(p, up), glm::dot(q, up), glm::dot(r, up)) + shift.y);
+  return weights * (1.0f / (weights.x + weights.y + weights.z));
+}
+
+/// Negative outside the triangle.
+HOST_DEVICE inline float least_weight(glm::vec3 weights) {
+  return fabsf(weights.x + weights.y + weights.z) < 2.0f
+             ? lesser(weights.x, lesser(weights.y, weights.z))
+             : -far_away;
+}
+
+/// Sets a hit's weights. Where the least is under `least_allowed`, they move to the border.
+HOST_DEVICE inline void set_weights(glm::vec3 weights, float least_allowed, Hit& hit) {
+  if (least_weight(weights) < least_allowed) {
     weights = saturated(weights) + 1e-20f;
     weights *= 1.0f / (weights.x + weights.y + weights.z);
   }
   hit.u = weights.y;
   hit.v = weights.z;
-  hit.distance = glm::dot(p + hit.u * (q - p) + hit.v * (r - p), ray.direction);
-  return least;
+}
+
+HOST_DEVICE inline void locate_on(const Corners& corners, const Camera& camera, glm::vec2 position,
+                                  const Ray& ray, float least_allowed, Hit& hit) {
+  set_weights(weights_through(camera, position, corners), least_allowed, hit);
+  hit.distance = glm::dot(corners.at(hit) - ray.origin, ray.direction);
+}
+
+/// `ray` is the camera's through `position`.
+template <Features features>
+HOST_DEVICE void locate(const GeometryView& geometry, const Camera& camera, glm::vec2 position,
+                        const Ray& ray, float least_allowed, Hit& hit) {
+  if (!geometry.is_sphere(hit.primitive)) {
+    return locate_on(PlacedTriangle<features>(geometry, hit).positions(), camera, position, ray,
+                     least_allowed, hit);
+  }
+  const Sphere sphere = geometry.spheres[geometry.sphere_index(hit.primitive)];
+  float entry = glm::dot(sphere.center - ray.origin, ray.direction), exit = entry;
+  meets(ray, sphere, entry, exit);
+  hit.distance = hit.back ? exit : entry;
 }
 
 }  // namespace shadecast

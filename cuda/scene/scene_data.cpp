@@ -32,6 +32,8 @@ Features features_of(const Geometry& geometry, const Look& look, const ImageSett
 void set_image(SceneView& scene, const Look& look, const ImageSettings& image) {
   scene.image = image;
   scene.pattern = {image.samples, image.lattice_step};
+  // Each sample has its share of the pixel. A single one is not filtered.
+  scene.sample_filter = {image.samples == 1 ? 0.0f : 1.0f / std::sqrt(1.0f * image.samples)};
   scene.empty_pixel = FilmPixel<0>(image, true).develop();
   scene.has_shadows = look.occlusion.rays > 0 || std::ranges::any_of(look.lights, &Light::shadows);
 }

@@ -2,6 +2,7 @@
 
 #include "film/image_settings.h"
 #include "geometry/sample_pattern.h"
+#include "geometry/surface.h"
 #include "light/environment.h"
 #include "light/lamp.h"
 #include "material/objects_view.h"
@@ -36,9 +37,6 @@ struct Emitter {
   std::uint32_t part;
 };
 
-/// With more samples than this, each is shaded by itself.
-inline constexpr int most_sharing_samples = 4;
-
 /// All that an integrator reads.
 struct SceneView : ObjectsView {
   View<const Light> lights;
@@ -46,6 +44,7 @@ struct SceneView : ObjectsView {
   Occlusion occlusion;
   ImageSettings image;
   SamplePattern pattern;
+  FilterWidth sample_filter;
   Rgba8 empty_pixel{};       ///< Of the picture, where it shows only the background.
   bool has_shadows = false;  ///< Or ambient occlusion. Their edges need a shading for each sample.
   Transport transport;

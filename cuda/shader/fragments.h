@@ -70,7 +70,7 @@ class FragmentFinder {
         light(hit, traits, fragment, reaches);
       } else {
         const MaterialPoint<features> point(scene_, walker_.ray, hit, walker_.camera,
-                                            filter_width(scene_.image.samples));
+                                            scene_.sample_filter);
         put(unlit(walker_.purpose, point, -walker_.ray.direction), fragment.color);
         for (std::size_t i = 0; i < shaders_.light_sources.size(); ++i) reaches[i] = {1.0f, 1.0f};
       }
@@ -130,7 +130,7 @@ class FragmentFinder {
         const float radius = geometry.spheres[fragment.corners[0]].radius;
         put(unit((hit.back ? -normal : normal) + step / radius), fragment.lanes[lane]);
       } else {
-        const WeightGradients weights(PlacedTriangle<features>(geometry, hit));
+        const WeightGradients weights(PlacedTriangle<features>(geometry, hit).positions());
         put({hit.u + glm::dot(step, weights.second), hit.v + glm::dot(step, weights.third), 0.0f},
             fragment.lanes[lane]);
       }

@@ -6,8 +6,9 @@ target_compile_definitions(shadecast_embree INTERFACE
 
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET GLOBAL libdeflate)
 set(inner_loops band.cpp band_layered.cpp band_opaque.cpp band_traced.cpp cpu_renderer.cpp
-  png_writer.cpp view_bins.cpp)
+  lane_lighting.cpp lane_surfaces.cpp png_writer.cpp staged_band.cpp view_bins.cpp)
 add_library(shadecast_reference STATIC ${inner_loops} cpu_shaders.cpp embree_scene.cpp)
+target_compile_options(shadecast_reference PRIVATE -fopenmp-simd)
 shadecast_exports(shadecast_reference PUBLIC .)
 target_link_libraries(shadecast_reference
   PUBLIC shadecast_io shadecast_scene_data
@@ -17,4 +18,7 @@ set(inlining $<$<CXX_COMPILER_ID:GNU>:--param=large-function-growth=1000$<SEMICO
 if(NOT SHADECAST_SANITIZE)
   set_source_files_properties(${inner_loops} PROPERTIES COMPILE_OPTIONS
     "-fno-trapping-math;${inlining};$<$<CONFIG:Release>:-O3>")
+  # These two passes multiply the branches that GCC must turn into selections.
+  set_property(SOURCE lane_lighting.cpp lane_surfaces.cpp APPEND PROPERTY COMPILE_OPTIONS
+    $<$<CXX_COMPILER_ID:GNU>:-fno-tree-pre$<SEMICOLON>-fno-thread-jumps>)
 endif()

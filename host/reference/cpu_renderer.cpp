@@ -15,6 +15,7 @@
 #include "reference/host_memory.h"
 #include "reference/parallel.h"
 #include "reference/png_writer.h"
+#include "reference/staged_band.h"
 #include "reference/view_bins.h"
 #include "scene/object_order.h"
 #include "scene/sweeps.h"
@@ -45,7 +46,7 @@ std::string processor_name() {
 
 class CpuRenderer final : public Renderer {
  public:
-  explicit CpuRenderer(CameraHits hits) : hits_(hits) {}
+  explicit CpuRenderer(CpuMethod method) : method_(method) {}
 
   bool on_gpu() const override { return false; }
   std::string hardware() const override {
@@ -61,7 +62,7 @@ class CpuRenderer final : public Renderer {
     for_each_array([](auto& array, auto& view) { view = HostMemory::view(array); }, *geometry_,
                    scene_.geometry);
     scene_.geometry.flat_triangles = geometry_->flat_triangles();
-    if (hits_ == CameraHits::fastest) order_ = ObjectOrder(*geometry_);
+    if (method_ == CpuMethod::fastest) order_ = ObjectOrder(*geometry_);
   }
 
   void set_look(std::shared_ptr<const Look> look) override {
@@ -164,6 +165,7 @@ class CpuRenderer final : public Renderer {
   void draw_view(const Camera& camera, std::size_t view, const Sweep& sweep, Features features,
                  StepCounter& counter) {
     const HitLists whole = order_.lists_for(*look_, camera, sweep.pattern.count());
+    const bool staged = method_ == CpuMethod::fastest && suits_stages(*look_, scene_);
     ViewBins* bins = whole.word_count() > 0 ? &bins_.local() : nullptr;
     if (bins != nullptr) bins->fill(scene_, camera, sweep.pattern, whole);
     in_parallel(band_count(), 1, [&](std::size_t number) {
@@ -176,7 +178,7 @@ class CpuRenderer final : public Renderer {
       if (shaders_) return shaders_->draw(band, sweep);
       if (bins != nullptr) band.lists = bins->list(top);
       with_variant(features, [&]<Features variant>() {
-        if (sweep.picture) draw_picture<variant>(band);
+        if (sweep.picture) staged ? draw_staged(band, features) : draw_picture<variant>(band);
         if (sweep.blended) draw_blended<without_light(variant)>(band);
         if (sweep.centres) draw_centres<without_light(variant)>(band);
       });
@@ -214,7 +216,7 @@ class CpuRenderer final : public Renderer {
     }
   }
 
-  CameraHits hits_;
+  CpuMethod method_;
   std::shared_ptr<const Geometry> geometry_;
   std::optional<EmbreeScene> tree_;
   ObjectOrder order_;
@@ -235,8 +237,8 @@ class CpuRenderer final : public Renderer {
 
 }  // namespace
 
-std::unique_ptr<Renderer> make_cpu_renderer(CameraHits hits) {
-  return std::make_unique<CpuRenderer>(hits);
+std::unique_ptr<Renderer> make_cpu_renderer(CpuMethod method) {
+  return std::make_unique<CpuRenderer>(method);
 }
 
 }  // namespace shadecast

@@ -35,7 +35,7 @@ std::unique_ptr<Renderer> make_renderer(const Processor& processor) {
 }
 
 std::unique_ptr<Renderer> make_reference_renderer() {
-  return make_cpu_renderer(CameraHits::embree);
+  return make_cpu_renderer(CpuMethod::reference);
 }
 
 std::string describe(const Renderer& renderer) {

@@ -11,6 +11,7 @@ endfunction()
 foreach(path ${LIBRARY})
   read_shared(${path} text)
   string(REPLACE "HOST_DEVICE inline" "INLINE" text "${text}")
+  string(REPLACE "exponential(" "expf(" text "${text}")
   string(APPEND library "${text}\n")
 endforeach()
 

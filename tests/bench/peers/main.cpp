@@ -37,7 +37,7 @@ std::vector<Camera> cameras_of(const std::vector<Viewpoint>& views, const Scene&
 
 Image reference_image(const Scene& scene, const Viewpoint& view) {
   Image image(scene.image.width, scene.image.height);
-  const auto renderer = make_cpu_renderer(CameraHits::embree);
+  const auto renderer = make_cpu_renderer(CpuMethod::reference);
   draw_views(*renderer, scene, {&view, 1}, {Pass::color}, [&](std::size_t, std::size_t) {
     std::memcpy(image.pixels.data(), renderer->pixels(Pass::color).data(), 4 * image.pixels.size());
   });
