@@ -197,7 +197,8 @@ struct Footprint {
     const float depth = camera.orthographic ? 1.0f : camera.depth_of(ray, hit);
     const glm::vec2 size = camera.pixel_size * depth * share;
     // The bound keeps the footprint finite on a silhouette.
-    const glm::vec3 slide = ray.direction * (1.0f / lesser(glm::dot(ray.direction, face_normal), -1e-3f));
+    const glm::vec3 slide =
+        ray.direction * (1.0f / lesser(glm::dot(ray.direction, face_normal), -1e-3f));
     across = size.x * (camera.right - slide * glm::dot(camera.right, face_normal));
     up = size.y * (camera.up - slide * glm::dot(camera.up, face_normal));
   }

@@ -56,7 +56,8 @@ struct CameraRay {
       const bool centre = sampling == Sampling::centre;
       if (cursor.passed == 0) cursor.listed = lists.layer_count(sample);
       const bool by_tree = cursor.listed == PixelHits::in_doubt;
-      while (by_tree ? static_cast<bool>(hit = next_traced(hit, cursor)) : next_listed(hit, cursor)) {
+      while (by_tree ? static_cast<bool>(hit = next_traced(hit, cursor))
+                     : next_listed(hit, cursor)) {
         if (is_foreign(hit)) return 0.0f;
         if (by_tree && gives_way(scene, tracer, ray(), hit)) continue;
         // Glass is a surface, whatever its model lets through.
@@ -90,7 +91,8 @@ struct CameraRay {
       cursor.nearness = nearness_of(word);
       return read_hit(scene.geometry, word, hit);
     }
-    return read_hit(scene.geometry, cursor.passed++ == cursor.listed ? lists.opaque(sample) : 0, hit);
+    return read_hit(scene.geometry, cursor.passed++ == cursor.listed ? lists.opaque(sample) : 0,
+                    hit);
   }
 
   HOST_DEVICE float opacity_of(Hit& hit, float other_glass) const {

@@ -22,29 +22,29 @@ struct Onward {
   }
 };
 
-  /// Light through glass is followed, and under `baked` a strong, sharp reflection too. Returns the
-  /// share of the base's reflection that is not.
-  HOST_DEVICE inline float choose_onward(const Bsdf& bsdf, bool is_baked, Onward& onward) {
-    const float roughness = sqrtf(bsdf.base.alpha);
-    const glm::vec3 n = bsdf.glossy_normal;
-    float share = 0.0f;
-    if (bsdf.glass > 0.0f) {
-      const float passed = 1.0f - fresnel(saturated(glm::dot(n, bsdf.to_eye)), bsdf.glass_ior);
-      onward.refracted = {bsdf.glass * passed * bsdf.glass_tint,
-                          unit_or(glm::refract(-bsdf.to_eye, n, 1.0f / bsdf.glass_ior), -n),
-                          roughness};
-      if (passed <= 0.0f)
-        share = 1.0f;
-      else if (largest(bsdf.glossy_albedo()) > onward.least_fork)
-        share = smooth_step(0.4f, 0.1f, roughness);
-    } else if (is_baked) {
-      share = smooth_step(0.4f, 0.1f, roughness) *
-              smooth_step(0.08f, 0.2f, largest(bsdf.glossy_albedo()));
-    }
-    if (share > 0.0f)
-      onward.reflected = {share * bsdf.glossy_albedo(), bsdf.base_lobe().axis, roughness};
-    return 1.0f - share;
+/// Light through glass is followed, and under `baked` a strong, sharp reflection too. Returns the
+/// share of the base's reflection that is not.
+HOST_DEVICE inline float choose_onward(const Bsdf& bsdf, bool is_baked, Onward& onward) {
+  const float roughness = sqrtf(bsdf.base.alpha);
+  const glm::vec3 n = bsdf.glossy_normal;
+  float share = 0.0f;
+  if (bsdf.glass > 0.0f) {
+    const float passed = 1.0f - fresnel(saturated(glm::dot(n, bsdf.to_eye)), bsdf.glass_ior);
+    onward.refracted = {bsdf.glass * passed * bsdf.glass_tint,
+                        unit_or(glm::refract(-bsdf.to_eye, n, 1.0f / bsdf.glass_ior), -n),
+                        roughness};
+    if (passed <= 0.0f)
+      share = 1.0f;
+    else if (largest(bsdf.glossy_albedo()) > onward.least_fork)
+      share = smooth_step(0.4f, 0.1f, roughness);
+  } else if (is_baked) {
+    share = smooth_step(0.4f, 0.1f, roughness) *
+            smooth_step(0.08f, 0.2f, largest(bsdf.glossy_albedo()));
   }
+  if (share > 0.0f)
+    onward.reflected = {share * bsdf.glossy_albedo(), bsdf.base_lobe().axis, roughness};
+  return 1.0f - share;
+}
 
 /// A disc of half-angle t spreads the half vector about as GGX of alpha t / 2 does.
 HOST_DEVICE inline glm::vec3 lit_by_disc(const Bsdf& bsdf, const Incidence& in) {
@@ -130,7 +130,8 @@ class LocalShading {
     if (at_corner) inputs.normal = site.normal;
     const Bsdf bsdf(inputs, site, point_.hit.back, to_eye);
     sharpest_lobe_ = bsdf.sharpest_lobe();
-    const float kept = has(features, feature::glass) ? choose_onward(bsdf, light_.is_baked(), onward) : 1.0f;
+    const float kept =
+        has(features, feature::glass) ? choose_onward(bsdf, light_.is_baked(), onward) : 1.0f;
     glm::vec3 sum = bsdf.diffuse_albedo() * light_.irradiance(bsdf.normal, true);
     sum += bsdf.glossy_under([&](const CosineLobe& lobe) { return light_.reflection(lobe); }, kept);
     if (light_.is_baked()) sum += kept * light_.emitters_highlight(bsdf);

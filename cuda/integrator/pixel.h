@@ -30,14 +30,15 @@ HOST_DEVICE Rgba8 sampled_pixel(const SceneView& scene, const Tracer& tracer, co
   PixelMemo memo;
   FilmPixel<features> film(scene.image, sampling == Sampling::lit);
   const auto shade = [&](const ShadingSite& site) {
-    const glm::vec3 color = shade_site<features>(scene, tracer, camera, {sampling, pass}, x, y, site,
-                                                 baked ? &memo : nullptr);
+    const glm::vec3 color = shade_site<features>(scene, tracer, camera, {sampling, pass}, x, y,
+                                                 site, baked ? &memo : nullptr);
     film.add(site.weight * glm::vec4(color, 1.0f));
   };
   for (int i = 0; i < samples; i += width) {
     // The first sample may stand for the others, and the middle one of an odd number is the centre.
     const int sample = baked ? (i + samples / 2) % samples : i;
-    const SampleBundle<features, Tracer> bundle{scene, tracer, camera, lists, sampling, {x, y, sample}};
+    const SampleBundle<features, Tracer> bundle{scene, tracer,   camera,
+                                                lists, sampling, {x, y, sample}};
     film.add({0.0f, 0.0f, 0.0f, bundle.walk(width, shade)});
   }
   return film.develop();

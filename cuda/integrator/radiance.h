@@ -84,12 +84,14 @@ struct Chain {
   HOST_DEVICE Chain(const SceneView& scene, const Ray& ray, const Hit& hit)
       : at{.ray = ray, .hit = hit, .reflections_left = traced ? scene.transport.bounces : 8} {}
 
-  HOST_DEVICE bool may_fork() const { return has_none_waiting() && traced && at.reflections_left >= 0; }
+  HOST_DEVICE bool may_fork() const {
+    return has_none_waiting() && traced && at.reflections_left >= 0;
+  }
 
   /// Adds what the surface at hand sends back itself, and goes on to the next, if there is one.
   template <class Tracer>
-  HOST_DEVICE bool advance(const SampleContext<Tracer>& context, const MaterialPoint<features>& point,
-                           glm::vec3 local, Onward onward) {
+  HOST_DEVICE bool advance(const SampleContext<Tracer>& context,
+                           const MaterialPoint<features>& point, glm::vec3 local, Onward onward) {
     constexpr int most_surfaces = 24;
     const SceneView& scene = context.scene;
     // The walk has blended the first surface. What goes through a later one is its only branch.
@@ -124,15 +126,19 @@ struct Chain {
   }
 
  private:
-  HOST_DEVICE bool has_none_waiting() const { return !traced || largest(waiting.throughput) == 0.0f; }
+  HOST_DEVICE bool has_none_waiting() const {
+    return !traced || largest(waiting.throughput) == 0.0f;
+  }
 };
 
 template <Features features, class Tracer>
 HOST_DEVICE glm::vec3 chained_radiance(SampleContext<Tracer> context, const Ray& ray,
                                        const Hit& hit) {
-  for (Chain<features> chain(context.scene, ray, hit);; context.memo = nullptr, context.filter = {}) {
+  for (Chain<features> chain(context.scene, ray, hit);;
+       context.memo = nullptr, context.filter = {}) {
     const Branch& at = chain.at;
-    const MaterialPoint<features> point(context.scene, at.ray, at.hit, context.camera, context.filter);
+    const MaterialPoint<features> point(context.scene, at.ray, at.hit, context.camera,
+                                        context.filter);
     Onward onward{.least_fork = chain.may_fork() ? 0.06f / largest(at.throughput) : far_away};
     const glm::vec3 local = local_radiance(context, point, -at.ray.direction, onward);
     if (!has(features, feature::glass)) return local;

@@ -32,7 +32,8 @@ HOST_DEVICE inline int bundle_width(const SceneView& scene, Sampling sampling) {
   return has_edges || scene.image.samples > most_sharing_samples ? 1 : scene.image.samples;
 }
 
-/// Not where the colour may jump within a pixel, nor on a sphere whose highlight is as small as one.
+/// Not where the colour may jump within a pixel, nor on a sphere whose highlight is as small as
+/// one.
 HOST_DEVICE inline bool may_share(const ObjectsView& scene, const Camera& camera, const Hit& hit) {
   if (has_sharp_steps(scene.material_of(hit))) return false;
   if (!scene.geometry.is_sphere(hit.primitive)) return true;
@@ -100,7 +101,8 @@ struct SampleBundle {
 
   HOST_DEVICE CameraRay<features, Tracer> ray_of(int i) const {
     const int sample = first.sample + i;
-    return {scene, tracer, camera, lists, sample, glm::vec2(first.x, first.y) + scene.pattern[sample]};
+    return {scene, tracer, camera,
+            lists, sample, glm::vec2(first.x, first.y) + scene.pattern[sample]};
   }
 
   /// The first of the `waiting` samples, and those that may share its shading: they are on its
@@ -116,8 +118,9 @@ struct SampleBundle {
       if (hit.part != lead.part || hit.back != lead.back) continue;
       if (hit.primitive != lead.primitive) {
         if (geometry.is_sphere(hit.primitive) || geometry.is_sphere(lead.primitive) ||
-scene.material_of(lead).shading == Shading::flat ||
-            !share_a_vertex(geometry.triangles[lead.primitive], geometry.triangles[hit.primitive])) {
+            scene.material_of(lead).shading == Shading::flat ||
+            !share_a_vertex(geometry.triangles[lead.primitive],
+                            geometry.triangles[hit.primitive])) {
           continue;
         }
         run.on_neighbours |= rest & ~(rest - 1);
@@ -132,10 +135,10 @@ scene.material_of(lead).shading == Shading::flat ||
     const int lead = lowest_bit(run.samples), count = bit_count(run.samples);
     const Hit& own = hits[lead];
     ShadingSite shading{{own.distance, own.primitive, own.part, own.u, own.v, own.back},
-                    ray_of(lead).position,
-                    static_cast<float>(count),
-                    first.sample + lead,
-                    count};
+                        ray_of(lead).position,
+                        static_cast<float>(count),
+                        first.sample + lead,
+                        count};
     if (count == 1) return shading;
     shading.hit.distance = 0.0f;
     const glm::vec2 middle = glm::vec2(first.x, first.y) + scene.pattern.middle_of(run.samples);
@@ -144,8 +147,10 @@ scene.material_of(lead).shading == Shading::flat ||
       return shading;
     }
     // No ray may start from a plane that only stands for the surface.
-    float best = scene.material_of(own).transmission > 0.0f ? -1e-6f : shading.least_weight_allowed();
-    for (unsigned rest = run.on_neighbours | 1U << lead; rest != 0 && best < 0.0f; rest &= rest - 1) {
+    float best =
+        scene.material_of(own).transmission > 0.0f ? -1e-6f : shading.least_weight_allowed();
+    for (unsigned rest = run.on_neighbours | 1U << lead; rest != 0 && best < 0.0f;
+         rest &= rest - 1) {
       const Hit& other = hits[lowest_bit(rest)];
       const float least = least_weight(weights_through(
           camera, middle, PlacedTriangle<features>(scene.geometry, other).positions()));

@@ -13,7 +13,8 @@ namespace shadecast {
 /// another adds their variances (Iwasaki et al. 2012).
 HOST_DEVICE inline float softbox(float cosine, float variance) {
   const float sharpness = 1.0f / variance;
-  return 2.0f * sharpness / (1.0f - exponential(-2.0f * sharpness)) * exponential(sharpness * (cosine - 1.0f));
+  return 2.0f * sharpness / (1.0f - exponential(-2.0f * sharpness)) *
+         exponential(sharpness * (cosine - 1.0f));
 }
 
 /// The built-in surroundings: a bright ceiling, a dim floor and three soft boxes. Its mean is 1, so

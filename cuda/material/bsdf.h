@@ -37,7 +37,8 @@ HOST_DEVICE inline glm::vec3 clearing_the_face(glm::vec3 normal, glm::vec3 face,
   const glm::vec3 mirrored = glm::reflect(-to_eye, normal);
   const float least = lesser(0.9f * glm::dot(to_eye, face), 0.01f);
   const float height = glm::dot(mirrored, face);
-  if (height >= least && glm::dot(normal, to_eye) > 0.0f) return normal;
+  const float nv = glm::dot(normal, to_eye);
+  if (height >= least && nv > 0.0f) return normal;
   return unit_or(to_eye + unit(mirrored + greater(least - height, 0.0f) * face), face);
 }
 
@@ -118,14 +119,14 @@ class Bsdf {
 
   HOST_DEVICE glm::vec3 diffuse(glm::vec3 to_light) const {
     const float lit = matte(to_light);
-    if (lit == 0.0f || sheen_.albedo == 0.0f) return base.diffuse * lit;
+    if (lesser(lit, sheen_.albedo) == 0.0f) return base.diffuse * lit;
     return lit * (base.diffuse + sheen_albedo_ * (sheen_.lobe(normal, to_light, to_eye) /
                                                   glm::dot(normal, to_light)));
   }
 
   /// `blur` widens the lobes, for a lamp that is not a point.
   HOST_DEVICE glm::vec3 glossy(glm::vec3 to_light, float blur = 0.0f) const {
-    if (nv_ == 0.0f || glm::dot(smooth_normal_, to_light) <= 0.0f) return glm::vec3(0.0f);
+    if (!(lesser(nv_, glm::dot(smooth_normal_, to_light)) > 0.0f)) return glm::vec3(0.0f);
     const glm::vec3 halfway = unit(to_light + to_eye);
     const float cosine = saturated(glm::dot(to_eye, halfway));
     const auto widened = [=](float alpha) {

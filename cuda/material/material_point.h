@@ -32,7 +32,11 @@ struct MaterialPoint {
   /// For a caller that has worked those out.
   HOST_DEVICE MaterialPoint(const ObjectsView& all, const Ray& ray, const Hit& at,
                             const Surface& shape, const MapSpot& spot)
-      : objects(all), hit(at), material(all.material_of(at)), surface(shape), maps(all, ray, at, spot) {}
+      : objects(all),
+        hit(at),
+        material(all.material_of(at)),
+        surface(shape),
+        maps(all, ray, at, spot) {}
 
   HOST_DEVICE bool is_pbr() const {
     return has(features, feature::pbr) && material.model == Model::pbr;

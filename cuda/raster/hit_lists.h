@@ -95,7 +95,8 @@ struct PixelHits {
   }
 };
 
-/// Sets the primitive, part and side of a word, and says whether it has any. `locate` finds the rest.
+/// Sets the primitive, part and side of a word, and says whether it has any. `locate` finds the
+/// rest.
 HOST_DEVICE inline bool read_hit(const GeometryView& geometry, HitWord word, Hit& hit) {
   hit.distance = 0.0f;
   hit.primitive = word == 0 ? Hit::none : ~word & most_listed_primitives;

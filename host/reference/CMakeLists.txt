@@ -18,7 +18,7 @@ set(inlining $<$<CXX_COMPILER_ID:GNU>:--param=large-function-growth=1000$<SEMICO
 if(NOT SHADECAST_SANITIZE)
   set_source_files_properties(${inner_loops} PROPERTIES COMPILE_OPTIONS
     "-fno-trapping-math;${inlining};$<$<CONFIG:Release>:-O3>")
-  # These two passes multiply the branches that GCC must turn into selections.
+  # These passes multiply the branches that GCC must turn into selections.
   set_property(SOURCE lane_lighting.cpp lane_surfaces.cpp APPEND PROPERTY COMPILE_OPTIONS
-    $<$<CXX_COMPILER_ID:GNU>:-fno-tree-pre$<SEMICOLON>-fno-thread-jumps>)
+    $<$<CXX_COMPILER_ID:GNU>:-fno-tree-pre$<SEMICOLON>-fno-tree-sink$<SEMICOLON>-fno-thread-jumps>)
 endif()

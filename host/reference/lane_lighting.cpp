@@ -34,8 +34,8 @@ void add_lamp(glm::vec3 color, const Incidences& in, ClassicBatch& batch) {
   for_each_lane(batch.count, [&](int i) {
     const Reflectance at{batch.albedo.get(i), batch.specular.get(i), batch.shininess.get(i),
                          batch.ramp.get(i)};
-    const glm::vec3 lit = color * reflected(model, at, batch.normal.get(i), in.to_light.get(i),
-                                            batch.to_eye.get(i));
+    const glm::vec3 lit =
+        color * reflected(model, at, batch.normal.get(i), in.to_light.get(i), batch.to_eye.get(i));
     batch.light.set(i, batch.light.get(i) + lit * in.falloff.get(i));
   });
 }
@@ -83,11 +83,9 @@ void light_kind(const SceneView& scene, const Camera camera, PbrBatch& batch) {
     const Bsdf bsdf = bsdf_of(i);
     Onward onward;
     const float kept = choose_onward(bsdf, false, onward);
-    const auto gathered = [&](const CosineLobe& lobe) {
-      return around(lobe.axis, lobe.roughness);
-    };
-    const glm::vec3 lit = bsdf.diffuse_albedo() * around(bsdf.normal, 1.0f) +
-                              bsdf.glossy_under(gathered, kept);
+    const auto gathered = [&](const CosineLobe& lobe) { return around(lobe.axis, lobe.roughness); };
+    const glm::vec3 lit =
+        bsdf.diffuse_albedo() * around(bsdf.normal, 1.0f) + bsdf.glossy_under(gathered, kept);
     batch.light.set(i, batch.light.get(i) + batch.occlusion.get(i) * lit);
     if (kind == PbrKind::glass || kind == PbrKind::all) {
       batch.refracted.set(i, onward.refracted), batch.reflected.set(i, onward.reflected);

@@ -78,7 +78,7 @@ struct PbrBatch {
   Lanes<Surface> surface;
   Lanes<glm::vec3> to_eye;
   Lanes<float> side, occlusion;
-  Lanes<glm::vec3> light;                  ///< Their emission, to which the rest is added.
+  Lanes<glm::vec3> light;                 ///< Their emission, to which the rest is added.
   Lanes<SharpLobe> refracted, reflected;  ///< As in `Onward`.
 };
 

@@ -27,9 +27,10 @@ void find_with(Camera camera, bool filtered, SurfaceBatch& batch) {
   for_each_lane(batch.count, [&](int i) {
     const WeightGradients gradients(batch.corners.get(i));
     MapSpot spot;
-    spot.filter_over(Footprint(camera, {.direction = batch.direction.get(i)}, {batch.distance.get(i)},
-                               batch.surface.face_normal.get(i), batch.filter_width.get(i)),
-                     gradients.second, gradients.third);
+    spot.filter_over(
+        Footprint(camera, {.direction = batch.direction.get(i)}, {batch.distance.get(i)},
+                  batch.surface.face_normal.get(i), batch.filter_width.get(i)),
+        gradients.second, gradients.third);
     batch.across.set(i, spot.across);
     batch.up.set(i, spot.up);
   });

@@ -40,8 +40,8 @@ struct Lanes<glm::vec3> {
   void set(int i, glm::vec3 v) { x.set(i, v.x), y.set(i, v.y), z.set(i, v.z); }
 };
 
-/// Calls `body(i)` for `count` lanes, and for spare ones up to a whole vector, which hold the values
-/// of earlier batches.
+/// Calls `body(i)` for `count` lanes, and for spare ones up to a whole vector, which hold the
+/// values of earlier batches.
 template <class Body>
 void for_each_lane(int count, const Body& body) {
   const int whole = (count + 7) & (2 * batch_size - 8);

@@ -107,8 +107,8 @@ class Stages {
     for (int i = 0; i < batch.count; ++i) {
       MapSpot spot{owners_[i].x, batch.weights.get(i)};
       if (filtered) spot.across = batch.across.get(i), spot.up = batch.up.get(i);
-      const Hit hit{batch.distance.get(i), owners_[i].x, owners_[i].y,
-                    spot.at.x,             spot.at.y,    batch.side.get(i) < 0.0f};
+      const Hit hit{batch.distance.get(i),   owners_[i].x, owners_[i].y, spot.at.x, spot.at.y,
+                    batch.side.get(i) < 0.0f};
       const Ray ray{band_->camera.position, batch.direction.get(i)};
       add_first({scene, ray, hit, batch.surface.get(i), spot}, ray, surfaces_.targets[i]);
     }
