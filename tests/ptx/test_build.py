@@ -8,7 +8,7 @@ import subprocess
 def test_no_kernel_of_ours_holds_a_trap(programs):
     """That is what a read of a host table compiles to, on whichever path it lies."""
     modules = list(programs.parent.glob("cuda/kept/*.ptx"))
-    assert any(path.name.startswith("draw.") for path in modules)
+    assert any(path.name.startswith("draw_") for path in modules)
     for path in modules:
         for body in re.split(r"\.(?:entry|func)\b", path.read_text())[1:]:
             name = body[: body.index("{")] if "{" in body else body

@@ -1,4 +1,4 @@
-// The GPU's encoder against libpng and zlib.
+// The encoder of both back ends against libpng and zlib.
 
 #include <png.h>
 #include <zlib.h>
@@ -8,6 +8,8 @@
 
 #include "encode/png_encoder.h"
 #include "image/encode.h"
+#include "reference/host_memory.h"
+#include "reference/png_writer.h"
 #include "render/render_fixture.h"
 
 namespace shadecast {
@@ -48,7 +50,10 @@ class GpuPng : public RenderTest {
     const std::string head = png_head(size, rgba ? PngLayout::rgba8 : PngLayout::grey16);
     const Pieces pieces{gpu_->pixels.upload(gpu_->stream, words), source, size.width, size.height};
     const auto files = gpu_->encoder.encode(gpu_->stream, pieces, head);
+    const Pieces on_cpu{HostMemory::view(words), source, size.width, size.height};
+    std::size_t view = 0;
     for (const std::string_view file : files) {
+      EXPECT_TRUE(file == write_png(on_cpu, view++, head)) << "the CPU writes other bytes";
       // The stream must inflate to exactly the filtered rows, and end where its chunk does.
       std::vector<Bytef> rows(pieces.row_bytes() * size.height);
       uLongf length = rows.size();

@@ -1,6 +1,6 @@
 """Measurements, as a Markdown table and a chart."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from itertools import groupby
 
@@ -14,6 +14,7 @@ class Result:
     unit: str
     milliseconds: dict[str, float]  # Median, min and max.
     remark: str = ""
+    stages: dict[str, float] = field(default_factory=dict)  # Median ms of the untimed ones.
 
     def rate(self, which: str = "median") -> float:
         return 1000 * self.count / self.milliseconds[which]
