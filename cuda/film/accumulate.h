@@ -34,9 +34,8 @@ struct LayerSum {
 
 /// The pixel for a premultiplied colour. One that rounds to no alpha has no colour either.
 HOST_DEVICE inline Rgba8 resolve(glm::vec4 premultiplied, bool encode_srgb) {
-  if (nearest_byte(premultiplied.a) == 0) return {0, 0, 0, 0};
-  return to_bytes({glm::vec3(premultiplied) * (1.0f / premultiplied.a), premultiplied.a},
-                  encode_srgb);
+  const float scale = premultiplied.a * 255.0f < 0.5f ? 0.0f : 1.0f / premultiplied.a;
+  return to_bytes({glm::vec3(premultiplied) * scale, premultiplied.a}, encode_srgb);
 }
 
 /// From a mean of light to the colour that the picture shows, both premultiplied.

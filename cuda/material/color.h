@@ -31,37 +31,37 @@ HOST_DEVICE inline std::uint8_t nearest_byte(float c) {
   return static_cast<std::uint8_t>(saturated(c) * 255.0f + 0.5f);  // NOLINT: never negative.
 }
 
-/// nearest_byte(linear_to_srgb(c)) by table, since powf is slow on a CPU.
+/// nearest_byte(linear_to_srgb(c)) by table, since powf is slow on a CPU. In fixed point, a value
+/// plus its cell's entry carries into the upper half just where the next byte begins.
 class SrgbEncoder {
  public:
-  SrgbEncoder() {
-    for (int byte = 0; byte < 256; ++byte)
-      next_from_[byte] = srgb_to_linear((byte + 0.5f) / 255.0f);
+  SrgbEncoder() noexcept {
     for (int cell = 0, byte = 0; cell <= cells; ++cell) {
-      if (cell >= next_from_[byte] * cells) ++byte;
-      lowest_[cell] = byte;
+      const auto next = static_cast<int>(ceilf(srgb_to_linear((byte + 0.5f) / 255.0f) * one));
+      const bool steps = next <= (cell + 1) * width;
+      entries_[cell] = steps ? (byte + 1) * width - next : (byte - cell) * width;
+      if (steps) ++byte;
     }
   }
 
   std::uint8_t operator()(float c) const {
-    c = saturated(c);
-    const std::uint8_t byte = lowest_[static_cast<int>(c * cells)];
-    return byte + (c >= next_from_[byte] ? 1 : 0);
+    const auto fixed = static_cast<int>(saturated(c) * one);
+    return (fixed + entries_[fixed >> 16]) >> 16;
   }
 
  private:
-  /// More than the curve's steepest slope of 12.92 * 255, so a cell spans at most two bytes.
-  static constexpr int cells = 4096;
-  std::uint8_t lowest_[cells + 1];
-  float next_from_[256];
+  /// More cells than the curve's steepest slope of 12.92 * 255, so each spans at most two bytes.
+  static constexpr int cells = 4096, width = 1 << 16, one = cells * width;
+  int entries_[cells + 1];
 };
+
+inline const SrgbEncoder srgb_encoder;
 
 HOST_DEVICE inline std::uint8_t nearest_srgb_byte(float c) {
 #ifdef __CUDA_ARCH__
   return nearest_byte(linear_to_srgb(c));
 #else
-  static const SrgbEncoder encoder;
-  return encoder(c);
+  return srgb_encoder(c);
 #endif
 }
 

@@ -26,7 +26,8 @@ inline constexpr int listed_layers = 7;
 /// Depths within 256 units in the last place are too close to call. That is 16 times the width of
 /// `coincidence`, since a long, thin triangle's depth has a few times that error on the screen.
 /// Equal depths are those of twin faces, which the rest of the word orders.
-HOST_DEVICE inline bool too_close(std::uint32_t a, std::uint32_t b) {
+template <class Bits>
+HOST_DEVICE auto too_close(Bits a, Bits b) {
   return a != b && a - b + 256U <= 512U;
 }
 
@@ -72,6 +73,15 @@ struct PixelHits {
     HitWord any = 0;
     for (int i = 0; i < samples; ++i) any |= layered ? opaque(i) | layer(i, 0) : opaque(i);
     return any == 0;
+  }
+
+  /// Whether all samples end on the same side of one primitive, with nothing before it.
+  HOST_DEVICE bool sees_one_face(int samples) const {
+    HitWord others = 0;
+    for (int i = 0; i < samples; ++i) {
+      others |= static_cast<std::uint32_t>(opaque(i) ^ opaque(0)) | (layered ? layer(i, 0) : 0);
+    }
+    return others == 0 && knows_opaque(0);
   }
 
   HOST_DEVICE bool knows_opaque(int sample) const {
@@ -131,7 +141,7 @@ struct HitLists {
   template <class FetchMax>
   HOST_DEVICE void add_opaque(std::uint32_t place, HitWord word, FetchMax fetch_max) const {
     const HitWord old = fetch_max(words[place], word);
-    if (too_close(old >> 32, word >> 32)) {
+    if (too_close<std::uint32_t>(old >> 32, word >> 32)) {
       fetch_max(words[place], (old > word ? old : word) | 0xffffffffU);
     }
   }

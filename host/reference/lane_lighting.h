@@ -8,19 +8,21 @@
 
 namespace shadecast {
 
-/// Points of one classic model.
+/// A classic material at each point of a `SurfaceBatch`.
 struct ClassicBatch {
-  int count = 0;
-  Lanes<glm::vec3> position, normal, to_eye, albedo, specular, ramp;
-  Lanes<float> shininess;
-  Lanes<glm::vec3> light;  ///< Their emission, to which the rest is added.
+  Lanes<glm::vec3> normal, albedo, specular, ramp;
+
+  void set(int i, const Reflectance& at) {
+    albedo.set(i, at.albedo), specular.set(i, at.specular), ramp.set(i, at.ramp);
+  }
 };
 
-void light_batch(const SceneView& scene, const Camera& camera, Model model, ClassicBatch& batch);
+/// Adds to `light`.
+void light_batch(const SceneView& scene, const Camera& camera, const Material& material,
+                 const SurfaceBatch& points, const ClassicBatch& batch, Lanes<glm::vec3>& light);
 
-/// The layers that `pbr` points have besides their base. All lanes pay for each that one has.
+/// The layers that a `pbr` material has besides its base.
 enum class PbrKind : std::uint8_t { base, sheen, glass, all };
-inline constexpr int pbr_kinds = 4;
 
 inline PbrKind kind_of(const Material& material) {
   const bool sheen = largest(material.sheen) > 0.0f, glass = material.transmission > 0.0f;
@@ -60,11 +62,11 @@ struct Lanes<PbrInputs> {
     return in;
   }
 
-  void set(int i, const PbrInputs& in, PbrKind kind) {
+  void set(int i, const PbrInputs& in, bool only_base) {
     color.set(i, in.color), normal.set(i, in.normal), specular_color.set(i, in.specular_color);
     metallic.set(i, in.metallic), roughness.set(i, in.roughness);
     ior.set(i, in.ior), specular.set(i, in.specular);
-    if (kind == PbrKind::base) return;
+    if (only_base) return;
     transmission.set(i, in.transmission);
     sheen.set(i, in.sheen), sheen_roughness.set(i, in.sheen_roughness);
     clearcoat.set(i, in.clearcoat), clearcoat_roughness.set(i, in.clearcoat_roughness);
@@ -72,16 +74,15 @@ struct Lanes<PbrInputs> {
   }
 };
 
+/// A `pbr` material at each point of a `SurfaceBatch`.
 struct PbrBatch {
-  int count = 0;
   Lanes<PbrInputs> inputs;
-  Lanes<Surface> surface;
-  Lanes<glm::vec3> to_eye;
-  Lanes<float> side, occlusion;
-  Lanes<glm::vec3> light;                 ///< Their emission, to which the rest is added.
-  Lanes<SharpLobe> refracted, reflected;  ///< As in `Onward`.
+  Lanes<float> occlusion;
+  Lanes<SharpLobe> refracted, reflected;  ///< As in `Onward`. They are found for glass.
 };
 
-void light_batch(const SceneView& scene, const Camera& camera, PbrKind kind, PbrBatch& batch);
+/// Adds to `light`.
+void light_batch(const SceneView& scene, const Camera& camera, const Material& material,
+                 const SurfaceBatch& points, PbrBatch& batch, Lanes<glm::vec3>& light);
 
 }  // namespace shadecast

@@ -27,11 +27,11 @@ struct Lanes<Surface> {
   }
 };
 
-/// Camera rays and the triangles that they hit.
+/// Rays, and the places that they hit.
 struct SurfaceBatch {
   int count = 0;
 
-  // What is given, as `locate_on` and `surface_on` take it.
+  // What is given of a triangle, as `locate_on` and `surface_on` take it.
   Lanes<glm::vec2> image_position;
   Lanes<Corners> corners, normals;
   Lanes<float> side, winding, magnitude, least_weight, filter_width;
@@ -40,9 +40,12 @@ struct SurfaceBatch {
   Lanes<glm::vec3> direction;
   Lanes<float> distance;
   Lanes<Surface> surface;
-  Lanes<glm::vec2> weights, across, up;  ///< As in `MapSpot`. The last two only if `filtered`.
+  Lanes<glm::vec2> weights, across, up;  ///< As in `MapSpot`.
 };
 
-void find_surfaces(const Camera& camera, bool filtered, SurfaceBatch& batch);
+/// The directions, distances and weights of camera rays.
+void locate_all(const Camera& camera, SurfaceBatch& batch);
+void find_surfaces(SurfaceBatch& batch);
+void find_footprints(const Camera& camera, SurfaceBatch& batch);
 
 }  // namespace shadecast

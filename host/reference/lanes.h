@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <glm/glm.hpp>
+#include <type_traits>
 
 // Loops over arrays of each component, which call the scalar formulas. The compiler runs them in
 // SIMD lanes. Nothing is fused or reordered, so every processor gets the same bits.
@@ -22,6 +24,7 @@ struct Lanes {
 
   T get(int i) const { return values[i]; }
   void set(int i, T value) { values[i] = value; }
+  void repeat_first() { std::ranges::fill(values, T{values[0]}); }
 };
 
 template <>
@@ -38,6 +41,7 @@ struct Lanes<glm::vec3> {
 
   glm::vec3 get(int i) const { return {x.get(i), y.get(i), z.get(i)}; }
   void set(int i, glm::vec3 v) { x.set(i, v.x), y.set(i, v.y), z.set(i, v.z); }
+  void repeat_first() { x.repeat_first(), y.repeat_first(), z.repeat_first(); }
 };
 
 /// Calls `body(i)` for `count` lanes, and for spare ones up to a whole vector, which hold the
@@ -47,6 +51,12 @@ void for_each_lane(int count, const Body& body) {
   const int whole = (count + 7) & (2 * batch_size - 8);
 #pragma omp simd
   for (int i = 0; i < whole; ++i) body(i);
+}
+
+/// Calls `body` with the flag as a constant. A loop that tests a variable does not run in lanes.
+template <class Body>
+void with_constant(bool flag, const Body& body) {
+  flag ? body(std::true_type{}) : body(std::false_type{});
 }
 
 }  // namespace shadecast

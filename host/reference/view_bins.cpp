@@ -1,23 +1,14 @@
 #include "reference/view_bins.h"
 
 #include <algorithm>
-#include <cstring>
 #include <span>
 
+#include "reference/lanes.h"
 #include "reference/parallel.h"
+#include "reference/sample_lanes.h"
 
 namespace shadecast {
 namespace {
-
-/// Four samples of a row, side by side. Every 64-bit processor has vectors of this width.
-using Lanes = float __attribute__((vector_size(16)));
-constexpr int lane_count = 4;
-
-Lanes lanes_at(const float* values) {
-  Lanes lanes;
-  std::memcpy(&lanes, values, sizeof lanes);
-  return lanes;
-}
 
 /// A thread's words. Clearing only the planes that were used costs less than clearing all.
 class BandWords {
@@ -31,7 +22,7 @@ class BandWords {
     plane_ = lists.plane();
     used_ = lists.word_count();
     // The last lanes of the last row add nothing, but they do it past the end.
-    if (words_.size() < used_ + lane_count) words_.resize(used_ + lane_count);
+    if (words_.size() < used_ + sample_lanes) words_.resize(used_ + sample_lanes);
     return words_.data();
   }
 
@@ -56,7 +47,7 @@ ScreenTriangle ViewBins::screen_triangle(std::uint32_t primitive) const {
   whole_ = whole;
   sample_x_.clear();
   sample_y_.clear();
-  for (int x = whole.first.x; x < whole.last.x + lane_count; ++x) {
+  for (int x = whole.first.x; x < whole.last.x + sample_lanes; ++x) {
     for (int i = 0; i < pattern.count(); ++i) {
       sample_x_.push_back(x + pattern[i].x);
       sample_y_.push_back(pattern[i].y);
@@ -100,23 +91,14 @@ void ViewBins::cover_triangle(const BandCoverer& coverer, std::uint32_t primitiv
     const auto cover_row = [&](int y, Span columns) {
       const std::uint32_t row = lists.slot(lists.first.x, y);
       const int end = (columns.last - lists.first.x) * lists.samples;
-      for (int i = (columns.first - lists.first.x) * lists.samples; i < end; i += lane_count) {
-        const EdgeWeights<Lanes> weights =
-            shape.weights(lanes_at(&sample_x_[i]), static_cast<float>(y) + lanes_at(&sample_y_[i]));
-        const auto covered = weights.cover() & (Lanes{0, 1, 2, 3} < static_cast<float>(end - i));
-        std::uint64_t halves[2];
-        std::memcpy(halves, &covered, sizeof halves);
-        if ((halves[0] | halves[1]) == 0) continue;
-        const Lanes nearness = shape.nearness(weights, orthographic);
-        for (int lane = 0; lane < lane_count; ++lane) {
-          // Without a branch, which would be taken at random.
-          const HitWord word = entry.word(nearness[lane]) & std::int64_t{covered[lane]};
-          entry.opaque() ? lists.add_opaque(row + i + lane, word, FetchMax{})
-                         : lists.add_layer(row + i + lane, word, FetchMax{});
-        }
+      for (int i = (columns.first - lists.first.x) * lists.samples; i < end; i += sample_lanes) {
+        const EdgeWeights<Floats> weights = shape.weights(
+            load<Floats>(&sample_x_[i]), static_cast<float>(y) + load<Floats>(&sample_y_[i]));
+        add_samples(lists, row + i, entry, shape.nearness(weights, orthographic),
+                    weights.cover() & (Ints{0, 1, 2, 3, 4, 5, 6, 7} < end - i));
       }
     };
-    if (box.columns.size() * lists.samples <= 3 * lane_count) {
+    if (box.columns.size() * lists.samples <= 2 * sample_lanes) {
       for (int y = box.rows.first; y < box.rows.last; ++y) cover_row(y, box.columns);
       return;
     }
@@ -125,24 +107,35 @@ void ViewBins::cover_triangle(const BandCoverer& coverer, std::uint32_t primitiv
   });
 }
 
-[[gnu::flatten]] HitLists ViewBins::list(int top) const {
+IN_LANES void ViewBins::cover_all(std::span<const std::uint32_t> bin, const HitLists& lists) const {
+  const BandCoverer coverer{*objects_, *camera_, *pattern_, lists};
+  const GeometryView& geometry = objects_->geometry;
+  const Projection projection(*camera_);
+  for (std::size_t i = 0; i < bin.size(); ++i) {
+    // A band's triangles may lie anywhere in memory, and waiting for them took half the time.
+    constexpr std::size_t ahead = 6;
+    if (i + 2 * ahead < bin.size() && !geometry.is_sphere(bin[i + 2 * ahead])) {
+      __builtin_prefetch(&geometry.triangles[bin[i + 2 * ahead]]);
+      const glm::uvec3 corners = geometry.triangles[bin[i + ahead]].corners;
+      for (int k = 0; k < 3; ++k) __builtin_prefetch(&corners_[corners[k]]);
+    }
+    if (geometry.is_sphere(bin[i])) {
+      const Sphere& sphere = geometry.spheres[geometry.sphere_index(bin[i])];
+      coverer.cover_sphere(bin[i], coverer.box_of(projection, sphere));
+    } else {
+      cover_triangle(coverer, bin[i]);
+    }
+  }
+}
+
+HitLists ViewBins::list(int top) const {
   thread_local BandWords words;
   HitLists lists = whole_;
   lists.first.y = std::max(top, whole_.first.y);
   lists.last.y = std::min(top + band_height, whole_.last.y);
   lists.words = words.take(lists);
-  const BandCoverer coverer{*objects_, *camera_, *pattern_, lists};
-  const GeometryView& geometry = objects_->geometry;
-  const Projection projection(*camera_);
   for (std::size_t bin = top / band_height; bin < bins_.size(); bin += bands_) {
-    for (const std::uint32_t i : bins_[bin]) {
-      if (geometry.is_sphere(i)) {
-        coverer.cover_sphere(
-            i, coverer.box_of(projection, geometry.spheres[geometry.sphere_index(i)]));
-      } else {
-        cover_triangle(coverer, i);
-      }
-    }
+    cover_all(bins_[bin], lists);
   }
   return lists;
 }

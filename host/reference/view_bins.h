@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "raster/cover.h"
@@ -8,6 +10,13 @@ namespace shadecast {
 
 /// The rows that one task draws. Their lists stay in a core's cache.
 inline constexpr int band_height = 8;
+
+/// One thread has a band to itself.
+struct PlainFetchMax {
+  HitWord operator()(HitWord& word, HitWord value) const {
+    return std::exchange(word, word > value ? word : value);
+  }
+};
 
 /// One view's primitives, sorted into the bands that they may cover.
 class ViewBins {
@@ -21,16 +30,10 @@ class ViewBins {
   HitLists list(int top) const;
 
  private:
-  struct FetchMax {
-    HitWord operator()(HitWord& word, HitWord value) const {
-      const HitWord old = word;
-      word = old > value ? old : value;
-      return old;
-    }
-  };
-  using BandCoverer = Coverer<FetchMax>;
+  using BandCoverer = Coverer<PlainFetchMax>;
 
   ScreenTriangle screen_triangle(std::uint32_t primitive) const;
+  void cover_all(std::span<const std::uint32_t> bin, const HitLists& lists) const;
   void cover_triangle(const BandCoverer& coverer, std::uint32_t primitive) const;
 
   const ObjectsView* objects_ = nullptr;
