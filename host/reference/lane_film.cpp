@@ -12,11 +12,12 @@ void develop_with(ImageSettings image, std::span<const glm::vec4> sums, Rgba8* p
     image.linear = linear;
     const std::size_t count = sums.size();
 #pragma omp simd
-    for (std::size_t i = 0; i < count; ++i) [&] {
-      FilmPixel<features> film(image, true);
-      film.add(sums[i]);
-      pixels[i] = film.develop();
-    }();
+    for (std::size_t i = 0; i < count; ++i)
+      [&] {
+        FilmPixel<features> film(image, true);
+        film.add(sums[i]);
+        pixels[i] = film.develop();
+      }();
   });
 }
 

@@ -41,9 +41,11 @@ inline void add_samples(const HitLists& lists, std::uint32_t place, const HitEnt
   static_assert(std::endian::native == std::endian::little);
   const HitWord rest = entry.word(0.0f);
   const Ints low = covered & static_cast<std::int32_t>(rest);
-  const Ints high = covered & (reinterpret_cast<Ints>(nearness) | static_cast<std::int32_t>(rest >> 32));
+  const Ints high =
+      covered & (reinterpret_cast<Ints>(nearness) | static_cast<std::int32_t>(rest >> 32));
   auto left = reinterpret_cast<Words>(__builtin_shufflevector(low, high, 0, 8, 1, 9, 2, 10, 3, 11));
-  auto right = reinterpret_cast<Words>(__builtin_shufflevector(low, high, 4, 12, 5, 13, 6, 14, 7, 15));
+  auto right =
+      reinterpret_cast<Words>(__builtin_shufflevector(low, high, 4, 12, 5, 13, 6, 14, 7, 15));
   HitWord* kept = lists.words + place;
   if (!entry.opaque()) {
     for (int number = 0; number < listed_layers && any_set(left | right); ++number) {
@@ -54,7 +56,8 @@ inline void add_samples(const HitLists& lists, std::uint32_t place, const HitEnt
     return;
   }
   using Bits = std::uint32_t __attribute__((vector_size(4 * sample_lanes)));
-  const Ints old = __builtin_shufflevector(load<Ints>(kept), load<Ints>(kept + 4), 1, 3, 5, 7, 9, 11, 13, 15);
+  const Ints old =
+      __builtin_shufflevector(load<Ints>(kept), load<Ints>(kept + 4), 1, 3, 5, 7, 9, 11, 13, 15);
   if (any_set(too_close(reinterpret_cast<Bits>(old), reinterpret_cast<Bits>(high)))) [[unlikely]] {
     for (int i = 0; i < 4; ++i) {
       lists.add_opaque(place + i, left[i], PlainFetchMax{});

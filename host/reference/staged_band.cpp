@@ -46,8 +46,8 @@ class SeenPixels {
   }
 
   template <Features features>
-  [[gnu::noinline, gnu::flatten]] void walk(const Band& band, const EmbreeTracer& tracer, PixelHits hits,
-                                  glm::ivec2 at, std::uint32_t sum) {
+  [[gnu::noinline, gnu::flatten]] void walk(const Band& band, const EmbreeTracer& tracer,
+                                            PixelHits hits, glm::ivec2 at, std::uint32_t sum) {
     const SceneView& scene = band.scene;
     const int width = bundle_width(scene, Sampling::lit);
     for (int i = 0; i < scene.image.samples; i += width) {
@@ -70,7 +70,8 @@ class SeenPixels {
         if (hits.sees_nothing(samples)) continue;
         const std::uint32_t sum = open(band, x, y);
         ShadingSite site{.position = glm::vec2(x, y) + middle, .weight = samples, .count = samples};
-        if (hits.sees_one_face(samples) && read_hit(band.scene.geometry, hits.opaque(0), site.hit) &&
+        if (hits.sees_one_face(samples) &&
+            read_hit(band.scene.geometry, hits.opaque(0), site.hit) &&
             (samples == 1 || may_share(band.scene, band.camera, site.hit))) {
           shading_.add(site, sum);
         } else {

@@ -172,7 +172,9 @@ inline void StagedShading::deliver(const Entry& entry, glm::vec3 light) {
       chains_.emplace_back(band_->scene, band_->camera.ray_through(entry.position), hit);
     }
     Chain<features>& chain = chains_[entry.chain];
-    const Onward onward = is_glass ? Onward{.refracted = pbr_.refracted.get(i), .reflected = pbr_.reflected.get(i)} : Onward{};
+    const Onward onward =
+        is_glass ? Onward{.refracted = pbr_.refracted.get(i), .reflected = pbr_.reflected.get(i)}
+                 : Onward{};
     if (chain.advance(context, point_at(hit, i, mapped), light_.get(i), onward)) {
       entry.primitive = chain.at.hit.primitive;
       entry.part = chain.at.hit.part;

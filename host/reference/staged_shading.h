@@ -20,8 +20,14 @@ class StagedShading {
     const bool is_sphere = band_->scene.geometry.is_sphere(site.hit.primitive);
     const Source source = is_sphere ? Source::sphere : Source::camera;
     Queue& queue = queue_for(site.hit, source);
-    queue.entries[queue.count] = {site.hit.primitive, site.hit.part, site.position, sum,
-                                  site.weight,        no_chain,      static_cast<std::uint8_t>(site.count), site.hit.back};
+    queue.entries[queue.count] = {site.hit.primitive,
+                                  site.hit.part,
+                                  site.position,
+                                  sum,
+                                  site.weight,
+                                  no_chain,
+                                  static_cast<std::uint8_t>(site.count),
+                                  site.hit.back};
     if (++queue.count == batch_size) shade(queue);
     if (chains_.size() > most_chains) finish();
   }
