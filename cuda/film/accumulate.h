@@ -66,13 +66,14 @@ class FilmPixel {
                        : sample.over(background());
   }
 
-  HOST_DEVICE Rgba8 develop() const {
+  /// What is no colour stays linear.
+  HOST_DEVICE Rgba8 develop(bool is_color = true) const {
     glm::vec4 mean = sum_ * (1.0f / image_.samples);
     if (develops()) mean = developed(mean, image_);
     if (is_picture_ && (!tinted || develops())) {
       mean += (1.0f - mean.a) * background().a * glm::vec4(glm::vec3(background()), 1.0f);
     }
-    return resolve(mean, image_.linear);
+    return resolve(mean, is_color && image_.linear);
   }
 
  private:

@@ -13,7 +13,9 @@ struct ImageSettings {
   bool linear = true;          ///< Lighting works in linear light, and pixels are encoded to sRGB.
   bool normals_in_camera_space = false;
   bool normals_z_up = false;  ///< For a world that has +Z where ours has +Y.
-  float depth_scale = 1.0f;   ///< Scene units for each unit of render space.
+  bool positions_z_up = false;
+  glm::vec3 origin{0.0f};    ///< Of render space, in scene units.
+  float depth_scale = 1.0f;  ///< Scene units for each unit of render space.
   ToneMap tone_map = ToneMap::none;
   float gain = 1.0f;              ///< The exposure, as a factor.
   float brightest_sample = 1.0f;  ///< Before the gain.

@@ -18,6 +18,18 @@ constexpr const PassRow& row_of(Pass pass) { return pass_table[static_cast<int>(
 template <Pass pass>
 inline constexpr Sampling sampling_of = row_of(pass).sampling;
 
+/// One bit for each pass, since a kernel cannot read the table.
+inline constexpr unsigned color_passes = [] {
+  unsigned bits = 0;
+  for (const PassRow& row : pass_table)
+    bits |= (row.is_color ? 1U : 0U) << static_cast<unsigned>(row.value);
+  return bits;
+}();
+
+HOST_DEVICE constexpr bool is_color(Pass pass) {
+  return (color_passes >> static_cast<unsigned>(pass) & 1U) != 0;
+}
+
 /// Calls `visit(PassTag<pass>())` for each pass.
 template <std::size_t index = 0, class Visit>
 HOST_DEVICE void for_each_pass(const Visit& visit) {
@@ -38,6 +50,7 @@ class PassSet {
     for (const Pass pass : passes) add(pass);
   }
   void add(Pass pass) { bits_ |= 1U << static_cast<unsigned>(pass); }
+  void remove(Pass pass) { bits_ &= ~(1U << static_cast<unsigned>(pass)); }
   bool has(Pass pass) const { return (bits_ >> static_cast<unsigned>(pass) & 1U) != 0; }
 
   /// In the table's order.

@@ -10,7 +10,17 @@
 
 namespace shadecast {
 
-enum class Pass : std::uint8_t { color, albedo, normal, depth, id };
+enum class Pass : std::uint8_t {
+  color,
+  albedo,
+  normal,
+  depth,
+  id,
+  position,
+  material,
+  flow,
+  float_normal
+};
 
 enum class Scalar : std::uint8_t { uint8, float32, int32 };
 
@@ -22,11 +32,13 @@ enum class Sampling : std::uint8_t {
 
 /// The files that a pass may go to.
 enum class Storage : std::uint8_t {
-  picture,   ///< PNG or JPEG.
-  png,       ///< RGBA.
-  distance,  ///< .npy, EXR or 16-bit PNG, as --depth-format says.
-  label,     ///< 16-bit PNG, or .npy past 65,535.
-  array,     ///< .npy.
+  picture,    ///< PNG or JPEG.
+  png,        ///< RGBA.
+  distance,   ///< .npy, EXR or 16-bit PNG, as --depth-format says.
+  point,      ///< .npy or EXR, as --position-format says.
+  direction,  ///< .npy, EXR or 16-bit PNG, as --normal-format says.
+  label,      ///< 16-bit PNG, or .npy past 65,535.
+  array,      ///< .npy.
 };
 
 /// What a user's shader gives a pass besides its coverage. Its stand-in material gives the rest.
@@ -40,6 +52,7 @@ struct PassRow {
   Sampling sampling;
   Storage storage;
   FromShader from_shader = FromShader::nothing;
+  bool is_color = from_shader != FromShader::nothing;  ///< Its bytes are encoded as the picture's.
 
   constexpr std::size_t pixel_bytes() const { return channels * (scalar == Scalar::uint8 ? 1 : 4); }
 };
@@ -51,6 +64,10 @@ inline constexpr PassRow pass_table[] = {
     {"normal", Pass::normal, Scalar::uint8, 4, Sampling::centre, Storage::png},
     {"depth", Pass::depth, Scalar::float32, 1, Sampling::centre, Storage::distance},
     {"id", Pass::id, Scalar::int32, 1, Sampling::centre, Storage::label},
+    {"position", Pass::position, Scalar::float32, 3, Sampling::centre, Storage::point},
+    {"material", Pass::material, Scalar::uint8, 4, Sampling::blended, Storage::png},
+    {"flow", Pass::flow, Scalar::float32, 2, Sampling::centre, Storage::array},
+    {"float_normal", Pass::float_normal, Scalar::float32, 3, Sampling::centre, Storage::direction},
 };
 
 template <Pass pass>
@@ -59,10 +76,13 @@ struct PassTag {};
 /// What the function of a `centre` pass is given.
 struct CentreHit {
   const ImageSettings& image;
+  const GeometryView& geometry;
   const Camera& camera;
   Ray ray;
   Hit hit;
   glm::vec3 normal;  ///< As shaded: with its normal map, or from a user's shader.
+
+  HOST_DEVICE glm::vec3 position() const { return ray.origin + hit.distance * ray.direction; }
 };
 
 template <Features features>
@@ -71,10 +91,54 @@ HOST_DEVICE glm::vec3 pass_value(PassTag<Pass::albedo>, const MaterialPoint<feat
   return point.albedo(to_eye);
 }
 
+/// Roughness in green and metalness in blue, as in glTF. A classic model is no metal, and has the
+/// roughness whose highlight is as wide as its own (Walter et al. 2007, section 5.2).
+template <Features features>
+HOST_DEVICE glm::vec3 pass_value(PassTag<Pass::material>, const MaterialPoint<features>& point,
+                                 glm::vec3) {
+  if (point.is_pbr()) {
+    const PbrInputs in = point.pbr_inputs();
+    return {0.0f, in.roughness, in.metallic};
+  }
+  const Material& material = point.material;
+  const bool is_matte = material.shininess <= 1.0f || largest(material.specular) == 0.0f;
+  return {0.0f, is_matte ? 1.0f : sqrtf(sqrtf(2.0f / (material.shininess + 2.0f))), 0.0f};
+}
+
+HOST_DEVICE inline glm::vec3 with_z_up(glm::vec3 v) { return {v.x, -v.z, v.y}; }
+
+HOST_DEVICE inline glm::vec3 pass_value(PassTag<Pass::float_normal>, const CentreHit& at) {
+  if (at.image.normals_in_camera_space) return at.camera.to_camera(at.normal);
+  return at.image.normals_z_up ? with_z_up(at.normal) : at.normal;
+}
+
 HOST_DEVICE inline Rgba8 pass_value(PassTag<Pass::normal>, const CentreHit& at) {
-  glm::vec3 normal = at.image.normals_in_camera_space ? at.camera.to_camera(at.normal) : at.normal;
-  if (at.image.normals_z_up) normal = {normal.x, -normal.z, normal.y};
-  return to_bytes({0.5f * normal + 0.5f, 1.0f}, false);
+  return to_bytes({0.5f * pass_value(PassTag<Pass::float_normal>(), at) + 0.5f, 1.0f}, false);
+}
+
+HOST_DEVICE inline glm::vec3 pass_value(PassTag<Pass::position>, const CentreHit& at) {
+  const glm::vec3 position = at.position() * at.image.depth_scale + at.image.origin;
+  return at.image.positions_z_up ? with_z_up(position) : position;
+}
+
+/// Pixels to the right and down. A point that passes behind the camera has no next place, and 0.
+HOST_DEVICE inline glm::vec2 pass_value(PassTag<Pass::flow>, const CentreHit& at) {
+  const GeometryView& geometry = at.geometry;
+  if (geometry.motions.empty()) return glm::vec2(0.0f);
+  const std::uint32_t primitive = at.hit.primitive;
+  const glm::vec3 motion = at.camera.to_camera(
+      geometry.is_sphere(primitive)
+          ? geometry.motions[geometry.positions.size() + geometry.sphere_index(primitive)]
+          : interpolate(geometry.motions, geometry.triangles[primitive].corners, at.hit));
+  glm::vec2 shift(motion);
+  if (!at.camera.orthographic) {
+    // The difference of the two projections, in a form that is exactly 0 without motion.
+    const glm::vec3 now = at.camera.to_camera(at.hit.distance * at.ray.direction);
+    const float next_depth = -(now.z + motion.z);
+    shift = next_depth > 0.0f ? (shift - glm::vec2(now) * (motion.z / now.z)) / next_depth
+                              : glm::vec2(0.0f);
+  }
+  return glm::vec2(shift.x, 0.0f - shift.y) / at.camera.pixel_size;
 }
 
 HOST_DEVICE inline float pass_value(PassTag<Pass::depth>, const CentreHit& at) {

@@ -72,6 +72,9 @@ struct GeometryArrays {
   Array<std::uint32_t> sphere_parts;
   Array<glm::vec4> sphere_colors;  ///< May be empty.
 
+  /// How far each vertex, and then each sphere, moves until the next frame. May be empty.
+  Array<glm::vec3> motions;
+
   Array<Part> parts;
   Array<SharedMesh> meshes;
   Array<MeshInstance> instances;
@@ -90,6 +93,7 @@ void for_each_array(Visit visit, Sets&... sets) {
   visit(sets.spheres...);
   visit(sets.sphere_parts...);
   visit(sets.sphere_colors...);
+  visit(sets.motions...);
   visit(sets.parts...);
   visit(sets.meshes...);
   visit(sets.instances...);

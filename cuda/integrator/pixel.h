@@ -41,7 +41,7 @@ HOST_DEVICE Rgba8 sampled_pixel(const SceneView& scene, const Tracer& tracer, co
                                                 lists, sampling, {x, y, sample}};
     film.add({0.0f, 0.0f, 0.0f, bundle.walk(width, shade)});
   }
-  return film.develop();
+  return film.develop(is_color(pass));
 }
 
 }  // namespace shadecast

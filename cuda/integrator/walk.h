@@ -116,8 +116,12 @@ struct Walker {
 /// Where a walk for the `centre` passes ended.
 HOST_DEVICE inline CentreHit centre_hit(const SceneView& scene, const Camera& camera, int x, int y,
                                         const Walk& walk) {
-  return {scene.image, camera, camera.ray_through(glm::vec2(x, y) + 0.5f),
-          walk.ended() ? walk.hit : Hit{}, walk.sum};
+  return {scene.image,
+          scene.geometry,
+          camera,
+          camera.ray_through(glm::vec2(x, y) + 0.5f),
+          walk.ended() ? walk.hit : Hit{},
+          walk.sum};
 }
 
 template <Features features, class Tracer>
@@ -127,7 +131,8 @@ HOST_DEVICE CentreHit centre_hit(const SceneView& scene, const Tracer& tracer, c
                                         lists);
   Walk walk;
   if (camera.may_see(x, y)) walker.advance(walk, NoneForeign{});
-  return {scene.image, camera, walker.ray, walk.ended() ? walk.hit : Hit{}, walk.sum};
+  return {scene.image, scene.geometry, camera, walker.ray, walk.ended() ? walk.hit : Hit{},
+          walk.sum};
 }
 
 }  // namespace shadecast

@@ -17,6 +17,8 @@ using Vector = std::vector<T>;
 /// What a BVH is built over.
 struct Geometry : GeometryArrays<Vector> {
   Box bounds;
+  /// One token for all the frames of an animation, whose trees can be refitted. Otherwise null.
+  std::shared_ptr<const void> animation;
 
   std::uint32_t flat_triangles() const {
     return meshes.empty() ? triangles.size() : meshes[0].first_triangle;

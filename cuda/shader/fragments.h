@@ -187,7 +187,7 @@ HOST_DEVICE void store_walks(const SceneView& scene, const Camera& camera, Purpo
   }
   FilmPixel<direct_features, true> film(scene.image, purpose.sampling == Sampling::lit);
   for (int i = 0; i < scene.image.samples; ++i) film.add(walk_of(i));
-  images.store(purpose.pass, pixel, film.develop());
+  images.store(purpose.pass, pixel, film.develop(is_color(purpose.pass)));
 }
 
 }  // namespace shadecast

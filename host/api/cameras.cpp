@@ -99,8 +99,13 @@ std::vector<v1::Camera> v1::Scene::cameras(const std::string& views,
   ViewPlan plan = plan_of(views);
   plan.elevation_degrees = range_of("elevation", options.elevation_degrees, allowed_elevations);
   plan.distance = range_of("distance", options.distance, allowed_distances);
+  plan.fov_degrees = range_of("fov", options.fov_degrees, allowed_fovs);
+  plan.fit = options.fit ? Fit::own_sphere : Fit::usual;
   plan.seed = options.seed;
-  if (!plan.orbits() && (plan.elevation_degrees || plan.distance)) {
+  if (options.fit && plan.distance) wrong_argument("give a distance or fit, not both");
+  if (plan.fov_degrees && !plan.given.empty() && plan.given[0].lens)
+    wrong_argument("fov: {} gives the lens", views);
+  if (!plan.orbits() && (plan.elevation_degrees || plan.distance || options.fit)) {
     wrong_argument("elevation and distance are for views such as sphere:24, not for \"{}\"", views);
   }
   std::vector<Camera> cameras;

@@ -15,7 +15,8 @@ namespace shadecast::v1 {
 namespace {
 
 shadecast::Pass inner(Pass pass) {
-  static_assert(static_cast<int>(Pass::id) == static_cast<int>(shadecast::Pass::id));
+  static_assert(static_cast<int>(Pass::float_normal) ==
+                static_cast<int>(shadecast::Pass::float_normal));
   if (static_cast<std::size_t>(pass) >= pass_count) {
     wrong_argument("there is no pass {}", static_cast<int>(pass));
   }
@@ -90,6 +91,9 @@ std::vector<Images> Scene::render(std::span<const Camera> cameras, const RenderO
     passes.add(inner(pass));
   }
   if (options.passes.empty()) wrong_argument("passes: give at least one");
+  if (passes.has(shadecast::Pass::flow) && !state_->has_frames) {
+    wrong_argument("passes: flow is the motion until the next frame; set \"frames\" first");
+  }
   scene.image.normals_in_camera_space = options.normals_in_camera_space;
 
   Images::State layout{.views = static_cast<int>(views.size()),

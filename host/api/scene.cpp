@@ -5,6 +5,7 @@
 #include "api/state.h"
 #include "api/wrong_argument.h"
 #include "io/error.h"
+#include "io/json.h"
 #include "render/backend.h"
 #include "scene/repair/normals.h"
 #include "scene/repair/repair.h"
@@ -27,9 +28,10 @@ std::vector<Setting> inner(const Settings& settings) {
 }
 
 SceneOptions asset_options(const Options& options) {
-  SceneOptions result{.up = {options.z_up ? "z" : ""},
-                      .settings = inner(options.settings),
-                      .load = {{.readable_folders = options.allow_read}, options.strict}};
+  SceneOptions result{
+      .up = {options.z_up ? "z" : ""},
+      .settings = inner(options.settings),
+      .load = {{.readable_folders = options.allow_read, .clips = true}, options.strict}};
   if (!options.scene_template.empty()) result.scene_template = options.scene_template;
   try {
     for (const std::string& limit : options.limits) result.load.import.limits.set(limit);
@@ -78,9 +80,14 @@ void Scene::State::adopt(SceneDocument changed) {
   const bool relative = has_relative_paths(description);
   if (main_asset) name_asset(description, *main_asset);
   Assets in_use = read_into_memory(description, assets, scene_options.load.import);
+  const std::shared_ptr<const Asset> first = description.objects[0].asset;
   placed = main_asset ? place_asset(loader, std::move(description), !normalize)
                       : place_scene(loader, std::move(description));
   assets = std::move(in_use);
+  clips.clear();
+  for (const auto& clip : clips_of(first.get()))
+    clips.push_back({clip.name, clip.start(), clip.end()});
+  has_frames = changed.has("frames");
   working_folder = relative ? here : Path();
   document = std::move(changed);
 }
@@ -103,6 +110,20 @@ Scene Scene::load(const std::filesystem::path& path, const Options& options) {
   if (path.empty()) wrong_argument("the path is empty; name a scene or an asset");
   const SceneOptions given = asset_options(options);
   return Scene(make_guest<State>(options, given, asset_document(given), MainAsset{path}));
+}
+
+Scene Scene::from_bytes(std::span<const std::byte> bytes, std::string_view format,
+                        const Options& options) {
+  const Visit visit;
+  const Path name = fmt::format("bytes.{}", format.substr(format.starts_with('.') ? 1 : 0));
+  if (name.has_parent_path() || !is_asset_name(name))
+    wrong_argument("format: expected an extension such as glb or obj, got \"{}\"", format);
+  const SceneOptions given = asset_options(options);
+  given.load.import.limits.file_bytes.require(static_cast<double>(bytes.size()), name.native());
+  const Blob copy = Blob::from({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  return Scene(make_guest<State>(
+      options, given, asset_document(given),
+      MainAsset{name, std::make_shared<const Asset>(load_asset(name, given.load.import, copy))}));
 }
 
 Scene Scene::from_json(std::string_view text, const Options& options) {
@@ -133,6 +154,27 @@ void Scene::set(const Settings& settings) {
   state_->adopt(with_settings(state_->document, inner(settings), state_->scene_options));
 }
 
+Settings Scene::vary(const std::vector<std::string>& variations, std::uint64_t seed,
+                     std::optional<std::size_t> view) {
+  const Visit visit;
+  state_->refuse_while_rendering();
+  SceneOptions options = state_->scene_options;
+  try {
+    for (const std::string& text : variations)
+      options.variations.push_back(Variation::parse("vary", text));
+    options = with_variations_fitted(std::move(options), state_->document);
+  } catch (const UsageError& error) {
+    throw std::invalid_argument(error.what());
+  }
+  const std::vector<Setting> drawn = draw_settings(
+      options.variations, seed, Path(state_->placed.scene.name).filename().native(), view);
+  state_->adopt(with_settings(state_->document, drawn, options));
+  Settings settings;
+  const Json values = settings_json(drawn);
+  for (const auto& [key, value] : values.items()) settings.emplace_back(key, json_line(value));
+  return settings;
+}
+
 std::string Scene::backend_warning() const { return state_->processor.warning; }
 
 Info Scene::info() const {
@@ -142,12 +184,13 @@ Info Scene::info() const {
   Info info{state_->renderer->on_gpu() ? "cuda" : "cpu",
             state_->renderer->hardware(),
             shapes.geometry->triangle_count(),
-            shapes.geometry->spheres.size(),
+            shapes.geometry->spheres.size() + state_->placed.scene.hidden_water,
             {low.x, low.y, low.z},
             {high.x, high.y, high.z}};
   for (const Repair& repair : state_->placed.scene.repairs) {
     info.repairs.emplace_back(repair.kind, repair.detail);
   }
+  info.clips = state_->clips;
   return info;
 }
 

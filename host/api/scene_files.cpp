@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "scene/look/shader_materials.h"
-#include "session/loader.h"
+#include "session/documents.h"
 
 namespace shadecast {
 
@@ -31,12 +31,8 @@ Assets read_into_memory(SceneDescription& description, const Assets& known,
 }
 
 bool has_relative_paths(const SceneDescription& description) {
-  std::vector<Path> files;
+  std::vector<Path> files = named_files(description);
   for (const Stamp& file : shader_files(description)) files.push_back(file.path);
-  for (const ObjectDescription& object : description.objects) files.push_back(object.file);
-  for (const SourceImage& image : description.images) files.emplace_back(image.name);
-  if (const auto& sky = description.environment; sky && sky->image)
-    files.emplace_back(sky->image->name);
   return std::ranges::any_of(files,
                              [](const Path& file) { return !file.empty() && file.is_relative(); });
 }

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "api/wrong_argument.h"
+#include "image/encode.h"
 
 namespace shadecast {
 namespace {
@@ -56,6 +57,30 @@ void check_values(const v1::Shape& shape, std::string_view name) {
   }
 }
 
+/// Adds a material for the texture, which goes the way of every other: as a file's bytes.
+int add_texture(const v1::Shape& shape, const std::string& name, const Limits& limits,
+                Asset& asset) {
+  if (shape.texture.empty()) return -1;
+  if (shape.uvs.empty()) wrong_argument("{}: a texture needs uvs", name);
+  const std::size_t row = std::size_t{4} * std::max(shape.texture_width, 0);
+  if (row == 0 || shape.texture.size() % row != 0) {
+    wrong_argument("{}: texture: {} bytes are no whole rows of {} RGBA pixels", name,
+                   shape.texture.size(), shape.texture_width);
+  }
+  // The encoder counts bytes in an int.
+  const Limit pixels{limits.texture_pixels.name,
+                     std::min<std::uint64_t>(limits.texture_pixels.value, 1 << 28), 1 << 28};
+  pixels.require(static_cast<double>(shape.texture.size()) / 4.0, name);
+  const ImageSize size{shape.texture_width, static_cast<int>(shape.texture.size() / row)};
+  SourceMaterial material{.name = name, .alpha_from_texture = true};
+  material.values.color_map.texture = static_cast<int>(asset.images.size());
+  asset.images.push_back(
+      {name, Blob::from(encode_png(png_head(size, PngLayout::rgba8), size, PngLayout::rgba8,
+                                   shape.texture.data(), Effort::fast))});
+  asset.materials.push_back(std::move(material));
+  return static_cast<int>(asset.materials.size()) - 1;
+}
+
 }  // namespace
 
 Asset asset_from_shapes(std::span<const v1::Shape> shapes, const Limits& limits) {
@@ -81,7 +106,8 @@ Asset asset_from_shapes(std::span<const v1::Shape> shapes, const Limits& limits)
                             .colors = grouped<glm::vec4>(shape.colors),
                             .triangles = grouped<glm::uvec3>(shape.faces),
                             .points = shape.faces.empty(),
-                            .radii = grouped<float>(shape.radii)});
+                            .radii = grouped<float>(shape.radii),
+                            .material = add_texture(shape, name, limits, asset)});
   }
   return asset;
 }

@@ -37,11 +37,13 @@ struct Scene::State {
   SceneOptions scene_options;
   Assets assets;
   Path working_folder;  ///< That the document's paths rely on. Empty if none is relative.
+  std::vector<Clip> clips;
   SceneLoader loader;
   SceneDocument document;
   PlacedScene placed;
   Processor processor;
   std::unique_ptr<Renderer> renderer;
+  bool has_frames = false;
   bool rendering = false;
 };
 

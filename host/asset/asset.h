@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "asset/animation.h"
 #include "asset/bounds.h"
 #include "asset/provenance.h"
-#include "asset/rig.h"
 #include "io/error.h"
 #include "material/material.h"
 
@@ -35,8 +35,10 @@ struct Mesh {
   /// Set by `repair` where stray points or invisible surfaces lie outside it. It may be empty.
   std::optional<Bounds> core;
 
-  int material = -1;  ///< Into `Asset::materials`; -1 is the default material.
-  Rig rig;            ///< `pose` applies and removes it.
+  int material = -1;      ///< Into `Asset::materials`; -1 is the default material.
+  Rig rig;                ///< `pose` applies and removes it.
+  bool deformed = false;  ///< By a clip, which may also collapse a part of it for a while.
+  std::vector<glm::dvec3> next_positions;  ///< In the next frame, if they differ.
 };
 
 /// A mesh placed in the asset's space. Each is one part in the id pass.
@@ -44,6 +46,14 @@ struct Instance {
   std::size_t mesh = 0;
   glm::dmat4 transform{1.0};
   bool joins_previous = false;  ///< In the file the two are one object, of several materials.
+
+  /// Animated files hide a part by scaling it to nothing.
+  bool is_hidden() const {
+    const glm::dmat3 m(transform);
+    const glm::dvec3 zero(0.0);
+    return glm::cross(m[0], m[1]) == zero && glm::cross(m[1], m[2]) == zero &&
+           glm::cross(m[2], m[0]) == zero;
+  }
 };
 
 /// A material as a file gives it, before the scene's colour space and `--model` apply.
@@ -78,6 +88,17 @@ struct Repair {
   throw Error("{}: {}: {}; mend the file, or leave out --strict", name, repair.kind, repair.detail);
 }
 
+struct Atom {
+  std::uint32_t chain : 31;  ///< Numbered in the order of first appearance.
+  std::uint32_t is_water : 1;
+};
+
+/// A time in a clip.
+struct Moment {
+  std::string clip;
+  double seconds = 0.0;
+};
+
 /// What an importer makes of a file.
 struct Asset {
   std::vector<Mesh> meshes;
@@ -87,6 +108,16 @@ struct Asset {
   std::vector<Repair> repairs;
   Stamp file;  ///< Its own, if it came from one.
   Provenance others;
+
+  std::shared_ptr<const Animation> animation;  ///< Null unless clips were asked for and found.
+  std::vector<Atom> atoms;  ///< Of a structure's one mesh, if its file has residues and chains.
+  /// Whether each object that shows it has choices to make, before it can be repaired.
+  bool has_choices() const { return animation || !atoms.empty(); }
+
+  // What was chosen.
+  std::optional<Moment> moment;
+  std::vector<glm::dmat4> next_transforms;  ///< Of each instance, if there is a next frame.
+  std::size_t hidden_water = 0;
 };
 
 }  // namespace shadecast

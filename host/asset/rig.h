@@ -16,7 +16,8 @@ using UvSets = std::array<std::vector<glm::vec2>, max_uv_sets>;
 
 /// Offsets from the mesh at rest.
 struct MorphTarget {
-  double weight = 0.0;
+  double weight = 0.0;     ///< In the default pose.
+  std::size_t number = 0;  ///< By which a clip gives it another.
   std::vector<glm::vec3> positions;
   std::vector<glm::vec3> normals;
   std::vector<glm::vec4> tangents;
@@ -36,7 +37,10 @@ using JointMatrices = std::shared_ptr<const std::vector<glm::dmat4>>;
 struct Rig {
   std::vector<MorphTarget> targets;
   std::vector<JointSet> joint_sets;
-  JointMatrices joint_matrices;  ///< Null without a skin.
+  JointMatrices joint_matrices;  ///< Of the default pose. Null without a skin.
+  // In an `Animation`, the skin, and the node whose channels weight the targets.
+  int skin = -1;
+  int node = -1;
 };
 
 }  // namespace shadecast

@@ -13,6 +13,7 @@ void for_each_attribute(Mesh& mesh, Visit visit) {
     if (!values.empty()) visit(values);
   };
   present(mesh.positions);
+  present(mesh.next_positions);
   present(mesh.normals);
   present(mesh.tangents);
   for (auto& uvs : mesh.uvs) present(uvs);

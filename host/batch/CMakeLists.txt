@@ -1,11 +1,11 @@
 add_library(shadecast_batch STATIC
   cameras/camera_files.cpp cameras/surface.cpp cameras/write_colmap.cpp
-  inputs/folder_walk.cpp inputs/input_stream.cpp inputs/list_reader.cpp
+  inputs/folder_walk.cpp inputs/input_stream.cpp inputs/list_reader.cpp inputs/metadata_reader.cpp
   job/job.cpp job/recipe.cpp job/sweep.cpp
   pictures/animation.cpp pictures/sheet.cpp pictures/thumbnail.cpp
   report/entry.cpp report/gallery.cpp report/html.cpp report/report.cpp
   run/lane.cpp run/ledger.cpp run/progress.cpp run/render_asset.cpp run/renderer_pool.cpp
-  run/stored_look.cpp run/supervisor.cpp run/worker.cpp
+  run/pipeline_list.cpp run/staging.cpp run/stored_look.cpp run/supervisor.cpp run/worker.cpp
   store/archive.cpp store/failure_log.cpp store/folder.cpp store/output_file.cpp store/record.cpp
   store/tar_format.cpp)
 shadecast_exports(shadecast_batch PUBLIC .)

@@ -7,14 +7,18 @@
 
 #include "cli/picture_options.h"
 #include "scene/read/option_text.h"
+#include "session/views/views.h"
 
 namespace shadecast {
 namespace {
 
 constexpr Choice<Backend> backends[] = {
     {"auto", Backend::automatic}, {"cuda", Backend::cuda}, {"cpu", Backend::cpu}};
-constexpr Choice<DepthFormat> depth_formats[] = {
-    {"npy", DepthFormat::npy}, {"exr", DepthFormat::exr}, {"png16", DepthFormat::png16}};
+constexpr Choice<FloatFormat> position_formats[] = {float_formats[0], float_formats[1]};
+constexpr Choice<std::optional<FloatFormat>> normal_formats[] = {{"png8", {}},
+                                                                 {"png16", FloatFormat::png16},
+                                                                 {"npy", FloatFormat::npy},
+                                                                 {"exr", FloatFormat::exr}};
 constexpr Choice<bool> normal_spaces[] = {{"world", false}, {"camera", true}};
 constexpr Choice<bool> png_efforts[] = {{"fast", false}, {"small", true}};
 
@@ -65,9 +69,13 @@ Setting key_and_value(const std::string& option, const std::string& text) {
   return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
-void add_picture_option(CLI::App& app, const PictureOption& row, std::vector<Setting>& settings) {
+void add_picture_option(CLI::App& app, const PictureOption& row, SceneOptions& scene) {
   const auto read = [&](const std::string& text) {
-    std::ranges::move(row.settings(text), std::back_inserter(settings));
+    std::error_code ignored;
+    if (row.key == std::string_view("environment.file") && is_directory(Path(text), ignored)) {
+      return scene.variations.push_back(Variation::of_panoramas(text));
+    }
+    std::ranges::move(row.settings(text), std::back_inserter(scene.settings));
   };
   std::string help = row.help;
   if (!row.choices.empty()) help += fmt::format(": {}", fmt::join(row.choices, " "));
@@ -98,7 +106,7 @@ void add_reading_options(CLI::App& app, SceneOptions& scene) {
 void add_scene_options(CLI::App& app, SceneOptions& scene) {
   app.option_defaults()->group("Picture");
   // CLI11 reads options in the order of adding, wherever they were typed. So --set comes last.
-  for (const PictureOption& row : picture_options()) add_picture_option(app, row, scene.settings);
+  for (const PictureOption& row : picture_options()) add_picture_option(app, row, scene);
   add_path(app, "--scene", scene.scene_template, "Lights, materials and settings for an asset");
   add_text(
       app, "--set", "KEY=VALUE", "Override a scene value, as in materials.red.gloss=0.2",
@@ -106,12 +114,43 @@ void add_scene_options(CLI::App& app, SceneOptions& scene) {
   add_reading_options(app, scene);
 }
 
+void add_random_options(CLI::App& app, SceneOptions& scene) {
+  app.option_defaults()->group("Chance");
+  add_text(app, "--vary", "KEY=LOW:HIGH|A,B,...", "Draw a value of --set for each asset",
+           [&](const std::string& text) {
+             scene.variations.push_back(Variation::parse("--vary", text));
+           });
+  add_text(app, "--vary-view", "KEY=...", "The same for each view", [&](const std::string& text) {
+    scene.view_variations.push_back(Variation::parse("--vary-view", text));
+  });
+  add_text(app, "--seed", "N", "Of random views and values (0)", [&](const std::string& text) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), scene.seed);
+    if (error != std::errc() || *end != '\0') {
+      throw CLI::ValidationError("--seed", "give a whole number from 0");
+    }
+  });
+  app.option_defaults()->group("Options");
+}
+
 void add_output_options(CLI::App& app, OutputOptions& files, SceneOptions& scene) {
-  add_text(app, "--passes", "LIST", "Any of color,depth,normal,albedo,id; color is always written",
-           [&](const std::string& name) { files.passes.add(choose("--passes", pass_table, name)); })
+  add_text(
+      app, "--passes", "LIST",
+      "Any of depth,normal,albedo,id,position,material,flow; color is always written",
+      [&](const std::string& name) {
+        files.passes.add(choose(
+            "--passes", std::span(pass_table).first(static_cast<int>(Pass::float_normal)), name));
+      })
       ->delimiter(',');
-  add_choice(app, "--depth-format", depth_formats, files.depth_format,
+  add_choice(app, "--depth-format", float_formats, files.depth_format,
              "(npy for render, png16 for batch)");
+  add_choice(app, "--position-format", position_formats, files.position_format, "(npy)");
+  add_text(app, "--normal-format", "png8|png16|npy|exr", "(png8)", [&](const std::string& name) {
+    const std::optional<FloatFormat> format = choose("--normal-format", normal_formats, name);
+    if (!files.passes.has(Pass::normal) && !files.passes.has(Pass::float_normal)) return;
+    files.passes.remove(format ? Pass::normal : Pass::float_normal);
+    files.passes.add(format ? Pass::float_normal : Pass::normal);
+    files.normal_format = format.value_or(FloatFormat::npy);
+  });
   add_choice(app, "--normal-space", normal_spaces, scene.normals_in_camera_space, "(world)");
   add_choice(app, "--png", png_efforts, files.small_png,
              "small compresses harder, on the CPU (fast)");
@@ -148,6 +187,15 @@ void add_render(CLI::App& app, RenderArguments& arguments, Command& command) {
   add_output_options(render, arguments.files, arguments.scene);
   render.add_flag("-q,--quiet", arguments.quiet, "Print only warnings and errors");
   add_scene_options(render, arguments.scene);
+  add_random_options(render, arguments.scene);
+  add_text(render, "--fov", "DEG[:DEG]", "Full vertical angle, or a range to draw from (40)",
+           [&](const std::string& text) {
+             const auto [low, high] = parse_range("--fov", text, allowed_fovs);
+             if (low == high)
+               return arguments.scene.settings.push_back({"camera.fov", fmt::format("{}", low)});
+             arguments.scene.view_variations.push_back(
+                 {.key = "camera.fov", .low = {low}, .high = {high}});
+           });
   render.callback([&] {
     if (arguments.output.empty()) arguments.output = arguments.input.stem() += ".png";
     const std::string extension = lower_extension(arguments.output);
@@ -168,19 +216,15 @@ void add_view_options(CLI::App& app, BatchOptions& options) {
   add("--views", "VIEWS", options.views,
       "sphere:N, upper:N, ring:N, random:N, hammersley:N, camera, or a camera file (sphere:24)");
   add("--elevation", "DEG[:DEG]", options.elevation, "Above the horizon: one angle or a range");
-  add("--distance", "D[:D]", options.distance, "In longest sides (the least that crops nothing)");
-  add("--fov", "DEG", options.fov, "Full vertical angle (40)");
-  add_text(app, "--seed", "N", "Of random views (0)", [&](const std::string& text) {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), options.seed);
-    if (error != std::errc() || *end != '\0') {
-      throw CLI::ValidationError("--seed", "give a whole number from 0");
-    }
-  });
+  add("--distance", "D[:D]|fit", options.distance,
+      "In longest sides (the least that crops nothing)");
+  add("--fov", "DEG[:DEG]", options.fov, "Full vertical angle, or a range to draw from (40)");
   add_text(app, "--cameras", "LIST", "Any of nerfstudio,nerf,colmap,opencv, or none (nerfstudio)",
            [&](const std::string& name) { options.cameras.push_back(name); })
       ->delimiter(',');
-  add("--preset", "zero123|trellis", options.preset, "That pipeline's views, axes and files");
-  add("--world-up", "y|z", options.world_up, "Up axis of the camera files and the normal pass (y)");
+  add("--preset", "NAME", options.preset,
+      "A pipeline's views, axes and files: zero123 trellis trellis-cond");
+  add("--world-up", "y|z", options.world_up, "Up axis of the camera files and the passes (y)");
   app.add_flag("--keep-units", options.keep_units, "Do not centre and scale the assets");
   app.add_option("--points", options.colmap_points, "Surface points in a COLMAP model (10000)")
       ->check(CLI::Range(0, 10'000'000).description(""));
@@ -197,7 +241,8 @@ void add_view_options(CLI::App& app, BatchOptions& options) {
 void add_batch(CLI::App& app, BatchArguments& arguments, Command& command) {
   CLI::App& batch = *app.add_subcommand("batch", "Render many views of many assets, with cameras");
   BatchOptions& options = arguments.options;
-  add_text(batch, "input", "PATH", "Files, folders, or @list.txt with one path a line",
+  add_text(batch, "input", "PATH",
+           "Files, folders, @list.txt with one path a line, or TRELLIS's metadata.csv",
            [&](const std::string& text) { options.inputs.push_back(text); })
       ->expected(1, -1)
       ->allow_extra_args()
@@ -221,6 +266,7 @@ void add_batch(CLI::App& app, BatchArguments& arguments, Command& command) {
   add_worker_options(batch, arguments.worker);
   add_view_options(batch, options);
   add_scene_options(batch, arguments.scene);
+  add_random_options(batch, arguments.scene);
   batch.callback([&] { command = arguments; });
 }
 
@@ -260,6 +306,10 @@ void add_info(CLI::App& app, InfoArguments& arguments, Command& command) {
   CLI::App& info = *app.add_subcommand("info", "List the GPUs, or say what an asset holds");
   add_path(info, "input", arguments.input, "A scene or an asset");
   info.add_flag("--json", arguments.json, "Print JSON");
+  for (const PictureOption& row : picture_options()) {
+    const std::string_view flag = row.flag;
+    if (flag == "--animation" || flag == "--time") add_picture_option(info, row, arguments.scene);
+  }
   add_reading_options(info, arguments.scene);
   info.callback([&] { command = arguments; });
 }

@@ -29,7 +29,7 @@ struct RenderArguments {
 struct BatchArguments {
   BatchOptions options;
   SceneOptions scene;
-  OutputOptions files{.depth_format = DepthFormat::png16};
+  OutputOptions files{.depth_format = FloatFormat::png16};
   Backend backend = Backend::automatic;
   bool quiet = false;
   bool json = false;

@@ -31,22 +31,26 @@ void print_machine(bool as_json) {
   }
 }
 
-void print_scene(const Scene& scene, bool as_json) {
+void print_scene(const Scene& scene, std::span<const Clip> clips, bool as_json) {
   const Geometry& geometry = *scene.shapes.geometry;
   const auto [low, high] = scene.shapes.bounds;
   std::size_t vertices = 0;
   geometry.for_each_run(
       [&](const SharedMesh& run, const MeshInstance*) { vertices += run.vertex_count; });
-  const std::pair<const char*, std::size_t> counts[] = {{"triangles", geometry.triangle_count()},
-                                                        {"spheres", geometry.spheres.size()},
-                                                        {"vertices", vertices},
-                                                        {"parts", geometry.parts.size()},
-                                                        {"materials", scene.look->materials.size()},
-                                                        {"textures", scene.look->textures.size()}};
+  const std::pair<const char*, std::size_t> counts[] = {
+      {"triangles", geometry.triangle_count()},
+      {"spheres", geometry.spheres.size() + scene.hidden_water},
+      {"vertices", vertices},
+      {"parts", geometry.parts.size()},
+      {"materials", scene.look->materials.size()},
+      {"textures", scene.look->textures.size()}};
   if (as_json) {
     Json json{{"file", scene.name}};
     for (const auto& [name, count] : counts) json[name] = count;
     json["bounds"] = {{"min", {low.x, low.y, low.z}}, {"max", {high.x, high.y, high.z}}};
+    if (scene.hidden_water > 0) json["hidden_water"] = scene.hidden_water;
+    for (const Clip& clip : clips)
+      json["clips"].push_back({{"name", clip.name}, {"start", clip.start()}, {"end", clip.end()}});
     json["repairs"] = Json::array();
     for (const Repair& repair : scene.repairs) {
       json["repairs"].push_back({{"kind", repair.kind}, {"detail", repair.detail}});
@@ -57,6 +61,13 @@ void print_scene(const Scene& scene, bool as_json) {
   for (const auto& [name, count] : counts) fmt::print("  {:10} {}\n", name, count);
   fmt::print("  {:10} ({:.9g}, {:.9g}, {:.9g}) to ({:.9g}, {:.9g}, {:.9g})\n", "bounds", low.x,
              low.y, low.z, high.x, high.y, high.z);
+  if (scene.hidden_water > 0)
+    fmt::print("  {:10} {} of the spheres; --water draws them\n", "water", scene.hidden_water);
+  for (const Clip& clip : clips) {
+    fmt::print("  {:10} {} \"{}\": {}\n", "clip", &clip - clips.data(), clip.name,
+               clip.problem.empty() ? fmt::format("{:.6g} to {:.6g} s", clip.start(), clip.end())
+                                    : clip.problem);
+  }
   for (const Repair& repair : scene.repairs) {
     fmt::print("  {:10} {}: {}\n", "repair", repair.kind, repair.detail);
   }
@@ -95,8 +106,11 @@ int run(const InfoArguments& arguments) {
   if (arguments.input && lower_extension(*arguments.input).starts_with(".shader")) {
     print_shader(shaderlab::read_shader_file(*arguments.input), arguments.json);
   } else if (arguments.input) {
-    SceneLoader loader(arguments.scene.load);
-    print_scene(loader.load(describe_input(*arguments.input, arguments.scene)), arguments.json);
+    LoadOptions options = arguments.scene.load;
+    options.import.clips = true;
+    SceneLoader loader(options);
+    const Scene scene = loader.load(describe_input(*arguments.input, arguments.scene));
+    print_scene(scene, clips_of(loader.source_of(*arguments.input).get()), arguments.json);
   } else {
     print_machine(arguments.json);
   }

@@ -60,10 +60,26 @@ std::span<const PictureOption> picture_options() {
        .choices = names_of(tone_maps)},
       {"--exposure", real, "image.exposure", "In stops (0)"},
       {"--background", color, "image.background", "#rrggbb or [r,g,b,a] (transparent)"},
-      {"--environment", path, "environment.file", "Light with an HDR or EXR panorama"},
+      {"--environment", path, "environment.file",
+       "Light with an HDR or EXR panorama, or one of a folder's"},
       {"--shadows", toggle, "shadows", "Cast shadows"},
       {"--ambient-occlusion", toggle, "ambient_occlusion", "Darken creases"},
       {"--ground", toggle, "ground", "Catch the shadow on an invisible floor"},
+      {"--animation", text, "objects.0.animation", "A clip's name or index (the first)"},
+      {"--time", real, "objects.0.time", "Seconds into the clip (the default pose)"},
+      {.flag = "--frames",
+       .kind = whole,
+       .key = "frames",
+       .help = "Equal steps through the clip, in frame_000/ and on",
+       .least = 1,
+       .most = most_frames,
+       .excludes = "--time"},
+      {"--water", toggle, "objects.0.water", "Draw a structure's water too"},
+      {.flag = "--color-by",
+       .kind = choice,
+       .key = "objects.0.color_by",
+       .help = "What atoms are coloured by (element)",
+       .choices = names_of(atom_colorings)},
   };
   return table;
 }
@@ -73,7 +89,8 @@ const char* PictureOption::value_name() const {
     case Kind::toggle: break;
     case Kind::whole: return "N";
     case Kind::real: return "X";
-    case Kind::choice: return "NAME";
+    case Kind::choice:
+    case Kind::text: return "NAME";
     case Kind::color: return "COLOR";
     case Kind::path: return "PATH";
     case Kind::size: return "N|WxH";
@@ -85,8 +102,10 @@ std::vector<Setting> PictureOption::settings(const std::string& text) const {
   switch (kind) {
     case Kind::toggle: return {{key, "", Setting::Kind::turn_on}};
     case Kind::whole:
-      if (const auto number = number_from(least, text)) return {{key, *number}};
-      throw UsageError("{}: give a whole number from {}", flag, least);
+      if (const auto number = number_from(least, text); number && std::stoi(*number) <= most)
+        return {{key, *number}};
+      throw UsageError("{}: give a whole number from {}{}", flag, least,
+                       most < INT_MAX ? fmt::format(" to {}", most) : "");
     case Kind::real:
       if (const auto number = number_from(-HUGE_VAL, text)) return {{key, *number}};
       throw UsageError("{}: give a number, as in -1.5", flag);
@@ -94,6 +113,7 @@ std::vector<Setting> PictureOption::settings(const std::string& text) const {
       index_of_choice(flag, choices, text);
       return {{key, text, Setting::Kind::text}};
     case Kind::color: return {{key, text}};
+    case Kind::text: return {{key, text, Setting::Kind::text}};
     case Kind::path:
       if (text.empty()) throw UsageError("{}: name a file", flag);
       // The document's own paths are relative to its file.

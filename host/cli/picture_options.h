@@ -1,5 +1,6 @@
 #pragma once
 
+#include <climits>
 #include <span>
 
 #include "session/options.h"
@@ -10,10 +11,11 @@ namespace shadecast {
 struct PictureOption {
   enum class Kind : std::uint8_t {
     toggle,  ///< Takes no value.
-    whole,   ///< From `least`.
+    whole,   ///< From `least` to `most`.
     real,
     choice,  ///< One of `choices`.
     color,
+    text,
     path,
     size,  ///< Sets "width" and "height" below the key.
   };
@@ -23,6 +25,7 @@ struct PictureOption {
   const char* key;
   const char* help;
   int least = 0;
+  int most = INT_MAX;
   std::vector<std::string_view> choices;
   const char* excludes = nullptr;  ///< The flag of an earlier row.
 

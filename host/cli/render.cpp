@@ -5,19 +5,13 @@
 #include "cli/warnings.h"
 #include "import/common/file_finder.h"
 #include "import/common/words.h"
+#include "io/json.h"
 #include "render/draw_views.h"
 #include "session/documents.h"
 
 namespace shadecast {
 
 namespace {
-
-/// Adds those that the scene file names.
-void add_named_files(const SceneDescription& description, std::vector<std::string>& files) {
-  for (const SourceImage& image : description.images) files.push_back(image.name);
-  if (const auto& sky = description.environment; sky && sky->image)
-    files.push_back(sky->image->name);
-}
 
 bool has_same_name(const Path& a, const Path& b) {
   return lower_case(a.filename().native()) == lower_case(b.filename().native());
@@ -64,27 +58,17 @@ void refuse_to_replace(const Path& output, const Provenance& inputs, const Impor
   }
 }
 
-}  // namespace
-
-int run(const RenderArguments& arguments) {
-  SceneDescription description = describe_input(arguments.input, arguments.scene);
-  Provenance inputs;
-  add_named_files(description, inputs.named_files);
-  // Starting a GPU takes longer than reading most assets, so the two overlap.
-  auto starting =
-      std::async(std::launch::async, start_renderer, arguments.backend, arguments.device);
-  const Scene scene = SceneLoader(arguments.scene.load).load(std::move(description));
-  warn_of_repairs(scene);
-  inputs.add(scene.others);
+/// Draws one frame, and returns the names of its files.
+std::string write_frame(Renderer& renderer, const Scene& scene, const Path& output,
+                        const Provenance& inputs, const RenderArguments& arguments) {
   std::map<Pass, Path> paths;
   for (const PassRow& row : arguments.files.passes.rows()) {
     const Pass pass = row.value;
-    Path& path = paths[pass] = arguments.output;
+    Path& path = paths[pass] = output;
     if (pass != picture_pass) path.replace_extension() += file_suffix(pass, scene, arguments.files);
     refuse_to_replace(path, inputs, arguments.scene.load.import);
   }
   const Viewpoint view = scene_viewpoint(scene);
-  const std::unique_ptr<Renderer> renderer = starting.get();
 
   // All passes are encoded before any is written, so that a failed render replaces no file.
   std::string files[pass_count];
@@ -93,22 +77,51 @@ int run(const RenderArguments& arguments) {
     const FileSink keep = [&](std::size_t, Pass pass, std::string_view bytes) {
       files[static_cast<int>(pass)] = bytes;
     };
-    render_files(*renderer, scene, {&view, 1}, arguments.files, keep,
+    render_files(renderer, scene, {&view, 1}, arguments.files, keep,
                  arguments.quiet ? DrawObserver() : std::ref(progress));
   }
-  if (const auto repair = drawing_repair(*renderer, scene, arguments.scene.load.strict))
+  if (const auto repair = drawing_repair(renderer, scene, arguments.scene.load.strict))
     warn_of(scene, *repair);
-  make_folder(arguments.output.parent_path());
+  make_folder(output.parent_path());
   std::string written;
   // The picture goes last, so that a new one means that its passes are new too.
   for (auto entry = paths.rbegin(); entry != paths.rend(); ++entry) {
     write_file(entry->second, files[static_cast<int>(entry->first)]);
     written.insert(0, entry->second.string() + (written.empty() ? "" : ", "));
   }
-  if (!arguments.quiet) {
+  return written;
+}
+
+}  // namespace
+
+int run(const RenderArguments& arguments) {
+  std::vector<Setting> varied;
+  const SceneDescription description = describe_input(arguments.input, arguments.scene, &varied);
+  require_frames_for(arguments.files.passes, description);
+  Provenance inputs;
+  for (const Path& file : named_files(description)) inputs.named_files.push_back(file);
+  // Starting a GPU takes longer than reading most assets, so the two overlap.
+  auto starting =
+      std::async(std::launch::async, start_renderer, arguments.backend, arguments.device);
+  SceneLoader loader(arguments.scene.load);
+  std::unique_ptr<Renderer> renderer;
+  for (const int frame : frames_to_draw(description)) {
+    SceneDescription at_frame = description;
+    at_frame.frame = frame;
+    const Scene scene = loader.load(std::move(at_frame));
+    if (!renderer) {
+      warn_of_repairs(scene);
+      inputs.add(scene.others);
+      renderer = starting.get();
+    }
+    const Path output = arguments.output.parent_path() / frame_folder(description, frame) /
+                        arguments.output.filename();
+    const std::string written = write_frame(*renderer, scene, output, inputs, arguments);
+    if (arguments.quiet) continue;
     fmt::print(stderr, "Wrote {}: {} x {} on {}\n", written, scene.image.width, scene.image.height,
                describe(*renderer));
   }
+  if (!varied.empty()) fmt::print("{}", json_file({{"varied", settings_json(varied)}}));
   return success;
 }
 

@@ -63,7 +63,9 @@ std::string png_head(ImageSize size, PngLayout layout, std::string_view key,
   std::string header = "IHDR";
   append_big_endian(header, size.width);
   append_big_endian(header, size.height);
-  header.append(layout == PngLayout::rgba8 ? "\x08\x06\0\0\0" : "\x10\0\0\0\0", 5);
+  header += layout == PngLayout::rgba8 ? '\x08' : '\x10';  // Bits of a channel.
+  header += layout == PngLayout::grey16 ? '\0' : '\x06';   // Grey, or RGBA.
+  header.append(3, '\0');
   std::string head = "\x89PNG\r\n\x1a\n";
   append_chunk(head, header);
   if (!key.empty()) append_chunk(head, fmt::format("tEXt{}{}{}", key, '\0', text));
@@ -78,10 +80,11 @@ std::string encode_png(std::string head, ImageSize size, PngLayout layout, const
   current_effort = effort;
   // stb writes 8 bits alone, but filters two 8-bit channels just as one of 16 bits is filtered.
   // Only its head differs, and ours replaces that.
+  const int columns = layout == PngLayout::rgba16 ? 2 * size.width : size.width;
   int length = 0;
   const std::unique_ptr<unsigned char, decltype(&std::free)> file(
-      stbi_write_png_to_mem(static_cast<const unsigned char*>(pixels), 0, size.width, size.height,
-                            layout == PngLayout::rgba8 ? 4 : 2, &length),
+      stbi_write_png_to_mem(static_cast<const unsigned char*>(pixels), 0, columns, size.height,
+                            layout == PngLayout::grey16 ? 2 : 4, &length),
       std::free);
   if (!file) throw std::bad_alloc();
   constexpr int stb_head = 33;

@@ -20,7 +20,7 @@ struct ImageSize {
   std::size_t count() const { return columns() * rows(); }
 };
 
-enum class PngLayout : std::uint8_t { rgba8, grey16 };
+enum class PngLayout : std::uint8_t { rgba8, grey16, rgba16 };
 enum class Effort : std::uint8_t { fast, small };
 
 /// All of a PNG file that comes before its pixels, with one text entry if `key` is given.
@@ -35,8 +35,8 @@ std::string encode_png(const Image& image);
 /// JPEG has no alpha, so the picture is laid over white.
 std::string encode_jpeg(ImageSize size, const Rgba8* pixels);
 
-/// One float channel, named Z.
-std::string encode_exr(ImageSize size, const float* depths);
+/// One float channel for each letter of `channels`, which is its name.
+std::string encode_exr(ImageSize size, const float* values, std::string_view channels = "Z");
 
 /// `type` is NumPy's, such as "<f4".
 std::string encode_npy(std::string_view type, std::initializer_list<std::size_t> shape,

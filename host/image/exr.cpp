@@ -159,19 +159,23 @@ Image decode_exr_texture(std::string_view bytes, std::string_view name, const Li
   });
 }
 
-std::string encode_exr(ImageSize size, const float* depths) {
+std::string encode_exr(ImageSize size, const float* values, std::string_view channels) {
   Imf::Header header(size.width, size.height);
   header.compression() = Imf::ZIP_COMPRESSION;
-  header.channels().insert("Z", Imf::Channel(Imf::FLOAT));
   Imf::FrameBuffer frame;
-  frame.insert("Z", Imf::Slice::Make(Imf::FLOAT, depths, header.dataWindow()));
+  for (std::size_t i = 0; i < channels.size(); ++i) {
+    const std::string name(1, channels[i]);
+    header.channels().insert(name, Imf::Channel(Imf::FLOAT));
+    frame.insert(name, Imf::Slice::Make(Imf::FLOAT, values + i, header.dataWindow(),
+                                        channels.size() * sizeof(float)));
+  }
   Imf::StdOSStream stream;
   try {
     Imf::OutputFile file(stream, header);
     file.setFrameBuffer(frame);
     file.writePixels(size.height);
   } catch (const Iex::BaseExc& error) {
-    throw Error("the depth could not be encoded as EXR ({}); use --depth-format npy", error.what());
+    throw Error("a pass could not be encoded as EXR ({}); write it as npy", error.what());
   }
   return stream.str();
 }

@@ -22,7 +22,8 @@ add_library(shadecast_converter STATIC
 target_link_libraries(shadecast_converter PUBLIC shadecast_source PRIVATE PkgConfig::packages)
 
 add_executable(shadecast-assimp
-  assimp/convert_materials.cpp assimp/convert_mesh.cpp assimp/convert_scene.cpp assimp/main.cpp)
+  assimp/convert_animation.cpp assimp/convert_materials.cpp assimp/convert_mesh.cpp
+  assimp/convert_scene.cpp assimp/main.cpp)
 target_link_libraries(shadecast-assimp PRIVATE shadecast_converter PkgConfig::assimp)
 string(COMPARE NOTEQUAL "${SHADECAST_SANITIZE}" "" sanitized)
 target_compile_definitions(shadecast-assimp PRIVATE SHADECAST_SANITIZED=${sanitized})
@@ -31,19 +32,26 @@ install(TARGETS shadecast-assimp DESTINATION libexec/shadecast COMPONENT Runtime
 
 add_library(shadecast_import STATIC
   gzip.cpp import.cpp common/asset_fault.cpp common/bump_map.cpp common/signature.cpp
-  assimp/assimp.cpp
+  assimp/assimp.cpp external/blend.cpp external/script.cpp external/usd.cpp
   obj/mtl.cpp obj/obj.cpp obj/obj_materials.cpp obj/obj_statements.cpp
   ply/ply.cpp ply/ply_elements.cpp ply/ply_header.cpp ply/ply_records.cpp
   molecule/cif_syntax.cpp molecule/mmcif.cpp molecule/molecule.cpp molecule/pdb.cpp
   points/color_columns.cpp points/point_table.cpp molecule/xyz.cpp
   off/off.cpp stl/stl.cpp
-  gltf/accessor.cpp gltf/buffers.cpp gltf/container.cpp gltf/document.cpp gltf/draco.cpp
-  gltf/extensions.cpp gltf/gltf.cpp gltf/materials.cpp gltf/meshopt.cpp gltf/meshopt_v1.cpp
+  gltf/accessor.cpp gltf/buffers.cpp gltf/clips.cpp gltf/container.cpp gltf/document.cpp
+  gltf/draco.cpp gltf/extensions.cpp gltf/gltf.cpp gltf/materials.cpp gltf/meshopt.cpp gltf/meshopt_v1.cpp
   gltf/nodes.cpp gltf/rig.cpp gltf/primitive.cpp gltf/uri.cpp)
 target_link_libraries(shadecast_import
   PUBLIC shadecast_source
   PRIVATE shadecast_image FastFloat::fast_float ZLIB::ZLIB nlohmann_json::nlohmann_json
           meshoptimizer::meshoptimizer draco::draco)
+# The converters' scripts become text in the library, so that they cannot be lost or out of date.
+foreach(script answer from_blend from_usd usd_materials)
+  file(READ external/${script}.py ${script})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS external/${script}.py)
+endforeach()
+configure_file(external/scripts.cpp.in scripts.cpp @ONLY)
+target_sources(shadecast_import PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/scripts.cpp)
 add_dependencies(shadecast_import shadecast-assimp)
 target_include_directories(shadecast_import SYSTEM PRIVATE ${GEMMI_INCLUDE_DIR} ${PEGTL_INCLUDE_DIR})
 # Clang rejects gemmi 0.5 as C++20.

@@ -7,6 +7,7 @@
 #include "import/common/signature.h"
 #include "import/common/source.h"
 #include "import/common/words.h"
+#include "import/external/external.h"
 #include "import/gltf/gltf.h"
 #include "import/gzip.h"
 #include "import/molecule/mmcif.h"
@@ -20,35 +21,25 @@
 namespace shadecast {
 namespace {
 
-struct Format {
-  std::string_view extension;
-  void (*import)(Source&);
-  bool gzip = false;  ///< Also read with ".gz" after the extension.
-};
-
-constexpr Format formats[] = {
-    {".gltf", import_gltf},       {".glb", import_gltf},          {".vrm", import_gltf},
-    {".obj", import_obj, true},   {".ply", import_ply, true},     {".stl", import_stl, true},
-    {".off", import_off, true},   {".xyz", import_xyz, true},     {".extxyz", import_xyz, true},
-    {".pdb", import_pdb, true},   {".pdb1", import_pdb, true},    {".ent", import_pdb, true},
-    {".cif", import_mmcif, true}, {".mmcif", import_mmcif, true}, {".fbx", import_with_assimp},
-    {".dae", import_with_assimp}, {".3mf", import_with_assimp},   {".3ds", import_with_assimp},
-};
-
-bool has_gzip_name(const Path& path) { return lower_extension(path) == ".gz"; }
-
-const Format* find_format(const Path& path) {
-  const bool gzip = has_gzip_name(path);
-  const std::string extension = format_extension(path);
-  for (const Format& format : formats) {
-    if (format.extension == extension && (format.gzip || !gzip)) return &format;
+void read_format(FormatReader reader, Source& source) {
+  switch (reader) {
+    case FormatReader::gltf: return import_gltf(source);
+    case FormatReader::obj: return import_obj(source);
+    case FormatReader::ply: return import_ply(source);
+    case FormatReader::stl: return import_stl(source);
+    case FormatReader::off: return import_off(source);
+    case FormatReader::xyz: return import_xyz(source);
+    case FormatReader::pdb: return import_pdb(source);
+    case FormatReader::mmcif: return import_mmcif(source);
+    case FormatReader::assimp: return import_with_assimp(source);
+    case FormatReader::usd: return import_usd(source);
+    case FormatReader::blender: return import_blend(source);
   }
-  return nullptr;
 }
 
 [[noreturn]] void fail_on_extension(const Path& path) {
   std::string known;
-  for (const Format& format : formats) known += fmt::format(" {}", format.extension);
+  for (const Format& format : readable_formats()) known += fmt::format(" {}", format.extension);
   throw Error("{}: this is not a supported format; convert it to one of{}", path.string(), known);
 }
 
@@ -79,23 +70,25 @@ void report_missing_uvs(Source& source) {
   }
 }
 
-Asset import_file(const Path& path, const ImportOptions& options) {
+Asset import_file(const Path& path, const std::optional<Blob>& bytes,
+                  const ImportOptions& options) {
   Stamp stamp;
   const Format* format = find_format(path);
   if (format == nullptr && is_regular_file(path)) fail_on_extension(path);
-  Blob file = read_stamped(path, options.limits.file_bytes, stamp);
+  if (bytes) options.limits.file_bytes.require(bytes->bytes.size(), path.native());
+  Blob file = bytes ? *bytes : read_stamped(path, options.limits.file_bytes, stamp);
   if (format == nullptr) fail_on_extension(path);
   // Browsers unpack a download and keep its name.
-  if (has_gzip_name(path) && is_gzip(file.bytes)) {
+  if (lower_extension(path) == ".gz" && is_gzip(file.bytes)) {
     file = gunzip(file.bytes, path.native(), options.limits.unpacked_bytes);
   }
 
-  Source source(path, std::move(file), options);
+  Source source(path, std::move(file), options, bytes.has_value());
   if (trimmed(without_byte_order_mark(source.file().bytes)).empty()) {
     source.fail("the file is empty; fetch or export it again");
   }
   require_matching_content(source.file().bytes, format->extension, source.name());
-  format->import(source);
+  read_format(format->reader, source);
   require_something_to_draw(source);
   report_missing_uvs(source);
   source.asset.file = std::move(stamp);
@@ -106,9 +99,10 @@ Asset import_file(const Path& path, const ImportOptions& options) {
 
 bool is_asset_name(const Path& path) { return find_format(path) != nullptr; }
 
-Asset import_asset(const Path& path, const ImportOptions& options) {
+Asset import_asset(const Path& path, const ImportOptions& options,
+                   const std::optional<Blob>& bytes) {
   try {
-    return import_file(path, options);
+    return import_file(path, bytes, options);
   } catch (const Error& error) {
     // One about a material library or a buffer also has to say which asset needed it.
     if (contains(error.what(), path.native())) throw;

@@ -41,18 +41,25 @@ nb::object text_of(const std::string& bytes) {
 }
 
 using Floats = Array<const float>;
-using ShapeArrays =
-    std::tuple<Array<const double>, Array<const std::uint32_t>, Floats, Floats, Floats, Floats>;
+using ShapeArrays = std::tuple<Array<const double>, Array<const std::uint32_t>, Floats, Floats,
+                               Floats, Floats, Array<const std::uint8_t, nb::shape<-1, -1, 4>>>;
 
 Scene from_shapes(const std::vector<ShapeArrays>& arrays, const Options& options) {
   std::vector<v1::Shape> shapes;
   shapes.reserve(arrays.size());
-  for (const auto& [positions, faces, colors, normals, uvs, radii] : arrays) {
+  for (const auto& [positions, faces, colors, normals, uvs, radii, texture] : arrays) {
     shapes.push_back({span_of(positions), span_of(faces), span_of(colors), span_of(normals),
-                      span_of(uvs), span_of(radii)});
+                      span_of(uvs), span_of(radii), span_of(texture),
+                      static_cast<int>(texture.shape(1))});
   }
   const WithoutGil others_may_run;
   return Scene::from_shapes(shapes, options);
+}
+
+Scene from_bytes(const Array<const std::uint8_t>& bytes, const std::string& format,
+                 const Options& options) {
+  const WithoutGil others_may_run;
+  return Scene::from_bytes(std::as_bytes(span_of(bytes)), format, options);
 }
 
 // Cameras cross as rows of numbers: the pose, fx, fy, cx, cy, and 1 if orthographic.
@@ -60,11 +67,12 @@ constexpr int camera_columns = 21;
 
 nb::bytes cameras(const Scene& scene, const std::filesystem::path& views,
                   std::optional<std::array<double, 2>> elevation,
-                  std::optional<std::array<double, 2>> distance, std::uint64_t seed) {
+                  std::optional<std::array<double, 2>> distance, std::uint64_t seed,
+                  std::optional<std::array<double, 2>> fov, bool fit) {
   std::vector<double> rows;
   {
     const WithoutGil others_may_run;
-    for (const Camera& camera : scene.cameras(views, {elevation, distance, seed})) {
+    for (const Camera& camera : scene.cameras(views, {elevation, distance, seed, fov, fit})) {
       rows.insert(rows.end(), camera.pose.begin(), camera.pose.end());
       const auto lens = camera.intrinsics.value_or(std::array<double, 4>{});
       rows.insert(rows.end(), lens.begin(), lens.end());
@@ -109,8 +117,11 @@ nb::tuple info(const Scene& scene) {
   for (const auto& [kind, detail] : info.repairs) {
     repairs.append(nb::make_tuple(kind, text_of(detail)));
   }
+  nb::list clips;
+  for (const v1::Clip& clip : info.clips)
+    clips.append(nb::make_tuple(text_of(clip.name), clip.start, clip.end));
   return nb::make_tuple(info.backend, info.hardware, info.triangles, info.spheres, info.min,
-                        info.max, repairs);
+                        info.max, repairs, clips);
 }
 
 nb::bytes png_of(const Array<const std::uint8_t, nb::shape<-1, -1, 4>>& pixels) {
@@ -175,11 +186,13 @@ void define_scene(nb::module_& module) {
           [](const std::string& text, const Options& o) { return Scene::from_json(text, o); },
           ReleasesGil())
       .def_static("from_shapes", &from_shapes)
+      .def_static("from_bytes", &from_bytes)
+      .def("vary", &Scene::vary, nb::arg(), nb::arg(), nb::arg().none(), ReleasesGil())
       .def("set", &Scene::set, ReleasesGil())
       .def("info", &info)
       .def("backend_warning", &Scene::backend_warning)
       .def("cameras", &cameras, nb::arg("views"), nb::arg("elevation").none(),
-           nb::arg("distance").none(), nb::arg("seed"))
+           nb::arg("distance").none(), nb::arg("seed"), nb::arg("fov").none(), nb::arg("fit"))
       .def("render", &render, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
   module.def("refuse_if_forked", &refuse_if_forked);
 }

@@ -12,19 +12,40 @@ namespace {
 
 enum class Encoding : std::uint8_t { png, png16, jpeg, npy, exr };
 
+Encoding encoding_of(FloatFormat format) {
+  if (format == FloatFormat::png16) return Encoding::png16;
+  return format == FloatFormat::npy ? Encoding::npy : Encoding::exr;
+}
+
 Encoding encoding_of(Storage storage, const Scene& scene, const OutputOptions& options) {
   switch (storage) {
     case Storage::picture:
       return options.color_format == ColorFormat::jpeg ? Encoding::jpeg : Encoding::png;
     case Storage::png: return Encoding::png;
-    case Storage::distance:
-      if (options.depth_format == DepthFormat::png16) return Encoding::png16;
-      return options.depth_format == DepthFormat::npy ? Encoding::npy : Encoding::exr;
+    case Storage::distance: return encoding_of(options.depth_format);
+    case Storage::point: return encoding_of(options.position_format);
+    case Storage::direction: return encoding_of(options.normal_format);
     case Storage::label:
       return scene.shapes.geometry->parts.size() > UINT16_MAX ? Encoding::npy : Encoding::png16;
     case Storage::array: break;
   }
   return Encoding::npy;
+}
+
+/// n / 2 + 1 / 2, and no alpha for the background's zeros.
+std::string encode_directions(ImageSize size, const glm::vec3* directions, Effort effort) {
+  std::vector<std::uint8_t> bytes(8 * size.count());
+  for (std::size_t i = 0; i < size.count(); ++i) {
+    if (directions[i] == glm::vec3(0.0f)) continue;
+    const glm::vec4 levels = 65535.0f * glm::vec4(saturated(0.5f * directions[i] + 0.5f), 1.0f);
+    for (std::size_t channel = 0; channel < 4; ++channel) {
+      const long level = std::lround(levels[channel]);
+      bytes[8 * i + 2 * channel] = level >> 8;
+      bytes[8 * i + 2 * channel + 1] = level & 0xff;
+    }
+  }
+  return encode_png(png_head(size, PngLayout::rgba16), size, PngLayout::rgba16, bytes.data(),
+                    effort);
 }
 
 /// How the images of one pass become files.
@@ -35,7 +56,10 @@ struct PassEncoder {
   Effort effort;
   double depth_unit;
 
-  bool is_png() const { return encoding == Encoding::png || encoding == Encoding::png16; }
+  /// Whether it is a PNG that a `PngSource` describes.
+  bool is_png() const {
+    return (encoding == Encoding::png || encoding == Encoding::png16) && row.pixel_bytes() == 4;
+  }
 
   std::string head() const {
     if (encoding == Encoding::png) return png_head(size, PngLayout::rgba8);
@@ -55,8 +79,13 @@ struct PassEncoder {
       case Encoding::png: return encode_png(head(), size, PngLayout::rgba8, pixels, effort);
       case Encoding::jpeg: return encode_jpeg(size, reinterpret_cast<const Rgba8*>(pixels));
       case Encoding::npy: return encode_npy(row, size, {pixels, row.pixel_bytes() * size.count()});
-      case Encoding::exr: return encode_exr(size, reinterpret_cast<const float*>(pixels));
+      case Encoding::exr:
+        return encode_exr(size, reinterpret_cast<const float*>(pixels),
+                          row.channels == 1 ? "Z" : "RGB");
       case Encoding::png16: break;
+    }
+    if (row.storage == Storage::direction) {
+      return encode_directions(size, reinterpret_cast<const glm::vec3*>(pixels), effort);
     }
     const auto* words = reinterpret_cast<const std::uint32_t*>(pixels);
     std::vector<std::uint16_t> grey(size.count());
@@ -91,7 +120,8 @@ std::string file_suffix(Pass pass, const Scene& scene, const OutputOptions& opti
   const char* extension =
       extensions[static_cast<int>(encoding_of(row_of(pass).storage, scene, options))];
   if (pass == picture_pass) return extension;
-  return fmt::format("_{}{}", row_of(pass).name, extension);
+  return fmt::format("_{}{}", row_of(pass == Pass::float_normal ? Pass::normal : pass).name,
+                     extension);
 }
 
 double depth_unit(const Scene& scene, std::span<const Viewpoint> views) {
@@ -133,11 +163,16 @@ void encode_drawn(Renderer& renderer, const Scene& scene, std::size_t count,
 void render_files(Renderer& renderer, const Scene& scene, std::span<const Viewpoint> views,
                   const OutputOptions& options, const FileSink& sink,
                   const DrawObserver& observer) {
-  const double unit = depth_unit(scene, views);
+  render_files(renderer, scene, views, options, depth_unit(scene, views), sink, observer);
+}
+
+void render_files(Renderer& renderer, const Scene& scene, std::span<const Viewpoint> views,
+                  const OutputOptions& options, double depth_unit, const FileSink& sink,
+                  const DrawObserver& observer) {
   draw_views(
       renderer, scene, views, options.passes,
       [&](std::size_t first, std::size_t count) {
-        encode_drawn(renderer, scene, count, options, unit,
+        encode_drawn(renderer, scene, count, options, depth_unit,
                      [&](std::size_t i, Pass pass, std::string_view bytes) {
                        sink(first + i, pass, bytes);
                      });

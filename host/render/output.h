@@ -12,13 +12,18 @@
 namespace shadecast {
 
 enum class ColorFormat : std::uint8_t { png, jpeg };
-enum class DepthFormat : std::uint8_t { npy, exr, png16 };
+/// For a pass of floats.
+enum class FloatFormat : std::uint8_t { npy, exr, png16 };
+inline constexpr Choice<FloatFormat> float_formats[] = {
+    {"npy", FloatFormat::npy}, {"exr", FloatFormat::exr}, {"png16", FloatFormat::png16}};
 
 struct OutputOptions {
   PassSet passes{picture_pass};
   ColorFormat color_format = ColorFormat::png;
-  DepthFormat depth_format = DepthFormat::npy;
-  bool small_png = false;  ///< Compresses harder, on the CPU.
+  FloatFormat depth_format = FloatFormat::npy;
+  FloatFormat position_format = FloatFormat::npy;  ///< Never a PNG.
+  FloatFormat normal_format = FloatFormat::npy;    ///< Of `Pass::float_normal`.
+  bool small_png = false;                          ///< Compresses harder, on the CPU.
 };
 
 /// NumPy's name for it, such as "<f4".
@@ -45,5 +50,10 @@ void encode_drawn(Renderer& renderer, const Scene& scene, std::size_t count,
 void render_files(Renderer& renderer, const Scene& scene, std::span<const Viewpoint> views,
                   const OutputOptions& options, const FileSink& sink,
                   const DrawObserver& observer = {});
+
+/// The same for some of the views that share a `depth_unit`.
+void render_files(Renderer& renderer, const Scene& scene, std::span<const Viewpoint> views,
+                  const OutputOptions& options, double depth_unit, const FileSink& sink,
+                  const DrawObserver& observer);
 
 }  // namespace shadecast

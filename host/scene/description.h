@@ -14,7 +14,10 @@
 
 namespace shadecast {
 
+struct Look;
 struct ShaderDescription;
+
+inline constexpr int most_frames = 10'000;
 
 struct CameraDescription {
   std::optional<glm::dvec3> position;  ///< Absent means framed.
@@ -35,13 +38,35 @@ struct LightDescription {
   glm::dvec2 size{0.0};  ///< Of an area light.
 };
 
+/// Which clip poses an object, and when.
+struct PoseDescription {
+  std::optional<std::string> clip_name;  ///< Digits that are no clip's name are its index.
+  std::optional<int> clip_index;
+  std::optional<double> seconds;
+  bool at_rest = false;  ///< The default pose, whatever else asks for a clip.
+
+  bool names_clip() const { return clip_name || clip_index; }
+  bool operator==(const PoseDescription&) const = default;
+};
+
+/// The boxes around all the frames of an object, in its asset's space.
+struct Travel {
+  Bounds all;
+  Bounds visible;
+  Bounds object_boxes;
+};
+
 struct ObjectDescription {
   Path file;
-  std::shared_ptr<const Asset> asset;  ///< Repaired. The loader reads `file` if this is null.
+  std::shared_ptr<const Asset> asset;  ///< The loader reads `file` if this is null.
   glm::dmat4 transform{1.0};
   glm::dmat4 upright{1.0};             ///< The first step of that, which turns its up axis to +Y.
   std::optional<double> point_radius;  ///< In the file's units.
   std::string material;                ///< Empty keeps the asset's own.
+  PoseDescription pose;
+  bool shows_water = false;
+  bool colors_chains = false;
+  std::shared_ptr<const Travel> travel;  ///< The loader sets it, if the object moves.
 };
 
 struct EnvironmentDescription {
@@ -84,6 +109,13 @@ struct SceneDescription {
   int bounces = Transport{}.bounces;
   BakeDescription bake;
   Backfaces backfaces = Backfaces::automatic;
+
+  std::optional<int> frames;      ///< Equal steps through each object's clip.
+  std::optional<int> frame;       ///< Which of them. The loader takes the first if this is absent.
+  bool poses_as_blender = false;  ///< An object with no pose of its own is as in Blender's frame 1.
+
+  bool names_look = false;
+  std::shared_ptr<const Look> kept_look;  ///< One that is known to serve, and so keeps its bake.
 
   bool has_subject = false;  ///< The first object is an asset, and the rest is around it.
   Measure subject_measure = Measure::visible;

@@ -22,8 +22,9 @@ struct RenderSpace {
 struct Shapes {
   std::shared_ptr<const Geometry> geometry;
   RenderSpace space;
-  Bounds bounds;   ///< In scene units.
-  Bounds visible;  ///< The part of that which decides the framing.
+  Bounds bounds;              ///< In scene units.
+  Bounds visible;             ///< The part of that which decides the framing.
+  bool spans_frames = false;  ///< Both hold every frame of an animation.
 };
 
 /// A scene that is ready to draw.
@@ -34,7 +35,10 @@ struct Scene {
   ImageSettings image;
   CameraDescription camera;
   std::vector<Repair> repairs;
-  Provenance others;  ///< Shaders, and what assets read besides their own file.
+  Provenance others;             ///< Shaders, and what assets read besides their own file.
+  std::optional<Moment> moment;  ///< Of the first object that a clip poses.
+  std::size_t hidden_water = 0;
+  bool took_cad_look = false;  ///< By default.
 };
 
 }  // namespace shadecast

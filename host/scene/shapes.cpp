@@ -20,10 +20,16 @@ std::vector<Placement> place(std::span<const ObjectDescription> objects) {
   for (const ObjectDescription& object : objects) {
     std::optional<double> radius = object.point_radius;
     if (radius) *radius *= mean_scale(object.transform);
-    for (const Instance& instance : object.asset->instances) {
+    for (std::size_t i = 0; i < object.asset->instances.size(); ++i) {
+      const Instance& instance = object.asset->instances[i];
       const glm::dmat4 transform = object.transform * instance.transform;
       placements.push_back(
           {object.asset->meshes[instance.mesh], transform, mean_scale(transform), radius});
+      placements.back().hidden = instance.is_hidden();
+      // Only a flat vertex has a motion of its own.
+      placements.back().flatten = object.travel != nullptr;
+      if (const auto& next = object.asset->next_transforms; !next.empty())
+        placements.back().next_transform = object.transform * next[i];
       // A material of the scene's makes clear surfaces visible.
       const Mesh& mesh = placements.back().mesh;
       if (mesh.core && (mesh.points || object.material.empty()))
@@ -68,7 +74,7 @@ std::pair<Bounds, Bounds> bounds_of(std::span<const Placement> placements) {
   for (const Placement& placement : placements) {
     const Bounds own = bounds_of(placement);
     all.add(own);
-    visible.add(placement.core != nullptr ? bounds_of_core(placement) : own);
+    if (!placement.hidden) visible.add(placement.core != nullptr ? bounds_of_core(placement) : own);
   }
   return {all, visible.longest_side() > 1e-6 * all.longest_side() ? visible : all};
 }
@@ -80,6 +86,7 @@ Bounds bounds_of_object_boxes(const ObjectDescription& object) {
   for (std::size_t i = 0; i < placements.size(); ++i) {
     const Placement& placement = placements[i];
     const Instance& instance = object.asset->instances[i];
+    if (placement.hidden) continue;
     if (placement.mesh.points) {
       bounds.add(bounds_of(placement));
       continue;
@@ -123,16 +130,35 @@ void require_within(std::span<const ObjectDescription> objects, const Limits& li
 }  // namespace
 
 Bounds bounds_of(const ObjectDescription& object, Measure measure) {
+  if (const Travel* travel = object.travel.get()) {
+    return (measure == Measure::visible ? travel->visible : travel->object_boxes)
+        .transformed(object.transform);
+  }
   if (measure == Measure::object_boxes) return bounds_of_object_boxes(object);
   return bounds_of(place({&object, 1})).second;
+}
+
+void add_frame(ObjectDescription object, Travel& travel) {
+  object.transform = glm::dmat4(1.0);
+  const auto [all, visible] = bounds_of(place({&object, 1}));
+  travel.all.add(all);
+  travel.visible.add(visible);
+  travel.object_boxes.add(bounds_of_object_boxes(object));
 }
 
 Shapes build_shapes(std::span<const ObjectDescription> objects, bool linear, bool flatten,
                     const Limits& limits, std::string_view name) {
   require_within(objects, limits, name);
   std::vector<Placement> placements = place(objects);
-  for (Placement& placement : placements) placement.flatten = flatten;
-  const auto [bounds, visible] = bounds_of(placements);
+  for (Placement& placement : placements) placement.flatten |= flatten;
+  auto [bounds, visible] = bounds_of(placements);
+  const auto geometry = std::make_shared<Geometry>();
+  for (const ObjectDescription& object : objects) {
+    if (!object.travel) continue;
+    bounds.add(object.travel->all.transformed(object.transform));
+    visible.add(bounds_of(object, Measure::visible));
+    geometry->animation = object.travel;
+  }
   // Depth is written as a float, in scene units.
   if (!(bounds.longest_side() < 1e30)) {
     throw Error("{}: coordinates are not finite, or lie more than 1e30 apart", name);
@@ -140,7 +166,6 @@ Shapes build_shapes(std::span<const ObjectDescription> objects, bool linear, boo
   if (!(bounds.longest_side() > 1e-30)) throw Error("{}: nothing to draw: it has no extent", name);
 
   const RenderSpace space = render_space_for(bounds);
-  const auto geometry = std::make_shared<Geometry>();
   geometry->bounds = {space.from_scene(bounds.low), space.from_scene(bounds.high)};
   geometry->parts.resize(placements.size());
   const glm::dmat4 to_scene =
@@ -149,7 +174,7 @@ Shapes build_shapes(std::span<const ObjectDescription> objects, bool linear, boo
     geometry->parts[part] = {glm::mat4x3(glm::inverse(placements[part].transform) * to_scene)};
   });
   store_meshes(placements, space, linear, *geometry);
-  return {geometry, space, bounds, visible};
+  return {geometry, space, bounds, visible, geometry->animation != nullptr};
 }
 
 }  // namespace shadecast

@@ -9,8 +9,11 @@ namespace shadecast {
 
 // Every object has its asset. Parts are numbered by object, then by instance.
 
-/// With the spheres' radii.
+/// With the spheres' radii, and with all of its frames.
 Bounds bounds_of(const ObjectDescription& object, Measure measure);
+
+/// Widens `travel` to hold the object's asset as it is now.
+void add_frame(ObjectDescription object, Travel& travel);
 
 /// Places the objects in render space. `linear` decodes sRGB vertex colours, and `flatten`
 /// makes no instances.

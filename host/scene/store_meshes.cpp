@@ -60,6 +60,8 @@ class Filler {
                                static_cast<float>(placement.radius(i) * space_.scale)};
       geometry_.sphere_parts[at] = copy.owner;
       if (!placement.mesh.colors.empty()) geometry_.sphere_colors[at] = color(placement.mesh, i);
+      if (placement.next_transform)
+        geometry_.motions[geometry_.positions.size() + at] = placement.motion(i) * space_.scale;
     });
   }
 
@@ -87,6 +89,7 @@ class Filler {
         geometry_.later_uvs[(set - 1) * geometry_.positions.size() + at] = mesh.uvs[set][i];
       }
       if (!mesh.colors.empty()) geometry_.colors[at] = color(mesh, i);
+      if (placement.next_transform) geometry_.motions[at] = placement.motion(i) * space_.scale;
     });
     for_each_index(mesh.triangles.size(), [&](std::size_t i) {
       const glm::uvec3 corners = mesh.triangles[i] + glm::uvec3(copy.first_vertex);
@@ -123,6 +126,8 @@ void lay_out(std::vector<Copy>& copies, Geometry& geometry) {
   geometry.sphere_parts.resize(spheres);
   for (const Copy& copy : copies) {
     const Mesh& mesh = copy.placement->mesh;
+    if (copy.placement->next_transform)
+      geometry.motions.resize(vertices + spheres, glm::vec3(0.0f));
     if (mesh.points) {
       if (!mesh.colors.empty()) geometry.sphere_colors.resize(spheres, glm::vec4(1.0f));
       continue;

@@ -17,9 +17,18 @@ struct Placement {
   std::optional<double> fixed_radius;
   bool flatten = false;
   const Bounds* core = nullptr;  ///< The mesh's, where it applies.
+  bool hidden = false;
+  std::optional<glm::dmat4> next_transform;  ///< In the next frame, if there is one.
 
   glm::dvec3 position(std::size_t i) const {
     return transform * glm::dvec4(mesh.positions[i], 1.0);
+  }
+  /// How far a vertex moves until the next frame.
+  glm::dvec3 motion(std::size_t i) const {
+    const glm::dvec3 next =
+        mesh.next_positions.empty() ? mesh.positions[i] : mesh.next_positions[i];
+    return next_transform ? glm::dvec3(*next_transform * glm::dvec4(next, 1.0)) - position(i)
+                          : glm::dvec3(0.0);
   }
   double radius(std::size_t i) const {
     return !mesh.points ? 0.0 : fixed_radius ? *fixed_radius : mesh.radii[i] * radius_scale;

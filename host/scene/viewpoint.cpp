@@ -64,8 +64,11 @@ Viewpoint framed(const Scene& scene) {
       fit_with_shadows(glm::clamp(position, visible.low, visible.high), 0.0);
     }
   });
+  // Every frame gets the same camera.
+  for (int i = 0; i < 8 && shapes.spans_frames; ++i) fit_with_shadows(visible.corner(i), 0.0);
   for (const Sphere& sphere : shapes.geometry->spheres) {
-    if (visible.distance_to(sphere.center) <= 0.0) fit_with_shadows(sphere.center, sphere.radius);
+    if (!shapes.spans_frames && visible.distance_to(sphere.center) <= 0.0)
+      fit_with_shadows(sphere.center, sphere.radius);
   }
 
   double back = front + 0.1 * shapes.visible.longest_side() * shapes.space.scale;

@@ -1,6 +1,8 @@
 #include "session/documents.h"
 
 #include <nlohmann/json.hpp>
+#include <numeric>
+#include <set>
 
 #include "import/common/model_names.h"
 #include "io/error.h"
@@ -60,7 +62,9 @@ SceneDocument with_settings(SceneDocument document, std::span<const Setting> set
 SceneDescription describe_document(const SceneDocument& document, const SceneOptions& options) {
   SceneDescription description = document.describe();
   description.image.normals_in_camera_space = options.normals_in_camera_space;
-  description.image.normals_z_up = options.world_normals_z_up && !options.normals_in_camera_space;
+  description.image.normals_z_up = options.world_z_up && !options.normals_in_camera_space;
+  description.image.positions_z_up = options.world_z_up;
+  description.poses_as_blender = options.load.import.as_blender;
   description.seed = options.seed;
   if (description.has_subject) description.subject_measure = options.subject_measure;
   return description;
@@ -84,11 +88,73 @@ void name_asset(SceneDescription& description, const MainAsset& main_asset, cons
   }
 }
 
-SceneDescription describe_input(const Path& input, const SceneOptions& options) {
-  if (is_scene_name(input)) return describe_document(scene_document(input, options), options);
-  SceneDescription description = describe_document(asset_document(options), options);
-  name_asset(description, {input}, options.up);
+SceneDescription describe_input(const Path& input, const SceneOptions& options,
+                                std::vector<Setting>* varied) {
+  SceneDocument document =
+      is_scene_name(input) ? scene_document(input, options) : asset_document(options);
+  const SceneOptions fit = with_variations_fitted(options, document);
+  const std::string name = input.filename();
+  std::vector<Setting> drawn = draw_settings(fit.variations, options.seed, name);
+  std::ranges::move(draw_settings(fit.view_variations, options.seed, name, 0),
+                    std::back_inserter(drawn));
+  SceneDescription description =
+      describe_document(with_settings(std::move(document), drawn, options), options);
+  if (!is_scene_name(input)) name_asset(description, {input}, options.up);
+  if (varied != nullptr) *varied = std::move(drawn);
   return description;
+}
+
+SceneDocument with_first_values(SceneDocument document, const SceneOptions& options) {
+  document = with_settings(std::move(document), first_settings(options.variations), options);
+  return with_settings(std::move(document), first_settings(options.view_variations), options);
+}
+
+SceneOptions with_variations_fitted(SceneOptions options, const SceneDocument& document) {
+  // One key may need another, so all are set at once.
+  const SceneDocument base = with_first_values(document, options);
+  const auto check = [&](const Setting& setting) {
+    with_settings(base, {&setting, 1}, options).describe();
+  };
+  std::set<std::string> keys;
+  for (std::vector<Variation>* variations : {&options.variations, &options.view_variations}) {
+    for (Variation& variation : *variations) {
+      if (!keys.insert(variation.key).second)
+        throw UsageError("{} is varied twice; give all its values at once", variation.key);
+      for (const Setting& setting : variation.extremes()) check(setting);
+      try {
+        if (const std::optional<Setting> fraction = variation.fraction()) check(*fraction);
+      } catch (const Error&) {
+        variation.is_whole = true;
+      }
+    }
+  }
+  return options;
+}
+
+std::vector<Path> named_files(const SceneDescription& description) {
+  std::vector<Path> files;
+  for (const SourceImage& image : description.images) files.emplace_back(image.name);
+  if (const auto& sky = description.environment; sky && sky->image)
+    files.emplace_back(sky->image->name);
+  for (const ObjectDescription& object : description.objects) {
+    if (!object.file.empty()) files.push_back(object.file);
+  }
+  return files;
+}
+
+std::vector<int> frames_to_draw(const SceneDescription& description) {
+  std::vector<int> numbers(description.frame ? 1 : description.frames.value_or(1));
+  std::iota(numbers.begin(), numbers.end(), description.frame.value_or(0));
+  return numbers;
+}
+
+std::string frame_folder(const SceneDescription& description, int frame) {
+  return description.frames && !description.frame ? fmt::format("frame_{:03}/", frame) : "";
+}
+
+void require_frames_for(PassSet passes, const SceneDescription& description) {
+  if (!passes.has(Pass::flow) || description.frames) return;
+  throw UsageError("the flow pass shows the motion until the next frame; add --frames N");
 }
 
 }  // namespace shadecast

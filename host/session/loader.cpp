@@ -9,6 +9,7 @@
 #include "io/error.h"
 #include "scene/look/look.h"
 #include "scene/look/shader_materials.h"
+#include "scene/read/looks.h"
 #include "scene/repair/repair.h"
 #include "scene/shapes.h"
 
@@ -17,14 +18,17 @@ namespace {
 
 bool same_shape(const ObjectDescription& a, const ObjectDescription& b) {
   return a.asset == b.asset && a.transform == b.transform && a.point_radius == b.point_radius &&
+         a.travel == b.travel &&
          (a.material.empty() == b.material.empty() ||
           std::ranges::none_of(a.asset->meshes,
                                [](const Mesh& mesh) { return mesh.core.has_value(); }));
 }
 
-void collect_repairs(const SceneDescription& description, Scene& scene) {
+void collect_facts(const SceneDescription& description, Scene& scene) {
   std::set<const Asset*> seen;
   for (const ObjectDescription& object : description.objects) {
+    scene.hidden_water += object.asset->hidden_water;
+    if (!scene.moment) scene.moment = object.asset->moment;
     if (!seen.insert(object.asset.get()).second) continue;
     for (Repair repair : object.asset->repairs) {
       if (!object.file.empty() && object.file != description.name) {
@@ -34,18 +38,29 @@ void collect_repairs(const SceneDescription& description, Scene& scene) {
     }
     scene.others.add(object.asset->others);
   }
+  const auto has_time = [](const ObjectDescription& object) {
+    return object.pose.seconds.has_value();
+  };
+  if (!scene.moment && (description.frames || std::ranges::any_of(description.objects, has_time))) {
+    scene.repairs.push_back({"no animation", "there is no clip to play, so nothing moves"});
+  }
 }
 
 }  // namespace
 
-Asset load_asset(const Path& file, const ImportOptions& options) {
-  Asset asset = import_asset(file, options);
+Asset load_asset(const Path& file, const ImportOptions& options, const std::optional<Blob>& bytes) {
+  Asset asset = import_asset(file, options, bytes);
+  if (asset.has_choices()) return asset;
   pose(asset);
   repair(asset, file.native(), options.limits);
   return asset;
 }
 
 void SceneLoader::read_assets(SceneDescription& description) {
+  if (!options_.import.clips && needs_clips(description)) {
+    options_.import.clips = true;
+    assets_.clear();
+  }
   std::map<Path, std::shared_ptr<const Asset>> needed;
   for (const ObjectDescription& object : description.objects) {
     if (object.file.empty()) continue;
@@ -66,6 +81,7 @@ void SceneLoader::read_assets(SceneDescription& description) {
     objects_.clear();
     shapes_ = {};
     measured_ = {};
+    poser_ = {};
   }
   const auto read = [&](std::size_t i) {
     auto& [file, shared] = *unread[i];
@@ -76,6 +92,12 @@ void SceneLoader::read_assets(SceneDescription& description) {
   for (ObjectDescription& object : description.objects) {
     if (!object.asset) object.asset = assets_.at(object.file);
   }
+  poser_.pose_objects(description, options_.import.limits);
+}
+
+std::shared_ptr<const Asset> SceneLoader::source_of(const Path& file) const {
+  const auto found = assets_.find(file);
+  return found != assets_.end() ? found->second : nullptr;
 }
 
 Bounds SceneLoader::measure(const ObjectDescription& object, Measure how) {
@@ -102,14 +124,17 @@ Scene SceneLoader::load(SceneDescription description) {
               .shapes = shapes_,
               .image = build_image_settings(description, shapes_.space),
               .camera = description.camera};
-  collect_repairs(description, scene);
+  scene.took_cad_look = light_bare_asset(description);
+  collect_facts(description, scene);
   scene.others.add({shader_files(description)});
   const bool has_props = description.has_subject && description.objects.size() > 1;
   const Bounds subject = has_props || description.subject_measure != Measure::visible
                              ? bounds_of(description.objects[0], description.subject_measure)
                              : shapes_.visible;
-  scene.look = std::make_shared<const Look>(
-      build_look(description, shapes_, subject, limits, textures_, scene.repairs));
+  scene.look = description.kept_look
+                   ? description.kept_look
+                   : std::make_shared<const Look>(build_look(description, shapes_, subject, limits,
+                                                             textures_, scene.repairs));
   if (options_.strict && !scene.repairs.empty()) refuse_repair(scene.name, scene.repairs[0]);
   return scene;
 }

@@ -5,6 +5,7 @@
 #include "import/import.h"
 #include "scene/look/texture_cache.h"
 #include "scene/scene.h"
+#include "session/poser.h"
 
 namespace shadecast {
 
@@ -14,8 +15,9 @@ struct LoadOptions {
   bool flatten = false;  ///< Stores every copy of a mesh, however many.
 };
 
-/// Imports, poses and repairs a file.
-Asset load_asset(const Path& file, const ImportOptions& options);
+/// Imports, poses and repairs a file. One that `has_choices` is only imported.
+Asset load_asset(const Path& file, const ImportOptions& options,
+                 const std::optional<Blob>& bytes = {});
 
 /// Turns descriptions into scenes. It keeps what the last scene used, so a scene that differs only
 /// in its materials, lights or camera reads no file and shares its geometry, and with that its BVH.
@@ -24,8 +26,8 @@ class SceneLoader {
  public:
   explicit SceneLoader(LoadOptions options = {}) : options_(std::move(options)) {}
 
-  /// Loads each object's file, unless the object has its asset already. `load` does
-  /// this itself; call it first to measure the objects with `bounds_of`.
+  /// Loads each object's file, unless the object has its asset already, and poses it. `load`
+  /// does this itself; call it first to measure the objects with `bounds_of`.
   void read_assets(SceneDescription& description);
 
   /// The bounds of an object that has its asset. Measuring the same one again is free.
@@ -33,9 +35,13 @@ class SceneLoader {
 
   Scene load(SceneDescription description);
 
+  /// A file that the last scene read, before it was posed. Null if there is no such file.
+  std::shared_ptr<const Asset> source_of(const Path& file) const;
+
  private:
   LoadOptions options_;
   std::map<Path, std::shared_ptr<const Asset>> assets_;
+  Poser poser_;
   TextureCache textures_;
 
   std::vector<ObjectDescription> objects_;  ///< What `shapes_` was built from.

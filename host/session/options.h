@@ -2,29 +2,19 @@
 
 #include "session/loader.h"
 #include "session/up_option.h"
+#include "session/variation.h"
 
 namespace shadecast {
-
-/// A change to one key of a document, such as "materials.red.gloss".
-struct Setting {
-  enum class Kind : std::uint8_t {
-    json,     ///< The value is JSON, or else plain text.
-    text,     ///< It is text even where it looks like JSON, as a file's name can.
-    turn_on,  ///< There is no value. The key becomes true, unless it holds settings already.
-  };
-
-  std::string key;
-  std::string value;
-  Kind kind = Kind::json;
-};
 
 /// How an input becomes a scene. Every front end fills one of these.
 struct SceneOptions {
   std::optional<Path> scene_template;  ///< Around an asset.
   UpAxes up;
-  std::vector<Setting> settings;  ///< Later ones win.
+  std::vector<Setting> settings;      ///< Later ones win.
+  std::vector<Variation> variations;  ///< Drawn for each asset, and applied after the settings.
+  std::vector<Variation> view_variations;  ///< And after those, for each view.
   bool normals_in_camera_space = false;
-  bool world_normals_z_up = false;
+  bool world_z_up = false;  ///< Of the normal and position passes.
   LoadOptions load;
   std::string default_look;  ///< For a document that names none.
   Measure subject_measure = Measure::visible;

@@ -4,17 +4,19 @@
 
 namespace shadecast {
 
-PlacedScene place_asset(SceneLoader& loader, SceneDescription description, bool keep_units) {
+PlacedScene place_asset(SceneLoader& loader, SceneDescription description, bool keep_units,
+                        const std::optional<Bounds>& measured) {
   loader.read_assets(description);
   ObjectDescription& object = description.objects[0];
-  ObjectDescription measured = object;
-  if (!keep_units) measured.transform = glm::dmat4(1.0);
-  const Bounds bounds = loader.measure(measured, description.subject_measure);
+  ObjectDescription unplaced = object;
+  if (!keep_units) unplaced.transform = glm::dmat4(1.0);
+  const Bounds bounds =
+      measured ? *measured : loader.measure(unplaced, description.subject_measure);
   if (!std::isnormal(bounds.longest_side()) || bounds.longest_side() < 0.0) {
     throw Error("{}: nothing to draw: it has no extent, or no finite one", description.name);
   }
 
-  PlacedScene placed{.file = object.asset->file, .asset_parts = object.asset->instances.size()};
+  PlacedScene placed{.file = object.asset->file, .measured = bounds};
   if (keep_units) {
     placed.subject = {bounds.center(), bounds.longest_side()};
   } else {
@@ -23,6 +25,7 @@ PlacedScene place_asset(SceneLoader& loader, SceneDescription description, bool 
     normalize[3] = glm::dvec4(-placed.scale * bounds.center(), 1.0);
     object.transform *= normalize;
   }
+  placed.subject.parts = object.asset->instances.size();
   placed.to_world = object.transform;
   placed.scene = loader.load(std::move(description));
   return placed;

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <shadecast/shadecast.h>
 
+#include <cmath>
 #include <thread>
 
 namespace {
@@ -99,6 +100,22 @@ TEST(Api, RefusesArraysThatWouldBeReadPastTheirEnd) {
                                     {.positions = positions, .radii = std::span(three).first(2)}}) {
     EXPECT_THROW(make(shape), std::invalid_argument);
   }
+}
+
+TEST(Api, LoadsBytesAndDrawsPassesOfThreeFloats) {
+  const std::string_view obj = "v -1 -1 2\nv 1 -1 2\nv 0 1 2\nf 1 2 3\n";
+  Scene scene = Scene::from_bytes(std::as_bytes(std::span(obj)), "obj",
+                                  {.settings = {{"image.width", "1"}, {"image.height", "1"}}});
+  const Camera camera = camera_at(5);
+  const std::vector<Images> passes =
+      scene.render({&camera, 1}, {.passes = {Pass::position, Pass::float_normal}});
+  for (int i = 0; i < 2; ++i) {
+    std::array<float, 3> pixel{};
+    passes[i].copy_to_host(std::as_writable_bytes(std::span(pixel)));
+    EXPECT_NEAR(std::hypot(pixel[0], pixel[1], pixel[2] - (2 - i)), 0.0f, 1e-5f);
+  }
+  EXPECT_EQ(scene.vary({"camera.fov=30,30"}, 1), (Settings{{"camera.fov", "30"}}));
+  EXPECT_THROW(scene.vary({"camera.fov"}, 1), std::invalid_argument);
 }
 
 TEST(Api, RefusesABufferThatIsNotWholeViews) {

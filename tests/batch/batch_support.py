@@ -60,7 +60,7 @@ def run(words, status=0, env=None, **options):
         env=os.environ | (env or {}),
         **options,
     )
-    assert done.returncode == status, done.stderr
+    assert status in (None, done.returncode), done.stderr
     return done
 
 

@@ -80,7 +80,7 @@ def test_two_inputs_with_one_output_are_an_error():
 
 
 def test_nothing_to_do_is_an_error():
-    write("assets/model.blend", "BLENDER")
+    write("assets/model.max", "3ds Max")
     assert "no assets" in batch("assets", "-o", "out", status=1)["stderr"]
     assert "no such file" in batch("asets", "-o", "out", status=1)["stderr"]
 

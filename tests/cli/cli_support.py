@@ -31,6 +31,11 @@ def run(*words, program="shadecast", status=0, variables=None, **options):
     return done
 
 
+def run_on(backend, *words, **options):
+    program = {"cpu": "shadecast", "cuda": "shadecast-sim"}[backend]
+    return run(*words, "--backend", backend, program=program, **options)
+
+
 def pixels(name):
     return np.asarray(Image.open(name))
 
@@ -60,24 +65,31 @@ def quad(half=1.0, z=0.0):
     return {"POSITION": positions, "TEXCOORD_0": (corners + 1) / 2}
 
 
+def uri(data):
+    return "data:application/octet-stream;base64," + base64.b64encode(data).decode()
+
+
+def add_accessor(file, rows, dtype="<f4"):
+    array, index = np.array(rows, dtype), len(file.setdefault("accessors", []))
+    size, width = {"byteLength": array.nbytes}, array.shape[1]
+    file.setdefault("buffers", []).append(size | {"uri": uri(array.tobytes())})
+    file.setdefault("bufferViews", []).append(size | {"buffer": index})
+    kind = {1: "SCALAR", 16: "MAT4"}.get(width, f"VEC{width}")
+    component = {"<f4": 5126, "u1": 5121}[dtype]
+    file["accessors"].append(
+        {"bufferView": index, "count": len(array), "componentType": component, "type": kind}
+    )
+    return index
+
+
 def write_gltf(meshes, materials=(), images=(), nodes=None, path="a.gltf"):
     """A mesh is its attributes, and takes the material of its own number."""
-
-    def uri(data):
-        return "data:application/octet-stream;base64," + base64.b64encode(data).decode()
-
     file = {"asset": {"version": "2.0"}, "materials": list(materials)}
     for number, mesh in enumerate(meshes):
         primitive = {"attributes": {}} | ({"material": number} if materials else {})
         for name, values in mesh.items():
-            array, index = np.array(values, "<f4"), len(file.setdefault("accessors", []))
-            size, kind = {"byteLength": array.nbytes}, f"VEC{array.shape[1]}"
-            file.setdefault("buffers", []).append(size | {"uri": uri(array.tobytes())})
-            file.setdefault("bufferViews", []).append(size | {"buffer": index})
-            file["accessors"].append(
-                {"bufferView": index, "count": len(array), "componentType": 5126, "type": kind}
-            )
-            primitive["attributes"][name] = index
+            dtype = "u1" if name.startswith("JOINTS") else "<f4"
+            primitive["attributes"][name] = add_accessor(file, values, dtype)
         file.setdefault("meshes", []).append({"primitives": [primitive]})
     file["nodes"] = nodes or [{"mesh": number} for number in range(len(meshes))]
     file["scenes"] = [{"nodes": list(range(len(file["nodes"])))}]

@@ -28,11 +28,6 @@ COLORS = (
 )
 
 
-@pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def model(resources, build='<item objectid="1"/>'):
     return f"<model><resources>{resources}</resources><build>{build}</build></model>"
 

@@ -27,11 +27,6 @@ BLENDER = "# Blender 4.2.0 MTL File: 'None'\r\n"
 WILD = ROOT / "tests/import/wild"
 
 
-@pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 @pytest.mark.parametrize("folder", sorted(WILD.iterdir()), ids=lambda path: path.name)
 def test_files_after_public_bug_reports(folder):
     case = json.loads((folder / "case.json").read_text())

@@ -13,11 +13,6 @@ CORNERS = "vertex 0 0 0\nvertex 1 0 0\nvertex 0 2 4\n"
 POSE = {"transform_matrix": [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 3], [0, 0, 0, 1]]}
 
 
-@pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def stored(pattern):
     return json.loads(next(Path("out").glob(pattern)).read_text())
 

@@ -22,11 +22,6 @@ from cli_support import (
 from PIL import Image
 
 
-@pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def require_like_pillow(data, channels=4):
     expected = Image.open(io.BytesIO(data)).convert("RGBA")
     write("t.any", data)

@@ -21,7 +21,7 @@ inline const ScratchFolder& fuzz_folder() {
 /// Aborts unless `import` throws an Error or makes a sound asset.
 inline void fuzz_import(void (*import)(Source&), const Path& name, std::string_view bytes) {
   // Low, so that the fuzzer's own limits on time and memory catch only real faults.
-  ImportOptions options;
+  ImportOptions options{.clips = true};
   options.limits.triangles.value = options.limits.spheres.value = 10'000;
   options.limits.parts.value = options.limits.nesting.value = 100;
   options.limits.texture_pixels.value = options.limits.unpacked_bytes.value = 1 << 20;
@@ -35,9 +35,12 @@ inline void fuzz_import(void (*import)(Source&), const Path& name, std::string_v
   }
   pose(source.asset);
   const std::string_view fault = asset_fault(source.asset);
-  if (fault.empty()) return;
-  std::cerr << fault << '\n';
-  std::abort();
+  if (!fault.empty()) {
+    std::cerr << fault << '\n';
+    std::abort();
+  }
+  if (!source.asset.animation) return;
+  for (const Clip& clip : source.asset.animation->clips) posed(source.asset, &clip, 0.5, 1.0);
 }
 
 inline std::string_view as_text(const std::uint8_t* data, std::size_t size) {

@@ -210,8 +210,11 @@ TEST_F(AnyFormat, DamageGivesAnErrorOrASoundAsset) {
       if (trial % 3 == 2) bytes.insert(at, bytes.substr(random() % bytes.size(), random() % 12));
       const Path damaged = folder.write(sample.filename(), bytes);
       const Path path = sample.extension() == ".mtl" ? user : damaged;
+      options.clips = trial % 2 == 0;
       try {
-        EXPECT_EQ(asset_fault(import_asset(path, options)), "") << bytes;
+        const Asset asset = import_asset(path, options);
+        EXPECT_EQ(asset_fault(asset), "") << bytes;
+        if (asset.animation) posed(asset, asset.animation->clips.data(), 0.5, 1.0);
       } catch (const Error& error) {
         EXPECT_TRUE(std::string_view(error.what()).starts_with(path.native())) << error.what();
       }

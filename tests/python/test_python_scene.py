@@ -171,7 +171,7 @@ def test_limits_refuse_before_allocating(tent):
     [
         (lambda: shadecast.Scene(np.eye(3)), TypeError, "Mesh and Spheres; got ndarray"),
         (lambda: shadecast.Scene(["a.obj", "b.obj"]), TypeError, "got a list with str"),
-        (lambda: shadecast.Scene(b"a.obj"), TypeError, "got bytes"),
+        (lambda: shadecast.Scene(3), TypeError, "got int"),
         (lambda: shadecast.Scene(ball(), limits=["parts=2"]), TypeError, "limits: .* a dict"),
         (lambda: shadecast.Scene(ball(), limits={"faces": 2}), ValueError, "one of triangles"),
         (lambda: shadecast.Scene(ball()).render(passes=None), TypeError, "passes: expected names"),

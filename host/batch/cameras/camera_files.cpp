@@ -4,6 +4,7 @@
 #include "batch/cameras/json_arrays.h"
 #include "batch/cameras/surface.h"
 #include "image/encode.h"
+#include "session/variation.h"
 #include "session/views/conventions.h"
 
 namespace shadecast {
@@ -46,9 +47,14 @@ std::string file_with_frames(Json file, const CameraSet& set, Json frames) {
   return json_file(file);
 }
 
+void add_varied(const CameraSet& set, std::size_t index, Json& frame) {
+  if (!set.varied.empty()) frame["varied"] = settings_json(set.varied[index]);
+}
+
 Json frame_head(const CameraSet& set, std::size_t index) {
   Json frame{{"file_path", view_stem(index) + ".png"}};
   if (!set.depth_suffix.empty()) frame["depth_file_path"] = view_stem(index) + set.depth_suffix;
+  add_varied(set, index, frame);
   return frame;
 }
 
@@ -80,6 +86,7 @@ std::string nerf(const CameraSet& set, bool held_out) {
     if (set.views.size() > 1 && (i % test_stride == 0) != held_out) continue;
     frames.push_back(
         {{"file_path", "./" + view_stem(i)}, {"transform_matrix", camera_to_world(set.view(i))}});
+    add_varied(set, i, frames.back());
   }
   return file_with_frames({{"camera_angle_x", angle_x(set.views[0], set.scene.image)}}, set,
                           std::move(frames));
@@ -114,6 +121,7 @@ std::string trellis(const CameraSet& set) {
     frames.push_back({{"file_path", view_stem(i) + ".png"},
                       {"camera_angle_x", angle_x(set.views[i], set.scene.image)},
                       {"transform_matrix", camera_to_world(set.view(i))}});
+    add_varied(set, i, frames.back());
     if (set.depth_unit) {
       frames.back()["depth"] = {{"min", 0}, {"max", json_number(UINT16_MAX * *set.depth_unit)}};
     }
@@ -171,6 +179,7 @@ void add_camera_files(Dialect dialect, const CameraSet& set, std::vector<NamedFi
       break;
     case Dialect::trellis:
       files.push_back({"transforms.json", trellis(set)});
+      if (!set.with_mesh) break;
       files.push_back(
           {"mesh.ply", surface_as_ply(set.scene, set.asset_parts, to_file_world(set.z_up))});
       break;

@@ -4,6 +4,7 @@
 
 #include "scene/read/json_field.h"
 #include "scene/viewpoint.h"
+#include "session/setting.h"
 
 namespace shadecast {
 
@@ -31,6 +32,8 @@ struct CameraSet {
   glm::dvec3 offset{0.0};
   std::size_t asset_parts = SIZE_MAX;
   int point_count = 0;
+  bool with_mesh = false;                        ///< Beside TRELLIS's file.
+  std::span<const std::vector<Setting>> varied;  ///< For each view, or empty.
 
   /// The same camera in the files' world.
   Viewpoint view(std::size_t index) const;

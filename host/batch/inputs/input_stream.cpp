@@ -28,6 +28,24 @@ std::string without_extension(Path name) {
   return shorter.filename() == "." || shorter.filename() == ".." ? name : shorter;
 }
 
+/// Whether it needs a converter, and lies beside a file of its name that does not.
+bool has_export(const Path& file) {
+  const Format* own = find_format(file);
+  return own != nullptr && own->is_optional() &&
+         std::ranges::any_of(readable_formats(), [&](const Format& other) {
+           std::error_code ignored;
+           return !other.is_optional() &&
+                  exists(Path(file).replace_extension(other.extension), ignored);
+         });
+}
+
+/// TRELLIS writes this file after an asset's last picture.
+bool is_pipelines_work(const Path& folder) {
+  std::error_code ignored;
+  return exists(folder / "transforms.json", ignored) && !exists(folder / record_name, ignored) &&
+         !exists(folder / unfinished_name, ignored);
+}
+
 std::optional<Path> relative_below(const Path& path, const Path& root) {
   Path relative = path.lexically_normal().lexically_relative(root);
   if (!relative.has_filename()) relative = relative.parent_path();
@@ -52,7 +70,8 @@ std::optional<FoundInput> InputStream::next() {
     inputs_seen_ += found->is_unsupported ? 0 : 1;
     std::string& name = found->input.name;
     if (!job_.keeps_extensions) name = without_extension(name);
-    if (static_cast<int>(stable_hash(name) % job_.shard_count) != job_.shard) continue;
+    if (!job_.owns(name)) continue;
+    found->is_drawn_by_pipeline = table_ && is_pipelines_work(job_.output_of(name));
     if (!claims_ || found->is_unsupported || found->problem_kind != nullptr || claim_name(*found))
       return found;
   }
@@ -62,6 +81,7 @@ std::optional<FoundInput> InputStream::next() {
 std::optional<FoundInput> InputStream::next_of_any_shard() {
   for (;;) {
     if (auto found = next_in_folder()) return found;
+    if (auto found = next_in_table()) return found;
     std::optional<std::string> path = list_ ? list_->next() : std::nullopt;
     const bool listed = path.has_value();
     if (!listed) {
@@ -70,6 +90,10 @@ std::optional<FoundInput> InputStream::next_of_any_shard() {
       path = job_.options.inputs[next_argument_++];
       if (const auto list = list_of(*path)) {
         list_.emplace(*list);
+        continue;
+      }
+      if (Job::is_metadata(*path)) {
+        table_.emplace(*path);
         continue;
       }
       if (is_folder(*path)) {
@@ -91,8 +115,21 @@ std::optional<FoundInput> InputStream::next_of_any_shard() {
   }
 }
 
+std::optional<FoundInput> InputStream::next_in_table() {
+  if (const auto row = table_ ? table_->next() : std::nullopt) {
+    return FoundInput{
+        {row->file, fmt::format("{}/{}", job_.preset.value_or(Preset()).folder, row->sha256)}};
+  }
+  table_.reset();
+  return std::nullopt;
+}
+
 std::optional<FoundInput> InputStream::next_in_folder() {
   while (const auto entry = walk_ ? walk_->next() : std::nullopt) {
+    if (!job_.keeps_extensions && has_export(walk_->top() / entry->name)) {
+      ++other_files_;
+      continue;
+    }
     const bool is_other = entry->error == 0 && !is_asset_name(entry->name);
     other_files_ += is_other ? 1 : 0;
     if (is_other && !is_model_name(entry->name)) continue;

@@ -3,6 +3,7 @@
 #include "batch/inputs/folder_walk.h"
 #include "batch/inputs/input.h"
 #include "batch/inputs/list_reader.h"
+#include "batch/inputs/metadata_reader.h"
 #include "batch/inputs/name_claims.h"
 #include "batch/job/job.h"
 
@@ -15,6 +16,8 @@ struct FoundInput {
   std::string problem;
   /// A 3D file that a folder holds and we cannot read. It was not asked for, so it is no failure.
   bool is_unsupported = false;
+  /// The pipeline's own script has finished it, and it stays as that left it.
+  bool is_drawn_by_pipeline = false;
 };
 
 /// Yields the inputs of a job's shard one by one, so that the first starts before the last is
@@ -34,6 +37,7 @@ class InputStream {
  private:
   std::optional<FoundInput> next_of_any_shard();
   std::optional<FoundInput> next_in_folder();
+  std::optional<FoundInput> next_in_table();
   FoundInput place_below_root(const Path& path) const;
   bool claim_name(FoundInput& found);
 
@@ -41,6 +45,7 @@ class InputStream {
   Path working_folder_, root_, real_root_;
   std::size_t next_argument_ = 0;
   std::optional<ListReader> list_;
+  std::optional<MetadataReader> table_;
   std::optional<FolderWalk> walk_;
   std::string walk_prefix_;
   std::optional<NameClaims> claims_;

@@ -7,19 +7,6 @@
 namespace shadecast {
 namespace {
 
-/// Another pipeline's conventions. Both have Z up, and name folders without the extension.
-struct Preset {
-  const char* views;
-  Range distance;
-  double fov_degrees;
-  Dialect dialect;
-};
-
-constexpr Choice<Preset> presets[] = {
-    // The angle is that of a 35 mm lens on a 32 mm sensor.
-    {"zero123", {"random:12", {1.5, 2.2}, 49.13434264120263, Dialect::zero123}},
-    {"trellis", {"hammersley:150", {2.0, 2.0}, 40.0, Dialect::trellis}}};
-
 constexpr Choice<bool> is_z[] = {{"y", false}, {"z", true}};
 constexpr Choice<bool> packings[] = {{"none", false}, {"tar", true}};
 
@@ -35,7 +22,7 @@ std::string views_text(const BatchOptions& options, const std::optional<Preset>&
 void read_views(const std::optional<Preset>& preset, Job& job) {
   const BatchOptions& options = job.options;
   ViewPlan& views = job.views = parse_views(views_text(options, preset), job.world_z_up);
-  views.seed = options.seed;
+  views.seed = job.render.scene.seed;
   views.moves_in = options.turntable && options.views.empty();
   if (!views.orbits()) {
     if (!options.elevation.empty() || !options.distance.empty()) {
@@ -44,12 +31,25 @@ void read_views(const std::optional<Preset>& preset, Job& job) {
     }
   } else if (preset) {
     views.distance = preset->distance;
+    if (!preset->distance) views.fit = Fit::cube_sphere;
   }
   if (!options.elevation.empty()) {
     views.elevation_degrees = parse_range("--elevation", options.elevation, allowed_elevations);
   }
-  if (!options.distance.empty())
+  if (options.distance == "fit") {
+    views.distance.reset();
+    if (views.fit == Fit::usual) views.fit = Fit::own_sphere;
+  } else if (!options.distance.empty()) {
     views.distance = parse_range("--distance", options.distance, allowed_distances);
+  }
+}
+
+/// One for each key that is swept or varied.
+std::vector<Setting> changing_settings(const Job& job) {
+  std::vector<Setting> settings = job.sweep.variants[0];
+  std::ranges::move(first_settings(job.render.scene.variations), std::back_inserter(settings));
+  std::ranges::move(first_settings(job.render.scene.view_variations), std::back_inserter(settings));
+  return settings;
 }
 
 /// Later settings win: the template, a preset or camera file, the general options, --fov.
@@ -60,7 +60,15 @@ void add_lens_settings(const std::optional<Preset>& preset, Job& job) {
   static constexpr std::optional<GivenLens> no_lens;
   const auto& lens = job.views.given.empty() ? no_lens : job.views.given[0].lens;
   std::vector<Setting>& settings = job.render.scene.settings;
-  if (preset) settings.insert(settings.begin(), number("camera.fov", preset->fov_degrees));
+  if (preset && preset->fov_degrees.low < preset->fov_degrees.high) {
+    job.views.fov_by_nearness = true;
+    // Any lens of the user's takes the place of the preset's.
+    const auto is_lens = [](const Setting& setting) { return setting.key == "camera.fov"; };
+    if (std::ranges::none_of(settings, is_lens) &&
+        std::ranges::none_of(changing_settings(job), is_lens))
+      job.views.fov_degrees = preset->fov_degrees;
+  }
+  if (preset) settings.insert(settings.begin(), number("camera.fov", preset->fov_degrees.low));
   if (const auto given = lens                      ? lens->size
                          : job.views.given.empty() ? std::nullopt
                                                    : job.views.given[0].size) {
@@ -68,24 +76,48 @@ void add_lens_settings(const std::optional<Preset>& preset, Job& job) {
     settings.insert(settings.begin(),
                     {number("image.width", size.x), number("image.height", size.y)});
   }
+  if (preset && preset->size) {
+    settings.insert(settings.begin(),
+                    {number("image.width", *preset->size), number("image.height", *preset->size)});
+  }
   if (job.options.fov.empty()) return;
-  settings.push_back(number("camera.fov", parse_number("--fov", job.options.fov, 1e-3, 179.0)));
+  const Range fov = parse_range("--fov", job.options.fov, allowed_fovs);
+  settings.push_back(number("camera.fov", fov.low));
+  job.views.fov_degrees = fov.low < fov.high ? std::optional(fov) : std::nullopt;
   if (lens) throw UsageError("--fov: {} gives the lens; leave out --fov", job.options.views);
 }
 
 /// A sweep of what the views override would give equal pictures.
 void require_visible_sweeps(const Job& job) {
   const ViewPlan& views = job.views;
-  if (views.sampler == Sampler::camera) return;
-  for (const Setting& setting : job.sweep.variants[0]) {
+  for (std::size_t i = 0; const Setting& setting : changing_settings(job)) {
     const std::string& key = setting.key;
+    const char* option = i++ < job.sweep.variants[0].size() ? "--sweep" : "--vary";
     if (key != "camera" && !key.starts_with("camera.")) continue;
     const bool is_lens = key == "camera.fov" || key == "camera.ortho_height";
+    if (is_lens && views.fov_degrees)
+      throw UsageError("{} {}: --fov draws the lens; leave one out", option, key);
+    if (views.sampler == Sampler::camera) continue;
     if (is_lens && (views.given.empty() || !views.given[0].lens)) continue;
     // Samplers go around a scene's own look_at, at the distance of its own camera.
     const bool is_orbit = key.starts_with("camera.position") || key.starts_with("camera.look_at");
     if (is_orbit && views.sampler != Sampler::file && job.has_only_scenes()) continue;
-    throw UsageError("--sweep {}: the views override this key; use --views camera", key);
+    throw UsageError("{} {}: the views override this key; use --views camera", option, key);
+  }
+}
+
+void require_free_keys(const Job& job) {
+  const SceneOptions& scene = job.render.scene;
+  for (const Variation& variation : scene.view_variations) {
+    for (const char* key : {"image", "image.width", "image.height", "frames"}) {
+      if (variation.key == key)
+        throw UsageError("--vary-view {}: an asset's views share this; use --vary", key);
+    }
+  }
+  const std::vector<Setting> changing = changing_settings(job);
+  for (const Setting& swept : job.sweep.variants[0]) {
+    if (std::ranges::count(changing, swept.key, &Setting::key) > 1)
+      throw UsageError("--sweep {}: this key is varied too; choose one", swept.key);
   }
 }
 
@@ -105,9 +137,10 @@ void read_dialects(const std::optional<Preset>& preset, Job& job) {
   }
 }
 
-/// Both pipelines load through Blender, which takes STL and PLY as Z-up, and measure its objects.
+/// The pipelines load through Blender, which takes STL and PLY as Z-up, and measure its objects.
 void follow_blender(SceneOptions& scene) {
   scene.subject_measure = Measure::object_boxes;
+  scene.load.import.as_blender = true;
   if (scene.up.all.empty()) scene.up.by_extension.insert({{".stl", "z"}, {".ply", "z"}});
 }
 
@@ -142,6 +175,14 @@ void allow_input_trees(Job& job) {
   }
   for (const std::string& input : job.options.inputs) {
     if (is_directory(Path(input), ignored)) folders.emplace_back(input);
+    if (!Job::is_metadata(input)) continue;
+    if (!job.preset || job.preset->folder == nullptr) {
+      throw UsageError(
+          "{}: a table of assets needs --preset trellis or trellis-cond; give other lists as "
+          "@list.txt",
+          input);
+    }
+    folders.push_back(absolute(Path(input)).parent_path());
   }
 }
 
@@ -152,7 +193,6 @@ Job::Job(BatchOptions batch_options, RenderSettings render_settings)
   if (options.output.empty()) throw UsageError("--output: name a folder");
   if (std::isnan(options.timeout_seconds.value_or(0.0)))
     throw UsageError("--timeout: give seconds");
-  std::optional<Preset> preset;
   if (!options.preset.empty()) preset = choose("--preset", presets, options.preset);
   keeps_extensions = !preset;
   world_z_up =
@@ -161,9 +201,8 @@ Job::Job(BatchOptions batch_options, RenderSettings render_settings)
     throw UsageError("--preset {} fixes the world; leave out --world-up and --keep-units",
                      options.preset);
   }
-  render.scene.world_normals_z_up = world_z_up;
-  render.scene.default_look = options.preset;
-  render.scene.seed = options.seed;
+  render.scene.world_z_up = world_z_up;
+  render.scene.default_look = preset ? preset->look : "";
   given_up = render.scene.up;
   if (preset) follow_blender(render.scene);
   packed = !options.pack.empty() && choose("--pack", packings, options.pack);
@@ -175,6 +214,7 @@ Job::Job(BatchOptions batch_options, RenderSettings render_settings)
   read_views(preset, *this);
   add_lens_settings(preset, *this);
   require_visible_sweeps(*this);
+  require_free_keys(*this);
   if (sweep.variants.size() * views.count > most_views) {
     throw UsageError("--sweep and --views make more than {} views of one asset; ask for fewer",
                      most_views);
@@ -187,6 +227,11 @@ bool Job::has_only_scenes() const {
     std::error_code ignored;
     return is_scene_name(input) && is_regular_file(Path(input), ignored);
   });
+}
+
+bool Job::is_metadata(const Path& input) {
+  std::error_code ignored;
+  return lower_extension(input) == ".csv" && !is_directory(input, ignored);
 }
 
 Path Job::output_of(std::string_view name) const {

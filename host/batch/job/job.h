@@ -1,7 +1,7 @@
 #pragma once
 
-#include "batch/cameras/camera_files.h"
 #include "batch/job/options.h"
+#include "batch/job/presets.h"
 #include "batch/job/sweep.h"
 #include "render/backend.h"
 #include "render/output.h"
@@ -25,6 +25,12 @@ struct Job {
   /// The folder or the archive of the asset with this name.
   Path output_of(std::string_view name) const;
   bool has_only_scenes() const;
+  /// Whether an input is TRELLIS's table of assets.
+  static bool is_metadata(const Path& input);
+  /// Whether this shard renders the asset with this name.
+  bool owns(std::string_view name) const {
+    return static_cast<int>(stable_hash(name) % shard_count) == shard;
+  }
   /// Without --timeout, an asset may take any time, but not go for this long without progress.
   double patience_seconds() const { return options.timeout_seconds.value_or(600.0); }
   bool writes(Dialect dialect) const { return std::ranges::count(dialects, dialect) > 0; }
@@ -32,6 +38,7 @@ struct Job {
   BatchOptions options;
   RenderSettings render;  ///< With the settings of the preset, the camera file and --fov.
 
+  std::optional<Preset> preset;
   UpAxes given_up;  ///< Without the preset's.
 
   ViewPlan views;

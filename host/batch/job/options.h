@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,7 +21,6 @@ struct BatchOptions {
   std::string elevation;
   std::string distance;
   std::string fov;
-  std::uint64_t seed = 0;
 
   std::vector<std::string> cameras;
   std::string world_up;

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "batch/store/record.h"
+#include "import/common/words.h"
 #include "io/json.h"
 #include "scene/look/shader_materials.h"
 #include "session/documents.h"
@@ -14,7 +15,10 @@ constexpr const char* sampler_names[] = {"sphere",     "upper",  "ring", "random
                                          "hammersley", "camera", "file"};
 constexpr const char* all_dialect_names[] = {"nerfstudio", "nerf",    "colmap",
                                              "opencv",     "zero123", "trellis"};
-constexpr const char* depth_format_names[] = {"npy", "exr", "png16"};
+
+std::string_view name_of(FloatFormat format) {
+  return float_formats[static_cast<int>(format)].name;
+}
 
 Json range_json(const std::optional<Range>& range) {
   return range ? Json::array({json_number(range->low), json_number(range->high)}) : Json();
@@ -72,11 +76,11 @@ Json describe_options(const Job& job, const ImageSettings& image) {
             {"views", fmt::format("{}:{}", sampler, job.views.count)},
             {"elevation", range_json(job.views.elevation_degrees)},
             {"distance", range_json(job.views.distance)},
-            {"seed", options.seed},
+            {"seed", job.render.scene.seed},
             {"cameras", dialects},
             {"world_up", job.world_z_up ? "z" : "y"},
             {"passes", passes},
-            {"depth_format", depth_format_names[static_cast<int>(files.depth_format)]},
+            {"depth_format", name_of(files.depth_format)},
             {"normal_space", job.render.scene.normals_in_camera_space ? "camera" : "world"},
             {"png", files.small_png ? "small" : "fast"}};
   if (!job.views.given.empty()) json["camera_file_crc32"] = checksum_of_cameras(job.views, image);
@@ -89,27 +93,50 @@ Json describe_options(const Job& job, const ImageSettings& image) {
   if (options.turntable) json["turntable_fps"] = options.frames_per_second;
   if (job.views.moves_in) json["moves_in"] = true;
   if (!options.sweeps.empty()) json["sweeps"] = options.sweeps;
+  if (files.passes.has(Pass::position)) json["position_format"] = name_of(files.position_format);
+  if (files.passes.has(Pass::float_normal)) json["normal_format"] = name_of(files.normal_format);
+  if (job.views.fov_degrees) json["fov"] = range_json(job.views.fov_degrees);
+  if (job.views.fit != Fit::usual && !job.views.distance) json["distance"] = "fit";
+  for (const Variation& each : job.render.scene.variations) json["vary"].push_back(each.summary());
+  for (const Variation& each : job.render.scene.view_variations)
+    json["vary_view"].push_back(each.summary());
   return json;
 }
 
 /// What would fail for every asset alike is refused before the first.
 void require_lenses(const Job& job, const SceneDescription& description) {
   ViewPlan plan = job.views;
-  if (plan.sampler != Sampler::file) plan = {};
+  if (plan.sampler != Sampler::file)
+    plan = {.count = std::min(plan.count, 2), .fov_degrees = plan.fov_degrees};
+  // Whatever is drawn for each view, its lenses differ.
+  if (std::ranges::count(job.render.scene.view_variations, "camera.fov", &Variation::key) > 0)
+    plan.fov_degrees = allowed_fovs;
   const Scene stand_in{.image = description.image, .camera = description.camera};
   const std::vector<Viewpoint> views = make_views(plan, stand_in, {}, {});
   for (const Dialect dialect : job.dialects) require_expressible(dialect, views, stand_in.image);
 }
 
+void require_few_views(const Job& job, const SceneDescription& description) {
+  double frames = frames_to_draw(description).size();
+  for (const Variation& variation : job.render.scene.variations) {
+    if (variation.key != "frames") continue;
+    for (const Setting& end : variation.extremes())
+      frames = std::max(frames, to_number(end.value).value_or(1.0));
+  }
+  if (frames * job.sweep.variants.size() * job.views.count <= most_views) return;
+  throw UsageError("--frames and --views make more than {} views of one asset; ask for fewer",
+                   most_views);
+}
+
 /// A template's own objects are read once, so that they are the same for all assets of a run.
-void load_template(const ImportOptions& options, Recipe& recipe) {
-  std::map<Path, std::shared_ptr<const Asset>> assets;
+void load_template(ImportOptions options, Recipe& recipe) {
+  options.clips = std::ranges::any_of(recipe.variants, needs_clips);
   std::map<Path, Stamp> files;
   for (SceneDescription& scene : recipe.variants) {
     for (Stamp& file : shader_files(scene)) files.emplace(file.path, file);
     for (ObjectDescription& object : scene.objects) {
       if (object.file.empty()) continue;
-      std::shared_ptr<const Asset>& asset = assets[object.file];
+      std::shared_ptr<const Asset>& asset = recipe.template_assets[object.file];
       if (!asset) asset = std::make_shared<const Asset>(load_asset(object.file, options));
       object.asset = asset;
       for (const Stamp& file : asset->others.dependencies) files.emplace(file.path, file);
@@ -127,10 +154,14 @@ Recipe make_recipe(const Job& job, const SceneDocument& document) {
   const SceneOptions& options = job.render.scene;
   Recipe recipe;
   for (const std::vector<Setting>& settings : job.sweep.variants) {
-    recipe.variants.push_back(
-        describe_document(with_settings(document, settings, options), options));
-    require_lenses(job, recipe.variants.back());
+    const SceneDocument& own = recipe.documents.emplace_back(
+        with_first_values(with_settings(document, settings, options), options));
+    const SceneDescription& variant = recipe.variants.emplace_back(describe_document(own, options));
+    require_lenses(job, variant);
+    require_frames_for(job.render.files.passes, variant);
+    require_few_views(job, variant);
   }
+  recipe.scene_options = with_variations_fitted(options, recipe.documents[0]);
   if (recipe.variants[0].has_subject) load_template(options.load.import, recipe);
   const std::vector<std::string> checksums = checksums_of_files(recipe.variants);
   recipe.uses_files = !checksums.empty();
@@ -143,6 +174,17 @@ Recipe make_recipe(const Job& job, const SceneDocument& document) {
 }
 
 }  // namespace
+
+SceneDescription Recipe::describe(std::size_t variant, std::span<const Setting> drawn) const {
+  if (drawn.empty()) return variants[variant];
+  SceneDescription description =
+      describe_document(with_settings(documents[variant], drawn, scene_options), scene_options);
+  for (ObjectDescription& object : description.objects) {
+    const auto known = template_assets.find(object.file);
+    if (known != template_assets.end()) object.asset = known->second;
+  }
+  return description;
+}
 
 Recipe Recipe::for_assets(const Job& job) {
   return make_recipe(job, asset_document(job.render.scene));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "batch/job/job.h"
+#include "scene/read/document.h"
 
 namespace shadecast {
 
@@ -10,7 +11,14 @@ struct Recipe {
   static Recipe for_assets(const Job& job);
   static Recipe for_scene(const Job& job, const Path& scene);
 
-  std::vector<SceneDescription> variants;  ///< One for each of the sweep's.
+  /// A variant with drawn values in place of its first ones.
+  SceneDescription describe(std::size_t variant, std::span<const Setting> drawn) const;
+
+  SceneOptions scene_options;  ///< With their variations fitted.
+  // One for each of the sweep's.
+  std::vector<SceneDocument> documents;
+  std::vector<SceneDescription> variants;
+  std::map<Path, std::shared_ptr<const Asset>> template_assets;
   std::string options_json;
   std::string options_id;  ///< A hash of that. Finished work with another id is done again.
   /// What a template needs that the id does not cover: shaders, and its objects' other files.

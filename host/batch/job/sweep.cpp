@@ -11,27 +11,6 @@ namespace {
 constexpr std::size_t most_variants = 1000;
 constexpr std::size_t longest_row = 6;  // Of a sheet that has no other shape to keep.
 
-std::vector<std::string> split_values(std::string_view text) {
-  std::vector<std::string> values(1);
-  int depth = 0;
-  bool quoted = false, escaped = false;
-  for (const char c : text) {
-    if (c == ',' && depth == 0 && !quoted) {
-      values.emplace_back();
-      continue;
-    }
-    values.back() += c;
-    if (c == '"' && !escaped) quoted = !quoted;
-    escaped = quoted && c == '\\' && !escaped;
-    if (!quoted) depth += (c == '[' || c == '{') - (c == ']' || c == '}');
-  }
-  for (std::string& value : values) {
-    value.erase(value.find_last_not_of(' ') + 1);
-    value.erase(0, value.find_first_not_of(' '));
-  }
-  return values;
-}
-
 }  // namespace
 
 Sweep parse_sweeps(std::span<const std::string> texts) {

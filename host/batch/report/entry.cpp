@@ -14,9 +14,11 @@ namespace {
 
 constexpr int thumbnail_side = 192;
 
-/// "007.png", also in a sweep's folder.
+/// "007.png", also in the folder of a sweep or a frame.
 bool is_color_image(std::string_view name) {
-  if (name.starts_with("sweep_")) name.remove_prefix(name.find('/') + 1);
+  for (const char* folder : {"sweep_", "frame_"}) {
+    if (name.starts_with(folder)) name.remove_prefix(name.find('/') + 1);
+  }
   return name.ends_with(".png") && name.find_first_not_of("0123456789") == name.size() - 4;
 }
 

@@ -1,30 +1,12 @@
 #include "batch/run/ledger.h"
 
 namespace shadecast {
-namespace {
-
-/// Each shard has its own, so that none needs a lock.
-std::string log_name(const Job& job) {
-  if (job.shard_count == 1) return "failures.jsonl";
-  return fmt::format("failures-{}-of-{}.jsonl", job.shard, job.shard_count);
-}
-
-std::vector<Path> logs_of_other_splits(const Job& job) {
-  std::vector<Path> logs = failure_logs_in(job.options.output);
-  std::erase_if(logs, [&](const Path& log) {
-    const std::string name = log.filename();
-    const bool is_ours = name == "failures.jsonl" || name.find("-of-") != std::string::npos;
-    return !is_ours || name == log_name(job) ||
-           name.ends_with(fmt::format("-of-{}.jsonl", job.shard_count));
-  });
-  return logs;
-}
-
-}  // namespace
 
 Ledger::Ledger(const Job& job, bool quiet)
     : inputs_(job, true),
-      failures_(Path(job.options.output) / log_name(job), logs_of_other_splits(job)),
+      failures_(Path(job.options.output) / failure_log_name(job.shard, job.shard_count),
+                failure_logs_in(job.options.output, job.shard_count)),
+      list_(job),
       progress_(quiet) {
   totals_.failure_log = failures_.path();
 }
@@ -36,6 +18,10 @@ std::optional<Input> Ledger::next() {
     if (!found) break;
     if (found->is_unsupported) {
       unsupported(found->input);
+      continue;
+    }
+    if (found->is_drawn_by_pipeline) {
+      skipped(found->input);
       continue;
     }
     if (found->problem_kind == nullptr) return std::move(found->input);
@@ -55,6 +41,7 @@ void Ledger::rendered(const Input& input, std::size_t views, std::string_view wa
   const std::lock_guard lock(mutex_);
   ++totals_.rendered;
   totals_.views += views;
+  list_.add(input.name);
   failures_.clear(input.source);
   if (warning.empty()) return;
   ++totals_.warned;
@@ -64,6 +51,7 @@ void Ledger::rendered(const Input& input, std::size_t views, std::string_view wa
 void Ledger::skipped(const Input& input) {
   const std::lock_guard lock(mutex_);
   ++totals_.skipped;
+  list_.add(input.name);
   failures_.clear(input.source);
 }
 
@@ -108,6 +96,7 @@ void Ledger::show_progress() {
 Totals Ledger::close() {
   try {
     failures_.close();
+    list_.write(stopped_);
   } catch (const Error& error) {
     stop(error.what());
   }

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "batch/inputs/input_stream.h"
+#include "batch/run/pipeline_list.h"
 #include "batch/run/progress.h"
 #include "batch/store/failure_log.h"
 
@@ -47,6 +48,7 @@ class Ledger {
   Totals totals_;
   std::optional<std::size_t> expected_;
   FailureLog failures_;
+  PipelineList list_;
   Progress progress_;
   std::atomic<bool> stopped_ = false;
 };

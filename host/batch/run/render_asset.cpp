@@ -4,6 +4,7 @@
 #include "batch/pictures/animation.h"
 #include "batch/pictures/sheet.h"
 #include "batch/pictures/thumbnail.h"
+#include "batch/run/staging.h"
 #include "batch/run/stored_look.h"
 #include "batch/store/archive.h"
 #include "batch/store/folder.h"
@@ -31,8 +32,7 @@ class AssetRun {
 
   std::optional<Record> run() {
     for (std::size_t variant = 0; variant < task_.recipe.variants.size(); ++variant) {
-      const PlacedScene placed = load(task_.recipe.variants[variant]);
-      if (!render_variant(variant, placed)) return std::nullopt;
+      if (!render_variant(variant)) return std::nullopt;
     }
     Json details{{"options", Json::parse(task_.recipe.options_json)},
                  {"backend", on_gpu_ ? "cuda" : "cpu"}};
@@ -54,127 +54,171 @@ class AssetRun {
     return make_archive_writer(output, sample_key(task_.input.name, job_.keeps_extensions), check);
   }
 
+  /// Later frames repeat the first one's with other counts, so they add only new kinds.
   void add_repair(const Repair& repair) {
+    if (is_later_frame_ && std::ranges::count(record_.repairs, repair.kind, &Repair::kind) > 0)
+      return;
     if (repairs_.emplace(repair.kind, repair.detail).second) record_.repairs.push_back(repair);
   }
 
   /// Returns false if there is nothing left to do.
-  bool render_variant(std::size_t variant, const PlacedScene& placed) {
-    const Scene& scene = placed.scene;
+  bool render_variant(std::size_t variant) {
+    task_.loaded = false;
+    Staging staging(job_, task_.recipe, variant, task_.input, task_.loader);
+    const std::string top = job_.sweep.empty() ? "" : fmt::format("sweep_{:03}/", variant);
+    Json facts;
+    std::string first_view;
+    is_later_frame_ = false;
+    for (const int frame : frames_to_draw(staging.description())) {
+      task_.loaded = false;
+      const PlacedScene& placed = staging.begin_frame(frame);
+      note_source(placed);
+      double depth_step = 0.0;
+      const std::vector<Viewpoint> views = staging.aim(depth_step);
+      const CameraSet cameras = cameras_of(staging, placed, views, depth_step);
+      std::vector<NamedFile> camera_files;
+      for (const Dialect dialect : job_.dialects) add_camera_files(dialect, cameras, camera_files);
+
+      if (!writer_) writer_ = make_writer();
+      if (!writer_) return false;
+      const std::string folder = frame_folder(staging.description(), frame);
+      for (NamedFile& file : camera_files) file.name.insert(0, top + folder);
+      write_named(camera_files);
+      std::string picture = write_frame(staging, views, depth_step, top + folder);
+      if (!std::exchange(is_later_frame_, true)) {
+        facts = facts_of(staging, placed, cameras);
+        first_view = std::move(picture);
+      }
+      if (folder.empty()) continue;
+      facts["frames"].push_back({{"folder", folder.substr(0, folder.size() - 1)},
+                                 {"time", placed.scene.moment.value_or(Moment()).seconds}});
+    }
+    for (const Path& file : staging.drawn_files()) {
+      if (dependencies_.insert(file).second)
+        record_.depend_on(Stamp::take(file), task_.input.source);
+    }
+    if (variant == 0) first_facts_ = facts;
+    if (!job_.sweep.empty()) note_variant(variant, top, facts, first_view);
+    return true;
+  }
+
+  CameraSet cameras_of(const Staging& staging, const PlacedScene& placed,
+                       std::span<const Viewpoint> views, double depth_step) const {
     const OutputOptions& files = job_.render.files;
-    const std::vector<Viewpoint> views =
-        make_views(job_.views, scene, placed.subject, task_.input.name);
-    CameraSet cameras{.scene = scene,
+    CameraSet cameras{.scene = placed.scene,
                       .views = views,
                       .z_up = job_.world_z_up,
                       .scale = placed.scale,
                       .offset = placed.to_world[3],
-                      .asset_parts = placed.asset_parts,
-                      .point_count = job_.options.colmap_points};
+                      .asset_parts = placed.subject.parts,
+                      .point_count = job_.options.colmap_points,
+                      .with_mesh = job_.preset && job_.preset->writes_mesh,
+                      .varied = staging.varied_views()};
     if (const PassRow* depth = files.passes.find(Storage::distance)) {
-      cameras.depth_suffix = file_suffix(depth->value, scene, files);
-      if (files.depth_format == DepthFormat::png16) cameras.depth_unit = depth_unit(scene, views);
+      cameras.depth_suffix = file_suffix(depth->value, placed.scene, files);
+      if (files.depth_format == FloatFormat::png16) cameras.depth_unit = depth_step;
     }
-    std::vector<NamedFile> camera_files;
-    for (const Dialect dialect : job_.dialects) add_camera_files(dialect, cameras, camera_files);
-
-    if (!writer_) writer_ = make_writer();
-    if (!writer_) return false;
-    const std::string folder = job_.sweep.empty() ? "" : fmt::format("sweep_{:03}/", variant);
-    const std::vector<std::string> kept = write_views(scene, views, folder, camera_files);
-    if (job_.options.turntable) {
-      write_one(folder + "turntable.png", animated_png(kept, job_.options.frames_per_second));
-    }
-    record_.views += views.size();
-    const Json facts = facts_of(placed, cameras);
-    if (variant == 0) first_facts_ = facts;
-    if (!job_.sweep.empty()) note_variant(variant, folder, facts, kept[0]);
-    return true;
+    return cameras;
   }
 
-  PlacedScene load(SceneDescription description) {
+  void note_source(const PlacedScene& placed) {
     const Path& source = task_.input.source;
-    task_.loaded = false;
-    const bool is_asset = !is_scene_name(source);
-    if (is_asset) name_asset(description, {source}, job_.render.scene.up);
-    description.seed_name = task_.input.name;
-    PlacedScene placed =
-        is_asset ? place_asset(task_.loader, std::move(description), job_.options.keep_units)
-                 : place_scene(task_.loader, std::move(description));
-    const Scene& scene = placed.scene;
     if (!writer_) {
       // A scene's text is among the options.
-      record_.source = is_asset ? placed.file : Stamp::take(source);
+      record_.source = is_scene_name(source) ? Stamp::take(source) : placed.file;
       record_.source.path = absolute(source);
-      record_.triangles = scene.shapes.geometry->triangle_count();
-      record_.spheres = scene.shapes.geometry->spheres.size();
+      record_.triangles = placed.scene.shapes.geometry->triangle_count();
+      record_.spheres = placed.scene.shapes.geometry->spheres.size();
     }
-    for (const Stamp& file : scene.others.dependencies) {
-      if (dependencies_.insert(file.path).second) record_.depend_on(file, source);
-    }
-    for (const Lookup& lookup : scene.others.lookups) {
-      if (lookups_.insert(lookup.reference).second) record_.depend_on(lookup, source);
-    }
-    for (const Repair& repair : scene.repairs) add_repair(repair);
     task_.loaded = true;
     task_.still_going();
-    return placed;
   }
 
-  /// Returns the colour images that the turntable or the sheet needs.
-  std::vector<std::string> write_views(const Scene& scene, std::span<const Viewpoint> views,
-                                       const std::string& folder,
-                                       std::span<const NamedFile> camera_files) {
-    std::vector<std::string> names;
-    for (const NamedFile& file : camera_files) names.push_back(folder + file.name);
-    for (std::size_t view = 0; view < views.size(); ++view) {
-      for (const Pass pass : passes_) {
-        names.push_back(folder + view_stem(view) + file_suffix(pass, scene, job_.render.files));
-      }
+  void note_needs(const Scene& scene) {
+    for (const Stamp& file : scene.others.dependencies) {
+      if (dependencies_.insert(file.path).second) record_.depend_on(file, task_.input.source);
     }
-    // Gaussian Splatting looks for a COLMAP model's pictures in images/.
-    const std::size_t twins = job_.writes(Dialect::colmap) && !job_.packed ? views.size() : 0;
-    for (std::size_t view = 0; view < twins; ++view) {
-      names.push_back(folder + "images/" + view_stem(view) + ".png");
+    for (const Lookup& lookup : scene.others.lookups) {
+      if (lookups_.insert(lookup.reference).second) record_.depend_on(lookup, task_.input.source);
     }
-    std::size_t first = writer_->announce(names);
-    for (const NamedFile& file : camera_files) writer_->write(first++, file.bytes);
+    for (const Repair& repair : scene.repairs) add_repair(repair);
+    record_.took_cad_look |= scene.took_cad_look;
+  }
 
+  /// Returns the first view's picture, if the sheet needs it.
+  std::string write_frame(Staging& staging, std::span<const Viewpoint> views, double depth_step,
+                          const std::string& folder) {
     std::vector<std::string> kept(job_.options.turntable ? views.size()
                                   : job_.sweep.empty()   ? 0
                                                          : 1);
-    const FileSink sink = [&](std::size_t view, Pass pass, std::string_view bytes) {
+    for (const ViewGroup& group : staging.groups()) {
+      const Scene scene = staging.scene_of(group);
+      note_needs(scene);
+      std::vector<Viewpoint> own;
+      for (const std::size_t view : group.views) own.push_back(views[view]);
+      const FileSink sink = announce_views(scene, group.views, folder, kept);
+      task_.renderers.use([&](Renderer& renderer) {
+        task_.still_going();
+        on_gpu_ = renderer.on_gpu();
+        render_files(renderer, scene, own, job_.render.files, depth_step, sink,
+                     [&](DrawProgress) { task_.still_going(); });
+        if (const auto repair = drawing_repair(renderer, scene, job_.render.scene.load.strict))
+          add_repair(*repair);
+      });
+    }
+    if (job_.options.turntable)
+      write_one(folder + "turntable.png", animated_png(kept, job_.options.frames_per_second));
+    record_.views += views.size();
+    return kept.empty() ? "" : kept[0];
+  }
+
+  /// What writes these views' files, and puts the pictures that have a place in `kept` there.
+  FileSink announce_views(const Scene& scene, std::span<const std::size_t> views,
+                          const std::string& folder, std::span<std::string> kept) {
+    std::vector<std::string> names;
+    for (const std::size_t view : views) {
+      for (const Pass pass : passes_)
+        names.push_back(folder + view_stem(view) + file_suffix(pass, scene, job_.render.files));
+    }
+    // Gaussian Splatting looks for a COLMAP model's pictures in images/.
+    const bool has_twins = job_.writes(Dialect::colmap) && !job_.packed;
+    for (std::size_t i = 0; has_twins && i < views.size(); ++i)
+      names.push_back(folder + "images/" + view_stem(views[i]) + ".png");
+    const std::size_t first = writer_->announce(names);
+    return [=, this](std::size_t i, Pass pass, std::string_view bytes) {
       const std::size_t number =
-          first + view * passes_.size() + (std::ranges::find(passes_, pass) - passes_.begin());
+          first + i * passes_.size() + (std::ranges::find(passes_, pass) - passes_.begin());
       writer_->write(number, bytes);
-      if (pass == picture_pass && view < twins) {
-        writer_->write_twin(first + views.size() * passes_.size() + view, number, bytes);
-      }
-      if (pass == picture_pass && view < kept.size()) kept[view] = bytes;
+      if (pass == picture_pass && has_twins)
+        writer_->write_twin(first + views.size() * passes_.size() + i, number, bytes);
+      if (pass == picture_pass && views[i] < kept.size()) kept[views[i]] = bytes;
       task_.still_going();
     };
-    task_.renderers.use([&](Renderer& renderer) {
-      task_.still_going();
-      on_gpu_ = renderer.on_gpu();
-      render_files(renderer, scene, views, job_.render.files, sink,
-                   [&](DrawProgress) { task_.still_going(); });
-      if (const auto repair = drawing_repair(renderer, scene, job_.render.scene.load.strict))
-        add_repair(*repair);
-    });
-    return kept;
+  }
+
+  void write_named(std::span<const NamedFile> files) {
+    std::vector<std::string> names;
+    for (const NamedFile& file : files) names.push_back(file.name);
+    for (std::size_t number = writer_->announce(names); const NamedFile& file : files)
+      writer_->write(number++, file.bytes);
   }
 
   void write_one(const std::string& name, std::string_view bytes) {
     writer_->write(writer_->announce({&name, 1}), bytes);
   }
 
-  Json facts_of(const PlacedScene& placed, const CameraSet& cameras) const {
+  Json facts_of(const Staging& staging, const PlacedScene& placed, const CameraSet& cameras) const {
     const glm::dmat4 to_world = glm::dmat4(to_file_world(job_.world_z_up)) * placed.to_world;
     Json facts;
     facts["normalization"] = {{"scale", json_number(placed.scale)},
                               {"offset", json_vector(glm::dvec3(to_world[3]))},
                               {"matrix", json_matrix(to_world)}};
     if (cameras.depth_unit) facts["depth_unit_scale_factor"] = json_number(*cameras.depth_unit);
+    if (const auto& moment = placed.scene.moment)
+      facts["pose"] = {{"animation", moment->clip}, {"time", moment->seconds}};
+    if (!staging.varied().empty()) facts["varied"] = settings_json(staging.varied());
+    for (const std::vector<Setting>& drawn : cameras.varied)
+      facts["varied_views"].push_back(settings_json(drawn));
     return facts;
   }
 
@@ -202,6 +246,7 @@ class AssetRun {
   std::set<Path> dependencies_;
   std::set<Reference> lookups_;
   std::set<std::pair<std::string, std::string>> repairs_;
+  bool is_later_frame_ = false;
   bool on_gpu_ = false;
   Json first_facts_;
   Json variant_facts_;
@@ -220,6 +265,8 @@ bool is_finished(const Job& job, const Recipe& recipe, const Input& input) {
     return false;
   }
   if (job.render.scene.load.strict && !record->repairs.empty()) return false;
+  // Naming the default look is otherwise no change of options.
+  if (record->took_cad_look && recipe.variants[0].names_look) return false;
   const auto has_changed = [&](const Stamp& file) { return record->has_rival_of(file); };
   if (record->template_id.empty() ? std::ranges::any_of(recipe.template_files, has_changed)
                                   : record->template_id != recipe.template_id) {

@@ -35,8 +35,8 @@ bool names_a_look(const Job& job) {
 [[noreturn]] void refuse(const Job& job, const Path& stored) {
   throw Error(
       "{0} was drawn in the preview look, and --preset {1} takes its pipeline's light; add --look "
-      "preview to go on as before, or --look {1} to draw everything again",
-      stored.string(), job.options.preset);
+      "preview to go on as before, or --look {2} to draw everything again",
+      stored.string(), job.options.preset, job.render.scene.default_look);
 }
 
 }  // namespace

@@ -27,10 +27,10 @@ using Clock = std::chrono::steady_clock;
 constexpr int most_gpu_renderers = 8;
 
 /// The line to the supervisor.
-class Channel {
+class SupervisorLink {
  public:
   /// Standard output becomes standard error, so that no library can print into a message.
-  Channel() : output_(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)) {
+  SupervisorLink() : output_(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)) {
     ::dup2(STDERR_FILENO, STDOUT_FILENO);
   }
 
@@ -76,7 +76,7 @@ std::string warning_of(const Record& record) {
 /// Takes one asset at a time through all stages. The stages overlap because several do so at once.
 class AssetThread {
  public:
-  AssetThread(const Job& job, const std::optional<Recipe>& recipe, Channel& channel,
+  AssetThread(const Job& job, const std::optional<Recipe>& recipe, SupervisorLink& channel,
               RendererPool& renderers)
       : job_(job),
         recipe_(recipe),
@@ -143,7 +143,7 @@ class AssetThread {
 
   const Job& job_;
   const std::optional<Recipe>& recipe_;
-  Channel& channel_;
+  SupervisorLink& channel_;
   RendererPool& renderers_;
   SceneLoader loader_;
   std::uint64_t number_ = 0;
@@ -154,7 +154,7 @@ class AssetThread {
 
 void run_worker(const Job& job, const WorkerPlace& place) {
   end_with_parent();
-  Channel channel;
+  SupervisorLink channel;
   try {
     const int cores = (tbb::info::default_concurrency() + place.workers - 1) / place.workers;
     const tbb::global_control share(tbb::global_control::max_allowed_parallelism, cores);

@@ -3,6 +3,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <charconv>
+
+#include "import/common/words.h"
 #include "io/hash.h"
 #include "io/json.h"
 #include "scene/read/json_field.h"
@@ -66,11 +70,21 @@ std::vector<Failure> read_failures(const Path& log) {
   return failures;
 }
 
-std::vector<Path> failure_logs_in(const Path& folder) {
+std::string failure_log_name(int shard, int shard_count) {
+  return shard_count == 1 ? "failures.jsonl"
+                          : fmt::format("failures-{}-of-{}.jsonl", shard, shard_count);
+}
+
+std::vector<Path> failure_logs_in(const Path& folder, int other_than) {
   std::vector<Path> logs;
   for (const auto& file : std::filesystem::directory_iterator(folder)) {
     const std::string name = file.path().filename();
-    if (name.starts_with("failures") && name.ends_with(".jsonl") && file.is_regular_file())
+    int numbers[] = {0, 1};  // A name is a log's if its own numbers give it.
+    const char *at = name.data(), *end = at + name.size();
+    for (int& number : numbers)
+      at = std::from_chars(std::find_if(at, end, is_digit), end, number).ptr;
+    if (numbers[1] != other_than && name == failure_log_name(numbers[0], numbers[1]) &&
+        file.is_regular_file())
       logs.push_back(file);
   }
   return logs;

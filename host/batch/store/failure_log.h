@@ -21,7 +21,11 @@ struct Failure {
   std::string cause;
 };
 
-std::vector<Path> failure_logs_in(const Path& folder);
+/// Each shard has its own, so that none needs a lock.
+std::string failure_log_name(int shard, int shard_count);
+
+/// Those of all runs, but for the ones with `other_than` shards.
+std::vector<Path> failure_logs_in(const Path& folder, int other_than = 0);
 
 /// The last entry for each source. Lines that are not entries are passed over.
 std::vector<Failure> read_failures(const Path& log);

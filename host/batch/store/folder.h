@@ -2,13 +2,10 @@
 
 #include "batch/store/asset_writer.h"
 
-// An asset stored as a folder of files.
+// An asset stored as a folder of files. While they are written, `unfinished_name` lists them, and
+// the writer holds a lock on it. A later run removes those files, and no others.
 
 namespace shadecast {
-
-/// Lists the files that are being written. A later run removes those, and no others. A writer
-/// holds a lock on it.
-inline constexpr const char* unfinished_name = "asset.unfinished";
 
 /// Empty if the folder has no whole asset.json.
 std::optional<Record> read_folder_record(const Path& folder);

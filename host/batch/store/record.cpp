@@ -95,6 +95,7 @@ Record read_record(const Field& root, const nlohmann::json& options) {
   for (const Field& file : get(root, "dependencies").elements()) {
     record.dependencies.push_back(read_stamp(file));
   }
+  record.took_cad_look = root.find("default_look").has_value();
   if (const auto f = root.find("template_id")) record.template_id = f->string();
   if (const auto lookups = root.find("lookups")) {
     for (const Field& lookup : lookups->elements()) record.lookups.push_back(read_lookup(lookup));
@@ -122,6 +123,7 @@ std::string Record::json(const Json& details) const {
   for (const Stamp& file : dependencies) record["dependencies"].push_back(json_of(file));
   for (const Lookup& lookup : lookups) record["lookups"].push_back(json_of(lookup));
   if (!template_id.empty()) record["template_id"] = template_id;
+  if (took_cad_look) record["default_look"] = "cad";
   record.update(details);
   record["counts"] = {{"triangles", triangles}, {"spheres", spheres}, {"views", views}};
   record["repairs"] = Json::array();

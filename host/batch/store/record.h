@@ -3,11 +3,11 @@
 #include <span>
 
 #include "asset/asset.h"
+#include "import/common/model_names.h"
 #include "scene/read/json_field.h"
 
 namespace shadecast {
 
-inline constexpr const char* record_name = "asset.json";
 inline constexpr int batch_format_version = 1;
 
 struct StoredFile {
@@ -30,6 +30,7 @@ struct Record {
   std::vector<StoredFile> files;
   std::string preset;  ///< These two are read from the options, and may be empty.
   std::string look;
+  bool took_cad_look = false;  ///< Without being asked to.
 
   /// `details` are "options", and the members that only users read.
   std::string json(const nlohmann::ordered_json& details) const;

@@ -22,6 +22,7 @@ std::string run_converter(const Source& source) {
                              limits.unpacked_bytes, limits.import_bytes}) {
     arguments.push_back(fmt::format("{}={}", limit.name, limit.value));
   }
+  if (source.options().clips) arguments.emplace_back(clips_argument);
   ChildProcess child(find_shipped_program("shadecast-assimp"), arguments);
   child.feed(source.file());
   const ExitStatus status = child.finish(Seconds(limits.import_seconds.value));
@@ -134,6 +135,7 @@ void import_with_assimp(Source& source) {
   adopt_images(converted, source);
   asset.meshes = std::move(converted.meshes);
   asset.instances = std::move(converted.instances);
+  asset.animation = std::move(converted.animation);
   asset.materials = std::move(converted.materials);
   for (SourceMaterial& material : asset.materials) {
     let_maps_replace_factors(material.values, asset.images);

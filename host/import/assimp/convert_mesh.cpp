@@ -69,8 +69,6 @@ Mesh convert_mesh(const aiMesh& original, std::span<const glm::dmat4> joints, So
   if (!joints.empty() && apply_skin(original, joints, mesh)) {
     for (glm::uvec3& triangle : mesh.triangles) std::swap(triangle.y, triangle.z);
   }
-  if (original.mNumAnimMeshes > 0)
-    source.repair("skipped morph targets", "the base shape is drawn");
   return mesh;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "import/assimp/convert_animation.h"
 #include "import/assimp/convert_materials.h"
 #include "import/assimp/convert_mesh.h"
 #include "import/common/words.h"
@@ -49,14 +50,16 @@ struct Place {
   glm::dmat4 geometric{1.0};
   bool hidden = false;
   std::size_t depth = 1;
+  int node = -1;  ///< In `Animation::nodes`. The parent's, until the node has been walked.
 
   Place of_child(const aiNode& child) const {
     const glm::dmat4 step = to_glm(child.mTransformation);
     const std::string_view name = child.mName.C_Str();
     const bool inherits = hidden && !is_zero<std::int32_t>(child, "Visibility Inheritance");
-    return {
-        transform * step, contains(name, "$AssimpFbx$_Geometric") ? geometric * step : geometric,
-        inherits || is_zero<float>(child, "Visibility") || is_zero<bool>(child, "Show"), depth + 1};
+    return {transform * step,
+            contains(name, "$AssimpFbx$_Geometric") ? geometric * step : geometric,
+            inherits || is_zero<float>(child, "Visibility") || is_zero<bool>(child, "Show"),
+            depth + 1, node};
   }
 };
 
@@ -70,6 +73,7 @@ class SceneConverter {
       : scene_(scene),
         source_(source),
         is_fbx_(lower_extension(source.path()) == ".fbx"),
+        has_clips_(is_fbx_ && scene.mNumAnimations > 0),
         materials_(scene, source) {}
 
   void run() {
@@ -97,11 +101,17 @@ class SceneConverter {
       // Joints alone place a skinned mesh.
       source_.asset.instances.push_back(
           {number, skinned ? glm::dmat4(1.0) : placed.place.transform, placed.joins_previous});
+      animation_.attachments.push_back({skinned ? -1 : placed.place.node});
     }
     source_.limits().triangles.require(triangles, source_.name());
     source_.limits().spheres.require(spheres, source_.name());
     drop_unused_colors();
     materials_.mention_all_textures();
+    if (!has_clips_) return;
+    for (const aiAnimation* clip : std::span(scene_.mAnimations, scene_.mNumAnimations)) {
+      animation_.clips.push_back(convert_clip(*clip, nodes_));
+    }
+    source_.asset.animation = std::make_shared<const Animation>(std::move(animation_));
   }
 
  private:
@@ -111,9 +121,14 @@ class SceneConverter {
     bool joins_previous;
   };
 
-  void walk(const aiNode& node, const Place& place) {
+  void walk(const aiNode& node, Place place) {
     source_.limits().nesting.require(place.depth, source_.name());
-    nodes_.emplace(node.mName.C_Str(), place.transform);
+    animation_.nodes.push_back({place.node,
+                                place.node < 0 ? place.transform : to_glm(node.mTransformation),
+                                rest_pose(node)});
+    place.node = static_cast<int>(transforms_.size());
+    transforms_.push_back(place.transform);
+    nodes_.emplace(node.mName.C_Str(), place.node);
     for (unsigned i = 0; i < node.mNumMeshes; ++i) {
       const unsigned mesh = node.mMeshes[i];
       if (mesh >= scene_.mNumMeshes) source_.fail("a node uses mesh {}, which is missing", mesh);
@@ -130,33 +145,49 @@ class SceneConverter {
     }
   }
 
-  /// As `convert_mesh` takes them, from the mesh's space to the asset's. Empty keeps the bind pose.
-  std::vector<glm::dmat4> joint_matrices(const aiMesh& mesh, const Place& place) {
-    std::vector<glm::dmat4> joints;
+  /// A joint for each bone, and one for the vertices of none. Without joints the bind pose stays.
+  Skin skin_of(const aiMesh& mesh, const Place& place) {
+    Skin skin;
     for (const aiBone* bone : std::span(mesh.mBones, mesh.mNumBones)) {
       const auto node = nodes_.find(bone->mName.C_Str());
       if (node == nodes_.end()) {
         source_.repair("skipped skin", "the mesh is drawn in its bind pose");
         return {};
       }
+      skin.joints.push_back(node->second);
       // FBX's offsets start at the mesh's node and not its geometry.
-      joints.push_back(node->second * to_glm(bone->mOffsetMatrix) *
-                       (is_fbx_ ? place.geometric : glm::dmat4(1.0)));
+      skin.inverse_binds.push_back(to_glm(bone->mOffsetMatrix) *
+                                   (is_fbx_ ? place.geometric : glm::dmat4(1.0)));
     }
-    if (!joints.empty()) joints.push_back(is_fbx_ ? place.transform : joints[0]);
-    return joints;
+    if (skin.joints.empty()) return {};
+    skin.joints.push_back(is_fbx_ ? place.node : skin.joints[0]);
+    skin.inverse_binds.push_back(is_fbx_ ? glm::dmat4(1.0) : skin.inverse_binds[0]);
+    return skin;
   }
 
   /// Returns whether it is skinned.
   bool add_mesh(const aiMesh& original, const Place& place) {
-    const std::vector<glm::dmat4> joints = joint_matrices(original, place);
+    const Skin skin = skin_of(original, place);
+    const bool skinned = !skin.joints.empty();
+    std::vector<glm::dmat4> joints;
+    if (has_clips_) {
+      Rig& rig = animation_.rigs.emplace_back(convert_rig(original, skinned));
+      rig.node = place.node;
+      rig.skin = skinned ? static_cast<int>(animation_.skins.size()) : -1;
+      animation_.skins.push_back(skin);
+    } else {
+      for (std::size_t i = 0; i < skin.joints.size(); ++i)
+        joints.push_back(transforms_[skin.joints[i]] * skin.inverse_binds[i]);
+      if (original.mNumAnimMeshes > 0)
+        source_.repair("skipped morph targets", "the base shape is drawn");
+    }
     Mesh mesh = convert_mesh(original, joints, source_);
     mesh.material = materials_.use(original.mMaterialIndex);
     for (int set = 1; set <= materials_.last_uv_set(); ++set) {
       if (mesh.uvs[set].empty()) mesh.uvs[set] = mesh.uvs[0];
     }
     source_.asset.meshes.push_back(std::move(mesh));
-    return !joints.empty();
+    return skinned;
   }
 
   /// Modelling programs export colour sets that no material shows: masks for a game's shaders
@@ -178,9 +209,12 @@ class SceneConverter {
   const aiScene& scene_;
   Source& source_;
   bool is_fbx_;
+  bool has_clips_;  ///< Then meshes stay as they were modelled, and `posed` skins them.
   MaterialConverter materials_;
   std::vector<Placed> placed_;
-  std::map<std::string, glm::dmat4> nodes_;
+  NodeNumbers nodes_;
+  std::vector<glm::dmat4> transforms_;  ///< From each node's space to the asset's.
+  Animation animation_;
 };
 
 }  // namespace

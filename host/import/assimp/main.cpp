@@ -1,5 +1,5 @@
-// shadecast-assimp NAME [LIMIT=N...]: reads the bytes of the file NAME from standard input, and
-// writes the packed asset to standard output.
+// shadecast-assimp NAME [LIMIT=N...] [clips]: reads the bytes of the file NAME from standard input,
+// and writes the packed asset to standard output.
 
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
@@ -98,8 +98,8 @@ void convert(Source& source) {
   Assimp::Importer importer;
   importer.SetIOHandler(new NoFiles);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-  for (const char* unused : {AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS,
-                             AI_CONFIG_IMPORT_FBX_READ_CAMERAS, AI_CONFIG_IMPORT_FBX_READ_LIGHTS}) {
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, source.options().clips);
+  for (const char* unused : {AI_CONFIG_IMPORT_FBX_READ_CAMERAS, AI_CONFIG_IMPORT_FBX_READ_LIGHTS}) {
     importer.SetPropertyBool(unused, false);
   }
   const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, &extension[1]);
@@ -113,10 +113,16 @@ void convert(Source& source) {
   convert_scene(*scene, source);
 }
 
-int run(const Path& name, std::span<char*> limits) {
+int run(const Path& name, std::span<char*> arguments) {
   ImportOptions options;
   try {
-    for (const char* assignment : limits) options.limits.set(assignment);
+    for (const char* argument : arguments) {
+      if (argument == clips_argument) {
+        options.clips = true;
+      } else {
+        options.limits.set(argument);
+      }
+    }
     limit_memory(options.limits.import_bytes.value);
     Source source(name, read_standard_input(), options);
     convert(source);

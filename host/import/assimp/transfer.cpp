@@ -10,7 +10,7 @@ namespace shadecast {
 namespace {
 
 /// Tells a program left over from another build. Raise the first term when `fields` changes.
-constexpr std::uint64_t layout = 2ULL << 32 | sizeof(Material) << 16 | sizeof(Mesh);
+constexpr std::uint64_t layout = 3ULL << 32 | sizeof(Material) << 16 | sizeof(Mesh);
 
 // One list of fields serves both directions.
 void fields(auto& archive, Mesh& m) {
@@ -23,8 +23,19 @@ void fields(auto& archive, SourceMaterial& m) {
 }
 void fields(auto& archive, SourceImage& image) { archive(image.name, image.file); }
 void fields(auto& archive, Repair& repair) { archive(repair.kind, repair.detail); }
+void fields(auto& archive, MorphTarget& t) { archive(t.weight, t.number, t.positions, t.normals); }
+void fields(auto& archive, JointSet& set) { archive(set.joints, set.weights); }
+void fields(auto& archive, Rig& rig) { archive(rig.targets, rig.joint_sets, rig.skin, rig.node); }
+void fields(auto& archive, Skin& skin) { archive(skin.joints, skin.inverse_binds); }
+void fields(auto& archive, Channel& c) {
+  archive(c.node, c.property, c.interpolation, c.first_target, c.seconds, c.values);
+}
+void fields(auto& archive, Clip& clip) { archive(clip.name, clip.channels, clip.problem); }
 void fields(auto& archive, Asset& a) {
   archive(a.meshes, a.instances, a.materials, a.images, a.repairs, a.others.named_files);
+  Animation moves = a.animation ? *a.animation : Animation();
+  archive(moves.nodes, moves.skins, moves.rigs, moves.attachments, moves.clips);
+  if (!moves.clips.empty()) a.animation = std::make_shared<const Animation>(std::move(moves));
 }
 
 /// Walks values down to runs of bytes, which `Stream` writes or reads.

@@ -13,6 +13,9 @@ namespace shadecast {
 /// The exit status with which shadecast-assimp says that its standard error holds an Error's text.
 constexpr int converter_refused = 3;
 
+/// The argument that asks it for `ImportOptions::clips`.
+constexpr std::string_view clips_argument = "clips";
+
 /// Leaves out which files were read. An image without bytes stands for the file of its name.
 std::string pack_asset(Asset asset);
 

@@ -1,5 +1,6 @@
 #include "import/common/asset_fault.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace shadecast {
@@ -43,12 +44,54 @@ std::string_view material_fault(const SourceMaterial& material, std::size_t imag
   return std::isfinite(total) ? "" : "a material's number is not finite";
 }
 
+bool is_sound(const Rig& rig, const Animation& animation, std::size_t vertices) {
+  if (rig.node >= std::ssize(animation.nodes) || rig.skin >= std::ssize(animation.skins))
+    return false;
+  const std::size_t joints = rig.skin < 0 ? 0 : animation.skins[rig.skin].joints.size();
+  return std::ranges::all_of(rig.joint_sets, [&](const JointSet& set) {
+    bool sound = set.joints.size() == vertices && set.weights.size() == vertices;
+    for (std::size_t i = 0; sound && i < 4 * vertices; ++i) {
+      const float joint = set.joints[i / 4][i % 4];
+      sound = set.weights[i / 4][i % 4] == 0.0f || (joint >= 0.0f && joint < joints);
+    }
+    return sound;
+  });
+}
+
+bool is_sound(const Animation& animation, const Asset& asset) {
+  const std::size_t nodes = animation.nodes.size();
+  bool sound = animation.rigs.size() == asset.meshes.size() &&
+               animation.attachments.size() == asset.instances.size();
+  for (int i = 0; const AnimatedNode& node : animation.nodes) sound &= node.parent < i++;
+  for (const Attachment& each : animation.attachments) sound &= each.node < static_cast<int>(nodes);
+  for (const Skin& skin : animation.skins) {
+    sound &= skin.joints.size() == skin.inverse_binds.size();
+    for (const std::size_t joint : skin.joints) sound &= joint < nodes;
+  }
+  for (const Clip& clip : animation.clips) {
+    for (const Channel& channel : clip.channels) {
+      using enum Channel::Property;
+      constexpr std::size_t most_targets = 1 << 20;
+      sound =
+          sound && channel.node < nodes && !channel.seconds.empty() &&
+          (channel.property == weights ? channel.first_target < most_targets
+                                       : channel.width() == (channel.property == rotation ? 4 : 3));
+    }
+  }
+  for (std::size_t i = 0; sound && i < asset.meshes.size(); ++i) {
+    sound = is_sound(animation.rigs[i], animation, asset.meshes[i].positions.size());
+  }
+  return sound;
+}
+
 }  // namespace
 
 std::string_view asset_fault(const Asset& asset) {
   for (const Instance& instance : asset.instances) {
     if (instance.mesh >= asset.meshes.size()) return "a mesh index is out of range";
   }
+  if (asset.animation && !is_sound(*asset.animation, asset))
+    return "the animation does not fit its nodes";
   for (const Mesh& mesh : asset.meshes) {
     if (const auto fault = mesh_fault(mesh, asset.materials.size()); !fault.empty()) return fault;
   }

@@ -11,6 +11,8 @@ struct ImportOptions {
   Limits limits;
   /// Folder trees that an asset may read from, besides its own.
   std::vector<Path> readable_folders;
+  bool clips = false;       ///< Reads what an `Animation` needs too.
+  bool as_blender = false;  ///< Reads every MTL's colours as Blender would.
 };
 
 }  // namespace shadecast

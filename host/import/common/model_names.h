@@ -1,10 +1,42 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "io/files.h"
 
 namespace shadecast {
+
+/// The names that a batch gives its record of an asset, and its list of files still being written.
+inline constexpr const char *record_name = "asset.json", *unfinished_name = "asset.unfinished";
+
+enum class FormatReader : std::uint8_t {
+  gltf,
+  obj,
+  ply,
+  stl,
+  off,
+  xyz,
+  pdb,
+  mmcif,
+  assimp,
+  // These two need a program of the user's.
+  usd,
+  blender,
+};
+
+struct Format {
+  std::string_view extension;
+  FormatReader reader;
+  bool gzip = false;  ///< Also read with ".gz" after the extension.
+
+  bool is_optional() const { return reader >= FormatReader::usd; }
+};
+
+std::span<const Format> readable_formats();
+
+/// Null if the name is of none that we read.
+const Format* find_format(const Path& path);
 
 /// The extension that names a file's format: ".obj" for "A.OBJ.gz", and ".pdb1" for every numbered
 /// assembly.

@@ -27,10 +27,11 @@ std::string shown(const Path& file, const Path& home) { return file.lexically_pr
 
 }  // namespace
 
-Source::Source(Path path, Blob file, const ImportOptions& options)
+Source::Source(Path path, Blob file, const ImportOptions& options, bool in_memory)
     : path_(std::move(path)),
       file_(std::move(file)),
       options_(options),
+      in_memory_(in_memory),
       folder_(path_.has_parent_path() ? path_.parent_path() : "."),
       finder_(options.readable_folders) {}
 
@@ -92,6 +93,7 @@ std::vector<Path> Source::look_for(const Reference& reference, std::string_view 
         "refer to it by name",
         name);
   }
+  if (in_memory_) return {};
   if (spelling.empty() || spelling.size() >= PATH_MAX || contains(spelling, {"\0", 1})) return {};
   if (const auto known = found_.find(reference); known != found_.end()) return known->second;
 

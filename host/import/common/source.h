@@ -16,12 +16,18 @@ namespace shadecast {
 /// The file being imported, the asset being made of it, and the one way to reach other files.
 class Source {
  public:
-  Source(Path path, Blob file, const ImportOptions& options);
+  /// A file that is `in_memory` has only a name, and no others around it.
+  Source(Path path, Blob file, const ImportOptions& options, bool in_memory = false);
 
   const Path& path() const { return path_; }
   const std::string& name() const { return path_.native(); }
   const Blob& file() const { return file_; }
   const Limits& limits() const { return options_.limits; }
+  const ImportOptions& options() const { return options_; }
+  bool in_memory() const { return in_memory_; }
+
+  /// Goes on with what a converter has made of the file.
+  void replace_file(Blob converted) { file_ = std::move(converted); }
 
   /// Throws "<file>: <message>".
   template <class... Args>
@@ -60,6 +66,7 @@ class Source {
   Path path_;
   Blob file_;
   const ImportOptions& options_;
+  bool in_memory_;
   Path folder_;
   FileFinder finder_;
   std::map<Path, int> image_files_;

@@ -27,7 +27,7 @@ struct Contents {
 bool marks_an_asset(const Path& file) {
   const std::string extension = lower_extension(file);
   return is_model_name(file) || extension == ".zip" || extension == ".rar" || extension == ".7z" ||
-         file.filename() == "asset.json" || file.filename() == "asset.unfinished";
+         file.filename() == record_name || file.filename() == unfinished_name;
 }
 
 Contents look_into(const Path& folder) {

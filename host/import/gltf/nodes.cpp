@@ -1,6 +1,5 @@
 #include "import/gltf/nodes.h"
 
-#include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
 namespace shadecast::gltf {
@@ -8,20 +7,13 @@ namespace {
 
 const glm::dvec4 no_rotation{0, 0, 0, 1};
 
-glm::dmat4 compose(glm::dvec3 translation, glm::dvec4 rotation, glm::dvec3 scale) {
-  // Quantised and rounded quaternions are not quite of unit length, and would scale the mesh.
-  // glm gives the identity for a zero one.
-  glm::dmat4 matrix =
-      glm::mat4_cast(glm::normalize(glm::dquat(rotation.w, rotation.x, rotation.y, rotation.z)));
-  for (int axis = 0; axis < 3; ++axis) matrix[axis] *= scale[axis];
-  matrix[3] = glm::dvec4(translation, 1);
-  return matrix;
+NodePose read_node_pose(const Value& node) {
+  return {node["translation"].vector_or(glm::dvec3(0)), node["rotation"].vector_or(no_rotation),
+          node["scale"].vector_or(glm::dvec3(1))};
 }
 
 glm::dmat4 read_local_transform(const Value& node) {
-  const glm::dmat4 composed =
-      compose(node["translation"].vector_or(glm::dvec3(0)), node["rotation"].vector_or(no_rotation),
-              node["scale"].vector_or(glm::dvec3(1)));
+  const glm::dmat4 composed = read_node_pose(node).matrix();
   if (!node["matrix"]) return composed;
   double numbers[16];
   node["matrix"].read_numbers(numbers);
@@ -64,10 +56,11 @@ NodeTree::NodeTree(const Document& document)
   }
 
   const Node origin;
-  for (const std::size_t index : walk(roots())) {
+  for (std::size_t rank = 0; const std::size_t index : walk(roots())) {
     const Value json = nodes.at(index);
     Node& node = nodes_[index];
     const Node& parent = node.parent ? nodes_[*node.parent] : origin;
+    node.rank = rank++;
     node.depth = parent.depth + 1;
     json.require_within(document.source().limits().nesting, static_cast<double>(node.depth));
     node.transform = parent.transform * read_local_transform(json);
@@ -120,6 +113,17 @@ std::vector<std::size_t> NodeTree::scene_nodes() const {
   return order;
 }
 
+std::vector<AnimatedNode> NodeTree::animated_nodes() const {
+  std::vector<AnimatedNode> ranked(nodes_.size());
+  for (std::size_t index = 0; index < nodes_.size(); ++index) {
+    const Value json = document_.root()["nodes"].at(index);
+    const std::optional<std::size_t> parent = nodes_[index].parent;
+    ranked[rank(index)] = {parent ? rank(*parent) : -1, read_local_transform(json),
+                           read_node_pose(json)};
+  }
+  return ranked;
+}
+
 std::size_t count_copies(const Value& node, const Accessors& accessors) {
   const Value attributes = instancing_attributes(node);
   std::optional<std::size_t> copies;
@@ -145,7 +149,7 @@ std::vector<glm::dmat4> read_copies(const Value& node, Accessors& accessors) {
   const auto scales = read("SCALE", glm::dvec3(1));
   std::vector<glm::dmat4> copies(count);
   for (std::size_t i = 0; i < count; ++i) {
-    copies[i] = compose(translations[i], rotations[i], scales[i]);
+    copies[i] = NodePose{translations[i], rotations[i], scales[i]}.matrix();
   }
   return copies;
 }

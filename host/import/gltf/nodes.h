@@ -17,12 +17,17 @@ class NodeTree {
   /// The visible nodes of the default scene, each before its children.
   std::vector<std::size_t> scene_nodes() const;
 
+  /// Every node, each after its parent, and where one of the file's is among those.
+  std::vector<AnimatedNode> animated_nodes() const;
+  int rank(std::size_t node) const { return static_cast<int>(nodes_[node].rank); }
+
  private:
   struct Node {
     std::optional<std::size_t> parent;
     std::vector<std::size_t> children;
     glm::dmat4 transform{1.0};
     std::size_t depth = 0;  ///< 1 for a root.
+    std::size_t rank = 0;
     bool visible = true;
   };
 

@@ -27,7 +27,7 @@ void read_morph_targets(const Primitive& primitive, const std::vector<MorphWeigh
     if (index >= targets.size()) break;
     const Value json = targets.at(index);
     document.count_unpacked(sizeof(MorphTarget), targets);
-    MorphTarget& target = mesh.rig.targets.emplace_back(MorphTarget{weight});
+    MorphTarget& target = mesh.rig.targets.emplace_back(MorphTarget{weight, index});
     read(json["POSITION"], mesh.positions.size(), target.positions);
     read(json["NORMAL"], mesh.normals.size(), target.normals);
     read(json["TANGENT"], mesh.tangents.size(), target.tangents);
@@ -41,17 +41,16 @@ void read_morph_targets(const Primitive& primitive, const std::vector<MorphWeigh
   }
 }
 
-std::vector<glm::dmat4> read_joint_matrices(const Value& skin, const NodeTree& nodes,
-                                            Accessors& accessors) {
-  const Value joints = skin["joints"], inverse_binds = skin["inverseBindMatrices"];
-  const std::size_t count = joints.size();
-  std::vector<glm::dmat4> matrices =
-      inverse_binds ? accessors.get(inverse_binds, 16, 16, count).read<glm::dmat4>({count})
-                    : std::vector<glm::dmat4>(count, glm::dmat4(1.0));
-  for (std::size_t i = 0; i < count; ++i) {
-    matrices[i] = nodes.transform(joints.at(i).index_into("nodes")) * matrices[i];
-  }
-  return matrices;
+Skin read_joints(const Value& skin, Accessors& accessors) {
+  const Value inverse_binds = skin["inverseBindMatrices"];
+  const std::size_t count = skin["joints"].size();
+  Skin read{.inverse_binds =
+                inverse_binds
+                    ? accessors.get(inverse_binds, 16, 16, count).read<glm::dmat4>({count})
+                    : std::vector<glm::dmat4>(count, glm::dmat4(1.0))};
+  for (const Value& joint : skin["joints"].elements())
+    read.joints.push_back(joint.index_into("nodes"));
+  return read;
 }
 
 bool is_skinnable(const Value& primitive) {

@@ -7,7 +7,7 @@
 
 namespace shadecast::gltf {
 
-/// A morph target whose weight is not zero.
+/// A morph target whose weight is not zero, or not always.
 struct MorphWeight {
   std::size_t target;
   double weight;
@@ -23,9 +23,8 @@ std::vector<MorphWeight> read_morph_weights(const Value& weights);
 void read_morph_targets(const Primitive& primitive, const std::vector<MorphWeight>& weights,
                         const MaterialUse& material, Document& document, Mesh& mesh);
 
-/// For each joint, the matrix from a skinned mesh's space to the asset's.
-std::vector<glm::dmat4> read_joint_matrices(const Value& skin, const NodeTree& nodes,
-                                            Accessors& accessors);
+/// The joints have the file's numbers.
+Skin read_joints(const Value& skin, Accessors& accessors);
 
 /// Whether the primitive has joints and weights for a skin to act on.
 bool is_skinnable(const Value& primitive);

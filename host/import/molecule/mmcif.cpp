@@ -57,13 +57,25 @@ class AtomSites : public CifListener {
   }
 
  private:
-  enum Field : std::uint8_t { x, y, z, symbol, label, model, unused };
+  enum Field : std::uint8_t {
+    x,
+    y,
+    z,
+    symbol,
+    label,
+    model,
+    residue,
+    chain,
+    authors_chain,
+    unused
+  };
   using Row = std::array<std::string_view, unused + 1>;
 
   static Field field_for(std::string_view tag) {
     constexpr std::string_view tags[] = {
-        "_atom_site.cartn_x",     "_atom_site.cartn_y",       "_atom_site.cartn_z",
-        "_atom_site.type_symbol", "_atom_site.label_atom_id", "_atom_site.pdbx_pdb_model_num"};
+        "_atom_site.cartn_x",       "_atom_site.cartn_y",       "_atom_site.cartn_z",
+        "_atom_site.type_symbol",   "_atom_site.label_atom_id", "_atom_site.pdbx_pdb_model_num",
+        "_atom_site.label_comp_id", "_atom_site.label_asym_id", "_atom_site.auth_asym_id"};
     const auto matches = [&](std::string_view known) { return is_keyword(tag, known); };
     return static_cast<Field>(std::find_if(tags, tags + unused, matches) - tags);
   }
@@ -88,6 +100,9 @@ class AtomSites : public CifListener {
     const std::string_view name = unquoted(row[symbol].empty() ? row[label] : row[symbol]);
     molecule_.add(atomic_number_of_label(row[symbol].empty() ? name.substr(0, 1) : name), name,
                   {coordinate(row[x], line), coordinate(row[y], line), coordinate(row[z], line)});
+    // The author's chains are those of the PDB format, where a ligand belongs to its protein's.
+    molecule_.place_in(unquoted(row[residue]),
+                       row[row[authors_chain].empty() ? chain : authors_chain]);
   }
 
   Source& source_;

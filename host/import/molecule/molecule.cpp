@@ -62,6 +62,16 @@ void Molecule::add(int element, std::string_view label, glm::dvec3 position) {
   mesh_.colors.push_back(element_color(element));
 }
 
+void Molecule::place_in(std::string_view residue, std::string_view chain) {
+  // The archive's names, and those of AMBER, GROMACS and CHARMM.
+  constexpr std::string_view waters[] = {"HOH", "DOD",  "H2O",  "WAT",  "SOL", "SPC", "SPCE",
+                                         "TIP", "TIP3", "TIP4", "TIP5", "TP3", "T3P", "T4P"};
+  const bool is_water = std::ranges::count(waters, residue) > 0;
+  auto known = chains_.find(chain);
+  if (known == chains_.end()) known = chains_.emplace(chain, chains_.size()).first;
+  source_.asset.atoms.push_back({known->second, is_water});
+}
+
 void Molecule::finish() && { source_.add_part(std::move(mesh_)); }
 
 }  // namespace shadecast

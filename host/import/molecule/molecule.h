@@ -22,6 +22,9 @@ class Molecule {
   /// `element` is an atomic number. If it is 0, `label` is reported as unknown.
   void add(int element, std::string_view label, glm::dvec3 position);
 
+  /// Says where the atom that was added last belongs. Call it for every atom or for none.
+  void place_in(std::string_view residue, std::string_view chain);
+
   bool empty() const { return mesh_.positions.empty(); }
 
   /// Hands the atoms to the asset.
@@ -30,6 +33,7 @@ class Molecule {
  private:
   Source& source_;
   Mesh mesh_{.points = true};
+  std::map<std::string, std::uint32_t, std::less<>> chains_;
   int unknown_ = 0;
 };
 

@@ -70,12 +70,18 @@ void import_pdb(Source& source) {
   bool expects_end = false;
   // An assembly's models are the copies that make it up, and not alternatives.
   const bool is_assembly = format_extension(source.path()) == ".pdb1";
+  int copy = 0;
   for (; text.next_word(); text.skip_line()) {
     const std::string_view line = text.rest_of_line();
     if (line.starts_with("ATOM") || line.starts_with("HETATM")) {
       const glm::dvec3 position = position_of(line, text);
       molecule.add(element_of(line), columns(line, 13, 16), position);
+      // Simulation programs name a segment instead. Each copy in an assembly has its own chains.
+      const std::string_view chain = columns(line, 22, 22);
+      molecule.place_in(columns(line, 18, 21),
+                        fmt::format("{} {}", copy, chain.empty() ? columns(line, 73, 76) : chain));
     } else if (is_assembly && line.starts_with("END")) {
+      ++copy;
       expects_end = false;
     } else if (!is_assembly && !molecule.empty() &&
                (line.starts_with("MODEL") || line.starts_with("ENDMDL") ||

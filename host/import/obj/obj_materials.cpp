@@ -28,6 +28,10 @@ glm::vec3 unit_color(Source& source, const MtlMaterial& mtl, glm::vec3 color) {
   return glm::clamp(color, 0.0f, 1.0f);
 }
 
+bool has_blenders_colors(const Source& source, const MtlMaterial& mtl) {
+  return mtl.from_blender || source.options().as_blender;
+}
+
 void set_color(Source& source, const MtlMaterial& mtl, Material& material) {
   glm::vec3 color = unit_color(source, mtl, mtl.diffuse.value_or(glm::vec3(1)));
   if (color == glm::vec3(0) && !mtl.diffuse_map.file.empty()) {
@@ -38,8 +42,8 @@ void set_color(Source& source, const MtlMaterial& mtl, Material& material) {
   // Photogrammetry programs write one grey for every material. In Blender a map replaces any
   // colour.
   const bool is_grey = color == glm::vec3(color.r) && color.r < 1;
-  if (material.color_map && (is_grey || mtl.from_blender)) {
-    if (!mtl.from_blender)
+  if (material.color_map && (is_grey || has_blenders_colors(source, mtl))) {
+    if (!has_blenders_colors(source, mtl))
       source.repair("grey Kd ignored", fmt::format("material {} has a map_Kd", mtl.name));
     color = glm::vec3(1);
   }
@@ -127,7 +131,7 @@ void set_opacity(Source& source, const MtlMaterial& mtl, Material& material) {
 
 SourceMaterial convert(Source& source, const MtlMaterial& mtl) {
   SourceMaterial result{.name = mtl.name,
-                        .srgb_colors = !mtl.from_blender,
+                        .srgb_colors = !has_blenders_colors(source, mtl),
                         .alpha_from_texture = !mtl.from_blender || !mtl.opacity_map.file.empty()};
   set_color(source, mtl, result.values);
   set_highlight(source, mtl, result);

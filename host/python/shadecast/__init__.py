@@ -6,6 +6,9 @@
 torch.Size([64, 256, 256, 4])
 """
 
+import os
+import sys
+
 from ._batch import batch
 from ._cameras import Cameras
 from ._core import Error
@@ -14,6 +17,9 @@ from ._frames import Frames
 from ._images import Images
 from ._scene import Info, Scene
 from ._shapes import Mesh, Spheres
+
+# The converters for USD and .blend then find what pip has installed beside this package.
+os.environ.setdefault("SHADECAST_PYTHON", sys.executable or "")
 
 __all__ = [
     "Cameras",

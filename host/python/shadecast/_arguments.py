@@ -16,6 +16,7 @@ _EXAMPLES = {
     "settings": {"materials.red.gloss": 0.2},
     "limits": {"triangles": 200_000_000},
     "sweep": {"materials.red.gloss": [0.1, 0.9]},
+    "vary": {"lights.0.intensity": (0.5, 2), "model": ["phong", "lambert"]},
 }
 
 
@@ -99,6 +100,24 @@ def to_json(name: str, value: Any) -> str:
         raise ValueError(f"{name}: names in a scene must be UTF-8; rename the file") from None
     except (TypeError, ValueError) as error:
         raise type(error)(f"{name}: {error}") from None
+
+
+def variations_of(variations: Mapping[str, Any]) -> list[str]:
+    """As the text of --vary. A tuple is a range, a list has choices, and a path is a folder."""
+    texts = []
+    for (key, text), values in zip(
+        settings_of(variations, "vary"), variations.values(), strict=True
+    ):
+        if isinstance(values, tuple) and len(values) == 2:
+            text = ":".join(to_json(key, end) for end in values)
+        elif not isinstance(values, tuple) and text.startswith("["):
+            text = text[1:-1]
+        elif isinstance(values, str | os.PathLike):
+            text = path_of(key, values)
+        else:
+            raise TypeError(f"vary: expected (low, high) or a list of values for {key}, got {text}")
+        texts.append(f"{key}={text}")
+    return texts
 
 
 def settings_of(settings: Mapping[str, Any], name: str = "settings") -> list[tuple[str, str]]:

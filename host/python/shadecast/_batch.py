@@ -12,13 +12,13 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from ._arguments import FilePath, path_of, settings_of, to_json
+from ._arguments import FilePath, path_of, settings_of, to_json, variations_of
 from ._core import Error
 
 _PROGRAM = os.path.join(os.path.dirname(__file__), "shadecast")
 _ERROR = "shadecast: error: "
-_JOINED_BY = {"size": "x", "elevation": ":", "distance": ":", "shard": "/"}
-_REPEATED = ("allow_read", "sweep")
+_JOINED_BY = {"size": "x", "elevation": ":", "distance": ":", "fov": ":", "shard": "/"}
+_REPEATED = ("allow_read", "sweep", "vary", "vary_view")
 _FEATURES = ("shadows", "ambient_occlusion", "ground")
 _RENAMED = {"template": "scene", "settings": "set", "limits": "limit"}
 
@@ -51,6 +51,8 @@ def _words(name: str, value: Any) -> list[str]:
     texts: Iterable[str]
     if name == "sweep" and isinstance(value, Mapping):
         texts = _sweeps(value)
+    elif name in ("vary", "vary_view") and isinstance(value, Mapping):
+        texts = variations_of(value)
     elif name in ("settings", "limits"):
         texts = map("=".join, settings_of(value, name))
     elif not isinstance(value, list | tuple | range):
@@ -102,6 +104,7 @@ def batch(
         options: The command's options, as in views="ring:8", size=(640, 480),
             passes=["color", "depth"], depth_format="exr" or shadows=True. `settings`, `template`
             and `limits` are as for `Scene`, and `sweep` maps each key to a list of values.
+            `vary` and `vary_view` are as for `Scene.vary`.
 
     Raises:
         ValueError: An option is wrong.

@@ -16,6 +16,10 @@ class Pass(enum.Enum):
     normal = 2
     depth = 3
     id = 4
+    position = 5
+    material = 6
+    flow = 7
+    float_normal = 8
 
 class Images:
     @property
@@ -53,10 +57,24 @@ class Scene:
     def from_json(text: str, options: Options, /) -> Scene: ...
     @staticmethod
     def from_shapes(shapes: Sequence[tuple[NDArray[Any], ...]], options: Options, /) -> Scene: ...
+    @staticmethod
+    def from_bytes(data: NDArray[np.uint8], format: str, options: Options, /) -> Scene: ...
+    def vary(
+        self, variations: Sequence[str], seed: int, view: int | None, /
+    ) -> list[tuple[str, str]]: ...
     def set(self, settings: Sequence[tuple[str, str]], /) -> None: ...
     def info(
         self,
-    ) -> tuple[str, str, int, int, list[float], list[float], list[tuple[str, str]]]: ...
+    ) -> tuple[
+        str,
+        str,
+        int,
+        int,
+        list[float],
+        list[float],
+        list[tuple[str, str]],
+        list[tuple[str, float, float]],
+    ]: ...
     def backend_warning(self) -> str: ...
     def cameras(
         self,
@@ -64,6 +82,8 @@ class Scene:
         elevation: tuple[float, float] | None,
         distance: tuple[float, float] | None,
         seed: int,
+        fov: tuple[float, float] | None,
+        fit: bool,
     ) -> bytes: ...
     def render(
         self,

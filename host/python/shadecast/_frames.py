@@ -34,7 +34,10 @@ class Frames:
 
     @property
     def normal(self) -> Images:
-        """uint8: the shading normal as n / 2 + 1 / 2, and alpha 0 for the background."""
+        """uint8: the shading normal as n / 2 + 1 / 2, and alpha 0 for the background.
+
+        With normal_format="float", float32 unit vectors, and 0 for the background.
+        """
         return self._pass("normal")
 
     @property
@@ -46,6 +49,21 @@ class Frames:
     def id(self) -> Images:
         """int32: a number from 1 for each object or part, and 0 for the background."""
         return self._pass("id")
+
+    @property
+    def position(self) -> Images:
+        """float32 x, y and z in scene units, and 0 for the background."""
+        return self._pass("position")
+
+    @property
+    def material(self) -> Images:
+        """uint8, linear: roughness in green, metalness in blue, and coverage in alpha."""
+        return self._pass("material")
+
+    @property
+    def flow(self) -> Images:
+        """float32 pixels, right and down, that the surface moves until the next frame."""
+        return self._pass("flow")
 
     def __len__(self) -> int:
         return len(self._rows)

@@ -15,7 +15,7 @@ _CPU, _CUDA = 1, 2  # DLPack's device types.
 class Images:
     """One pass, shaped (views, height, width, channels), on the processor that drew it.
 
-    Colour, albedo and normal are uint8 RGBA. Depth is one float32, and id one int32.
+    `Frames` gives the type and the channels of each pass.
     `numpy.asarray` brings it to the host. `from_dlpack` of PyTorch, CuPy or JAX takes it where it
     is, without a copy. Either stays valid after this object and its scene are gone.
 
@@ -43,7 +43,7 @@ class Images:
         return np.asarray(_HostMemory(self))
 
     def save(self, path: FilePath, view: int = 0) -> None:
-        """Writes one view: an RGBA pass as .png, and depth or id as .npy."""
+        """Writes one view: an RGBA pass as .png, and any other as .npy."""
         self._images.save(path_of("path", path), whole_number("view", view, 0, len(self) - 1))
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:

@@ -12,6 +12,11 @@ _WIDEST = 1024  # Pixels, of one view or one row of views.
 def _colored(images: NDArray[Any]) -> NDArray[Any]:
     if images.dtype == np.uint8:
         return images
+    if images.shape[-1] > 1:  # Vectors, with 0 as grey.
+        rgba = np.full((*images.shape[:-1], 4), 127.5)
+        rgba[..., : images.shape[-1]] += 127.5 * images / (np.abs(images).max() or 1)
+        rgba[..., 3] = 255 * images.any(axis=-1)
+        return rgba
     covered = images > 0
     if images.dtype == np.int32:
         # Multiples of an irrational number spread neighbouring ids far apart in hue.

@@ -1,6 +1,7 @@
 """A scene that stays on its processor between renders."""
 
 import dataclasses
+import json
 import os
 import threading
 import warnings
@@ -21,6 +22,7 @@ from ._arguments import (
     range_of,
     settings_of,
     to_json,
+    variations_of,
     whole_number,
 )
 from ._cameras import Cameras, from_rows, look_normalized, to_rows
@@ -28,7 +30,16 @@ from ._frames import Frames
 from ._images import Images
 from ._shapes import Mesh, Shape, Spheres
 
-Source = FilePath | Mapping[str, Any] | Mesh | Spheres | Sequence[Mesh | Spheres]
+Source = (
+    FilePath
+    | bytes
+    | bytearray
+    | memoryview
+    | Mapping[str, Any]
+    | Mesh
+    | Spheres
+    | Sequence[Mesh | Spheres]
+)
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -42,6 +53,7 @@ class Info:
         spheres: The same for spheres.
         bounds: (2, 3): the lowest and the highest corner.
         repairs: The kind and the detail of each.
+        clips: The name, the start and the end in seconds of each of the first object's.
     """
 
     backend: str
@@ -50,20 +62,25 @@ class Info:
     spheres: int
     bounds: NDArray[np.float64]
     repairs: list[tuple[str, str]]
+    clips: list[tuple[str, float, float]] = dataclasses.field(default_factory=list)
 
 
-def _open(source: Source, options: _core.Options) -> _core.Scene:
+def _open(source: Source, format: str | None, options: _core.Options) -> _core.Scene:
+    if isinstance(source, bytes | bytearray | memoryview):
+        return _core.Scene.from_bytes(np.frombuffer(source, np.uint8), format or "glb", options)
+    if format is not None:
+        raise ValueError("format: it is for a source of bytes")
     if isinstance(source, str | os.PathLike):
         return _core.Scene.load(path_of("source", source), options)
     if isinstance(source, Mapping):
         return _core.Scene.from_json(to_json("scene", source), options)
     arrays = []
-    several = isinstance(source, Sequence) and not isinstance(source, bytes)
+    several = isinstance(source, Sequence)
     for shape in source if several else [source]:  # type: ignore[union-attr]
         if not isinstance(shape, Shape):
             raise TypeError(
-                "source: expected a path, a scene as a dict, or one or more of Mesh and Spheres; "
-                f"got {'a list with ' if several else ''}{type(shape).__name__}"
+                "source: expected a path, bytes, a scene as a dict, or one or more of Mesh and "
+                f"Spheres; got {'a list with ' if several else ''}{type(shape).__name__}"
             )
         arrays.append(shape._arrays)
     return _core.Scene.from_shapes(arrays, options)
@@ -82,7 +99,7 @@ def _warn_of_cpu(text: str) -> None:
 def _pass_names(passes: str | Sequence[str]) -> list[str]:
     if not isinstance(passes, Iterable):
         raise TypeError(f'passes: expected names such as ["color", "depth"], got {passes!r}')
-    known = list(_core.Pass.__members__)
+    known = [name for name in _core.Pass.__members__ if name != "float_normal"]
     given = passes.split(",") if isinstance(passes, str) else passes
     return list(dict.fromkeys(one_of("passes", name, known) for name in given))
 
@@ -93,11 +110,16 @@ class Scene:
     Threads may share a scene, and take turns. Other Python threads run while it works.
 
     Args:
-        source: The path of an asset or a scene file, a scene as a dict, or one or more of `Mesh`
-            and `Spheres`.
+        source: The path of an asset or a scene file, the bytes of an asset that needs no other
+            file, a scene as a dict, or one or more of `Mesh` and `Spheres`.
+        format: The extension that those bytes would have. The default is "glb".
         size: Pixels: one number, or (width, height). The default is the scene's, or 512.
         samples: Rays for each pixel. The default is the scene's, or 4.
-        look: Built-in light: "preview", "studio", "trellis" or "zero123".
+        look: Built-in light: "preview", "studio", "trellis", "zero123" or "cad".
+        fov: The full vertical angle in degrees. The default is the scene's, or 40.
+        animation: The name or the index of a clip. The default is the first.
+        time: Seconds into it. Later, set "objects.0.time".
+        frames: Equal steps through it, under one normalisation. Set "frame" to go to each.
         settings: Changes to the scene, as for `set`.
         template: A scene file with lights, materials and settings for an asset or shapes.
         up: The up axis of an asset or shapes.
@@ -116,9 +138,14 @@ class Scene:
         self,
         source: Source,
         *,
+        format: str | None = None,
         size: int | tuple[int, int] | None = None,
         samples: int | None = None,
-        look: Literal["preview", "studio", "trellis", "zero123"] | None = None,
+        look: Literal["preview", "studio", "trellis", "zero123", "cad"] | None = None,
+        fov: float | None = None,
+        animation: str | int | None = None,
+        time: float | None = None,
+        frames: int | None = None,
         settings: Mapping[str, Any] | None = None,
         template: FilePath | None = None,
         up: Literal["x", "y", "z", "-x", "-y", "-z"] = "y",
@@ -133,10 +160,9 @@ class Scene:
         if size is not None:
             sides = np.broadcast_to(array_of("size", size, (), (2,), integers=True), 2)
             first["image.width"], first["image.height"] = sides
-        if samples is not None:
-            first["image.samples"] = samples
-        if look is not None:
-            first["look"] = look
+        keys: dict[str, Any] = {"image.samples": samples, "look": look, "camera.fov": fov}
+        keys |= {"frames": frames, "objects.0.animation": animation, "objects.0.time": time}
+        first |= {key: value for key, value in keys.items() if value is not None}
         if one_of("up", up, ("x", "y", "z", "-x", "-y", "-z")) not in ("y", "z"):
             first["objects.0.up"] = up
         if isinstance(allow_read, str | os.PathLike):
@@ -152,7 +178,7 @@ class Scene:
             [path_of("allow_read", folder) for folder in allow_read],
             ["=".join(pair) for pair in settings_of({} if limits is None else limits, "limits")],
         )
-        self._scene = _open(source, options)
+        self._scene = _open(source, format, options)
         _warn_of_cpu(self._scene.backend_warning())
         # Reentrant, or a signal handler that uses the scene would wait for its own thread.
         self._lock = threading.RLock()
@@ -164,8 +190,8 @@ class Scene:
     def info(self) -> Info:
         """Counts, bounds, repairs and the back end."""
         with self._turn():
-            backend, hardware, triangles, spheres, low, high, repairs = self._scene.info()
-        return Info(backend, hardware, triangles, spheres, np.array([low, high]), repairs)
+            backend, hardware, triangles, spheres, low, high, repairs, clips = self._scene.info()
+        return Info(backend, hardware, triangles, spheres, np.array([low, high]), repairs, clips)
 
     def set(self, settings: Mapping[str, Any]) -> None:
         """Changes values of the scene, such as {"materials.red.gloss": 0.2, "lights": [...]}.
@@ -177,12 +203,32 @@ class Scene:
             self._scene.set(settings_of(settings))
         self._warn_of_repairs()
 
+    def vary(
+        self, variations: Mapping[str, Any], *, seed: int = 0, view: int | None = None
+    ) -> dict[str, Any]:
+        """Draws values, sets them and returns them, as `--vary` does for a file of this name.
+
+        Args:
+            variations: For each key, (low, high) or a list of values. "environment.file" also
+                takes a folder of panoramas.
+            seed: The values depend on this and on the file's name alone.
+            view: Gives the values that `--vary-view` draws for the view of this number.
+        """
+        number = None if view is None else whole_number("view", view, 0, 2**63)
+        with self._turn():
+            drawn = self._scene.vary(
+                variations_of(variations), whole_number("seed", seed, 0, 2**64 - 1), number
+            )
+        self._warn_of_repairs()
+        return {key: json.loads(value) for key, value in drawn}
+
     def cameras(
         self,
         views: FilePath = "camera",
         *,
         elevation: Range | None = None,
-        distance: Range | None = None,
+        distance: Range | Literal["fit"] | None = None,
+        fov: Range | None = None,
         seed: int = 0,
     ) -> Cameras:
         """Chooses views as `shadecast batch` does.
@@ -192,10 +238,11 @@ class Scene:
                 "camera" for the scene's own, which by default frames it.
             elevation: Degrees: a number, or (lowest, highest).
             distance: In longest sides of the subject: a number, or (nearest, farthest). By
-                default nothing is cropped.
+                default nothing is cropped. "fit" is as near as its bounding sphere allows.
+            fov: Degrees, in place of the scene's lens: a number, or (narrowest, widest).
             seed: Random choices depend on this and on the file's name alone.
         """
-        return from_rows(self._choose(views, elevation, distance, seed))
+        return from_rows(self._choose(views, elevation, distance, fov, seed))
 
     def render(
         self,
@@ -203,18 +250,22 @@ class Scene:
         *,
         passes: str | Sequence[str] = "color",
         normal_space: Literal["world", "camera"] = "world",
+        normal_format: Literal["uint8", "float"] = "uint8",
         progress: Callable[[str, float], object] | None = None,
     ) -> Frames:
         """Draws all the views, and returns when they are complete.
 
         Args:
             views: `Cameras`, or text for `cameras` such as "sphere:24".
-            passes: Any of "color", "depth", "normal", "albedo" and "id".
+            passes: Any of "color", "depth", "normal", "albedo", "id", "position", "material" and
+                "flow".
             normal_space: The axes of the normal pass.
+            normal_format: Its type.
             progress: Called now and then with "baking" or "drawing", and the share that is done.
         """
         names = _pass_names(passes)
-        wanted = [_core.Pass[name] for name in names]
+        floats = one_of("normal_format", normal_format, ("uint8", "float")) == "float"
+        wanted = [_core.Pass["float_normal" if floats and x == "normal" else x] for x in names]
         camera_normals = one_of("normal_space", normal_space, ("world", "camera")) == "camera"
         on_main_thread = threading.current_thread() is threading.main_thread()
         with self._turn():  # One turn, as the lens depends on the image's size.
@@ -244,20 +295,28 @@ class Scene:
         return self._lock
 
     def _choose(
-        self, views: FilePath, elevation: Range | None, distance: Range | None, seed: int
+        self,
+        views: FilePath,
+        elevation: Range | None,
+        distance: Range | str | None,
+        fov: Range | None,
+        seed: int,
     ) -> NDArray[np.float64]:
+        fits = isinstance(distance, str) and bool(one_of("distance", distance, ("fit",)))
         with self._turn():
             table = self._scene.cameras(
                 path_of("views", views),
                 range_of("elevation", elevation),
-                range_of("distance", distance),
+                None if isinstance(distance, str) else range_of("distance", distance),
                 whole_number("seed", seed, 0, 2**64 - 1),
+                range_of("fov", fov),
+                fits,
             )
         return np.frombuffer(table).reshape(-1, 21)
 
     def _rows_of(self, views: FilePath | Cameras) -> NDArray[np.float64]:
         if isinstance(views, str | os.PathLike):
-            return self._choose(views, None, None, 0)
+            return self._choose(views, None, None, None, 0)
         if not isinstance(views, Cameras):
             raise TypeError(
                 'views: expected text such as "sphere:24", a path, or Cameras(poses, intrinsics); '

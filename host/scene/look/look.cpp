@@ -80,6 +80,7 @@ ImageSettings build_image_settings(const SceneDescription& scene, const RenderSp
   image.background = {working_color(image.background, scene), image.background.a};
   image.lattice_step = best_lattice_step(image.samples);
   image.depth_scale = static_cast<float>(1.0 / space.scale);
+  image.origin = space.origin;
   image.gain = std::exp2(scene.exposure_stops / (image.linear ? 1.0f : 2.2f));
   const bool clamps = scene.integrator == Integrator::direct && image.tone_map == ToneMap::none;
   image.brightest_sample = clamps ? 1.0f / image.gain : far_away;

@@ -1,5 +1,6 @@
 #include "scene/read/looks.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "scene/read/read_scene.h"
@@ -15,6 +16,31 @@ LightDescription zero123_area_light(Random& random) {
           .intensity = static_cast<float>(watts / (4.0 * side * side)),
           .position = {2.0 * random.next() - 1.0, 0.5 + random.next(), 2.0 * random.next() - 1.0},
           .size = glm::dvec2(side)};
+}
+
+bool light_bare_asset(SceneDescription& scene) {
+  if (!scene.has_subject || scene.objects.size() > 1 || scene.names_look || scene.lights ||
+      scene.environment || scene.ambient || scene.integrator != Integrator::direct || scene.model ||
+      scene.shader || !scene.materials.empty()) {
+    return false;
+  }
+  const ObjectDescription& object = scene.objects[0];
+  // These two give a part's colour to its faces or vertices. Elsewhere such colours are a scan's.
+  const Path name = lower_extension(object.file) == ".gz" ? object.file.stem() : object.file;
+  const bool is_printed = lower_extension(name) == ".stl" || lower_extension(name) == ".3mf";
+  const auto is_bare = [&](const Mesh& mesh) {
+    return !mesh.points && (is_printed || (mesh.material < 0 && mesh.colors.empty()));
+  };
+  if (!object.asset->images.empty() || !std::ranges::all_of(object.asset->meshes, is_bare))
+    return false;
+
+  Json keys = Json::parse(std::ranges::find(looks, "cad", &LookRow::name)->scene_keys);
+  keys["shadows"] = scene.shadows;
+  SceneDescription cad;
+  read_lighting(Field(keys, "cad"), {}, cad);
+  scene.ambient = cad.ambient;
+  scene.lights = cad.lights;
+  return true;
 }
 
 SceneDescription read_scene_in_look(const Json& document, const Path& path, bool has_subject) {
@@ -37,6 +63,7 @@ SceneDescription read_scene_in_look(const Json& document, const Path& path, bool
   root.merge_patch(document);
 
   SceneDescription scene = read(root);
+  scene.names_look = true;
   scene.lights_follow_subject = keeps_lights;
   if (keeps_lights) scene.random_light = look.random_light;
   return scene;

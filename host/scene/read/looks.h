@@ -44,7 +44,20 @@ inline constexpr LookRow looks[] = {{"preview", "{}"},
       "lights": [
         {"type": "point", "position": [4.076, 5.904, -1.005], "falloff": "inverse-square",
          "intensity": 25.33, "radius": 0.1}]})",
-                                     zero123_area_light}};
+                                     zero123_area_light},
+                                    {"cad", R"({
+      "ambient": [0.3, 0.3, 0.3],
+      "lights": [
+        {"type": "directional", "follow_camera": true, "to_light": [-0.3, 0.8, 0.52],
+         "color": [0.88, 0.86, 0.81]},
+        {"type": "directional", "follow_camera": true, "to_light": [0.9, -0.1, 0.42],
+         "color": [0.36, 0.46, 0.6], "shadows": false},
+        {"type": "directional", "follow_camera": true, "to_light": [-0.8, -0.45, 0.4],
+         "color": [0.5, 0.42, 0.32], "shadows": false}]})"}};
+
+/// Gives the lights of "cad" to a lone asset without materials or colours, unless the scene says
+/// anything of light or shading itself. The objects have their assets. Returns whether it did.
+bool light_bare_asset(SceneDescription& scene);
 
 /// Reads a document over the keys of its look. Its own lights or panorama replace the look's lamps.
 SceneDescription read_scene_in_look(const nlohmann::json& document, const Path& path,

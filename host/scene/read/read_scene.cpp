@@ -1,6 +1,7 @@
 #include "scene/read/read_scene.h"
 
 #include <algorithm>
+#include <climits>
 #include <glm/gtc/matrix_transform.hpp>
 
 #include "material/lighting.h"
@@ -91,10 +92,32 @@ std::string read_material_name(const Field& field, const SceneDescription& scene
   field.fail("\"materials\" has no \"{}\"; {}", name, suggest(name, known));
 }
 
+PoseDescription read_pose(const Field& object) {
+  PoseDescription pose;
+  if (const auto f = object.find("animation")) {
+    if (f->is_string()) {
+      pose.clip_name = f->string();
+    } else if (f->is_boolean() && !f->boolean()) {
+      pose.at_rest = true;
+    } else {
+      pose.clip_index = f->integer(0, INT_MAX);
+    }
+  }
+  if (const auto f = object.find("time")) pose.seconds = f->number();
+  return pose;
+}
+
+void read_frames(const Field& root, SceneDescription& scene) {
+  if (const auto f = root.find("frames")) scene.frames = f->integer(1, most_frames);
+  if (const auto f = root.find("frame")) {
+    scene.frame = f->integer(0, root.require("frames", "24").integer(1, most_frames) - 1);
+  }
+}
+
 ObjectDescription read_object(const Field& field, const Path& folder, bool is_subject,
                               const SceneDescription& scene) {
-  field.allow_keys(
-      {"sphere", "file", "material", "scale", "rotate", "translate", "up", "point_radius"});
+  field.allow_keys({"sphere", "file", "material", "scale", "rotate", "translate", "up",
+                    "point_radius", "animation", "time", "water", "color_by"});
   field.exclude("sphere", "file");
   field.exclude("sphere", "point_radius");
   const auto sphere = field.find("sphere");
@@ -114,6 +137,9 @@ ObjectDescription read_object(const Field& field, const Path& folder, bool is_su
   }
   if (const auto f = field.find("point_radius")) object.point_radius = f->positive();
   if (const auto f = field.find("material")) object.material = read_material_name(*f, scene);
+  object.pose = read_pose(field);
+  if (const auto f = field.find("water")) object.shows_water = f->boolean();
+  if (const auto f = field.find("color_by")) object.colors_chains = f->choice(atom_colorings);
   return object;
 }
 
@@ -158,9 +184,11 @@ SceneDescription read_scene(const Field& root, const Path& folder, bool has_subj
                    "lights",     "shadows",   "environment", "ambient_occlusion",
                    "ground",     "model",     "shader",      "properties",
                    "keywords",   "materials", "objects",     "look",
-                   "integrator", "bounces",   "bake",        "backfaces"});
+                   "integrator", "bounces",   "bake",        "backfaces",
+                   "frames",     "frame"});
   SceneDescription scene{.has_subject = has_subject};
   read_lighting(root, folder, scene);
+  read_frames(root, scene);
   scene.image.samples = default_samples[static_cast<int>(scene.integrator)];
   if (const auto f = root.find("image")) read_image(*f, scene);
   if (const auto f = root.find("camera")) scene.camera = read_camera(*f);

@@ -12,6 +12,8 @@ inline constexpr Choice<ToneMap> tone_maps[] = {{"none", ToneMap::none},
                                                 {"agx", ToneMap::agx},
                                                 {"neutral", ToneMap::neutral}};
 
+inline constexpr Choice<bool> atom_colorings[] = {{"element", false}, {"chain", true}};
+
 /// Reads the keys of docs/scenes.md. With `has_subject`, the first object has no file yet.
 SceneDescription read_scene(const Field& root, const Path& folder, bool has_subject);
 

@@ -1,6 +1,7 @@
 #include "scene/repair/repair.h"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 
 #include "asset/bounds.h"
@@ -54,14 +55,6 @@ std::size_t drop_stray_triangles(Mesh& mesh) {
   return std::erase_if(mesh.triangles, [&](glm::uvec3 c) {
     return is_collapsed(c) && !(is_near(c.x) && is_near(c.y) && is_near(c.z));
   });
-}
-
-/// Animated files hide a part by scaling it to nothing.
-bool is_hidden(const Instance& instance) {
-  const glm::dmat3 m(instance.transform);
-  const glm::dvec3 zero(0.0);
-  return glm::cross(m[0], m[1]) == zero && glm::cross(m[1], m[2]) == zero &&
-         glm::cross(m[2], m[0]) == zero;
 }
 
 void drop_unused_vertices(Mesh& mesh) {
@@ -134,7 +127,7 @@ void repair(Asset& asset, std::string_view name, const Limits& limits) {
       give_radii(mesh);
     } else {
       tally.triangles += drop_non_finite_triangles(mesh);
-      tally.strays += drop_stray_triangles(mesh);
+      if (!mesh.deformed) tally.strays += drop_stray_triangles(mesh);
       tally.flipped += turn_flipped_normals(mesh);
       drop_unused_vertices(mesh);
       const std::size_t computed = complete_normals(mesh);
@@ -151,7 +144,10 @@ void repair(Asset& asset, std::string_view name, const Limits& limits) {
   };
   note(tally.triangles, "non-finite triangles", "dropped");
   note(tally.strays, "stray triangles", "without area dropped");
-  note(std::erase_if(asset.instances, is_hidden), "hidden parts", "scaled to nothing dropped");
+  // In a clip they stay, so that a part has one id in every frame.
+  if (!asset.moment)
+    note(std::erase_if(asset.instances, std::mem_fn(&Instance::is_hidden)), "hidden parts",
+         "scaled to nothing dropped");
   note(tally.points, "non-finite points", "dropped");
   note(tally.stray_points, "stray points", "lie far from the rest");
   note(tally.flipped, "flipped normals", "triangles had them turned");

@@ -77,7 +77,8 @@ class Directions {
 };
 
 /// Unless the scene has its own, the least, in hundredths, from which no corner is cropped.
-double default_distance(const ViewPlan& plan, const Scene& scene, const Subject& subject) {
+double default_distance(const ViewPlan& plan, const Scene& scene, const Subject& subject,
+                        double focal_length) {
   if (subject.eye) return glm::distance(*subject.eye, subject.center) / subject.longest_side;
   double radius = std::sqrt(3.0) / 2.0;
   if (plan.moves_in) {
@@ -85,12 +86,39 @@ double default_distance(const ViewPlan& plan, const Scene& scene, const Subject&
     const glm::dvec3 reach = glm::abs(bounds.center() - subject.center) + bounds.size() / 2.0;
     radius = std::min(radius, glm::length(reach) / subject.longest_side);
   }
-  const double focal_length =
-      perspective({}, glm::dmat3(1.0), scene.camera.fov_degrees, scene.image).focal_length.y;
   // The outermost pixels stay empty, where the image has any to spare.
   const double half_side = std::min(scene.image.width, scene.image.height) / 2.0;
   const double half_angle = std::atan(std::max(half_side - 1.0, half_side / 2.0) / focal_length);
   return std::ceil(100.0 * radius / std::sin(half_angle)) / 100.0;
+}
+
+/// Of the least sphere about the subject's centre that holds what is visible, in longest sides.
+double own_radius(const Scene& scene, const Subject& subject) {
+  const Shapes& shapes = scene.shapes;
+  double radius = 0.0;
+  const auto add = [&](const Hit& hit, glm::vec3 point, double reach) {
+    if (hit.part >= subject.parts) return;
+    const glm::dvec3 seen =
+        glm::clamp(shapes.space.to_scene(point), shapes.visible.low, shapes.visible.high);
+    radius = std::max(radius, glm::distance(seen, subject.center) + reach / shapes.space.scale);
+  };
+  if (shapes.spans_frames) {
+    for (int i = 0; i < 8; ++i) add({}, shapes.space.from_scene(shapes.visible.corner(i)), 0.0);
+    return std::min(radius / subject.longest_side, std::sqrt(3.0) / 2.0);
+  }
+  shapes.geometry->for_each_triangle(
+      [&](const Hit& hit, auto... corners) { (add(hit, corners, 0.0), ...); });
+  shapes.geometry->for_each_sphere(
+      [&](const Hit& hit, Sphere ball) { add(hit, ball.center, ball.radius); });
+  return radius / subject.longest_side;
+}
+
+double fov_at(const ViewPlan& plan, Range degrees, double share) {
+  if (!plan.fov_by_nearness) return degrees.at(share);
+  // A sphere fits at its radius over the sine of half the angle.
+  const auto nearness = [](double fov) { return std::pow(std::sin(glm::radians(fov) / 2.0), 2); };
+  return 2.0 * glm::degrees(std::asin(
+                   std::sqrt(Range{nearness(degrees.low), nearness(degrees.high)}.at(share))));
 }
 
 }  // namespace
@@ -114,28 +142,56 @@ ViewPlan parse_views(const std::string& text, bool z_up) {
   return plan;
 }
 
-std::vector<Viewpoint> make_views(const ViewPlan& plan, const Scene& scene, const Subject& subject,
-                                  std::string_view name) {
-  if (plan.sampler == Sampler::camera) return {scene_viewpoint(scene)};
-  std::vector<Viewpoint> views;
-  views.reserve(plan.count);
-  if (plan.sampler == Sampler::file) {
-    for (const GivenCamera& camera : plan.given) {
-      views.push_back(camera.lens ? camera.viewpoint(scene.image)
-                                  : with_lens(scene, camera.position, camera.axes));
-    }
-    return views;
-  }
-  const double usual = default_distance(plan, scene, subject);
-  const Range distances = plan.distance.value_or(Range{usual, usual});
-  Random random(plan.seed, name);
+std::vector<Shot> choose_shots(const ViewPlan& plan, const Subject& subject,
+                               std::string_view name) {
+  Random random(plan.seed, name), lenses(plan.seed, fmt::format("lenses of {}", name));
   Directions directions(plan, subject, random);
+  std::vector<Shot> shots(plan.count);
   for (int index = 0; index < plan.count; ++index) {
-    const glm::dvec3 back = directions.at(index);
-    const double distance = distances.at(random.next()) * subject.longest_side;
-    views.push_back(with_lens(scene, subject.center + distance * back, upright_axes(back)));
+    Shot& shot =
+        shots[index] = {static_cast<std::size_t>(index), directions.at(index), random.next()};
+    if (plan.fov_degrees) shot.fov_degrees = fov_at(plan, *plan.fov_degrees, lenses.next());
+  }
+  return shots;
+}
+
+std::vector<Viewpoint> aim_shots(const ViewPlan& plan, std::span<const Shot> shots,
+                                 const Scene& scene, const Subject& subject) {
+  const bool fits = plan.orbits() && !plan.distance && plan.fit != Fit::usual;
+  const double radius =
+      fits && plan.fit == Fit::own_sphere ? own_radius(scene, subject) : std::sqrt(3.0) / 2.0;
+  const double half_side = std::min(scene.image.width, scene.image.height) / 2.0;
+  Scene lensed = scene;
+  std::vector<Viewpoint> views;
+  views.reserve(shots.size());
+  for (const Shot& shot : shots) {
+    if (shot.fov_degrees) {
+      lensed.camera.fov_degrees = *shot.fov_degrees;
+      lensed.camera.ortho_height.reset();
+    }
+    if (plan.sampler == Sampler::camera) {
+      views.push_back(scene_viewpoint(lensed));
+    } else if (plan.sampler == Sampler::file) {
+      const GivenCamera& camera = plan.given[shot.index];
+      views.push_back(camera.lens ? camera.viewpoint(scene.image)
+                                  : with_lens(lensed, camera.position, camera.axes));
+    } else {
+      const double focal_length =
+          perspective({}, glm::dmat3(1.0), lensed.camera.fov_degrees, scene.image).focal_length.y;
+      const double distance = plan.distance ? plan.distance->at(shot.distance_share)
+                              : fits        ? radius / std::sin(std::atan(half_side / focal_length))
+                                            : default_distance(plan, scene, subject, focal_length);
+      views.push_back(with_lens(lensed,
+                                subject.center + distance * subject.longest_side * shot.back,
+                                upright_axes(shot.back)));
+    }
   }
   return views;
+}
+
+std::vector<Viewpoint> make_views(const ViewPlan& plan, const Scene& scene, const Subject& subject,
+                                  std::string_view name) {
+  return aim_shots(plan, choose_shots(plan, subject, name), scene, subject);
 }
 
 }  // namespace shadecast

@@ -8,8 +8,17 @@
 
 namespace shadecast::v1 {
 
-/// Every pass has four bytes a pixel: RGBA, but a float for depth and an int32 for id.
-enum class Pass : std::uint8_t { color, albedo, normal, depth, id };
+enum class Pass : std::uint8_t {
+  color,  ///< Four bytes, RGBA. So are albedo, normal and material.
+  albedo,
+  normal,
+  depth,     ///< One float.
+  id,        ///< One int32.
+  position,  ///< Three floats.
+  material,
+  flow,          ///< Two floats. It needs the setting "frames".
+  float_normal,  ///< Three floats.
+};
 
 /// One pass of many views: views, rows from the top, columns, without padding. The pixels lie where
 /// they were drawn, and are complete. Copies of this object share them, and may outlive the scene.
@@ -30,7 +39,7 @@ class __attribute__((visibility("default"))) Images {
   /// The same pixels in new memory on the same processor.
   Images clone() const;
 
-  /// Writes one view: RGBA passes as .png, depth and id as .npy.
+  /// Writes one view: RGBA passes as .png, the others as .npy.
   void save(const std::filesystem::path& path, int view = 0) const;
 
  private:

@@ -38,6 +38,9 @@ struct Shape {
   std::span<const float> normals;  ///< x, y, z.
   std::span<const float> uvs;      ///< u, v, from the bottom left.
   std::span<const float> radii;
+  /// It multiplies the colours, and needs `uvs`: sRGB and alpha, in rows from the top.
+  std::span<const std::uint8_t> texture;
+  int texture_width = 0;
 };
 
 struct Camera {
@@ -55,6 +58,8 @@ struct ViewOptions {
   std::optional<std::array<double, 2>> elevation_degrees;
   std::optional<std::array<double, 2>> distance;  ///< In longest sides.
   std::uint64_t seed = 0;
+  std::optional<std::array<double, 2>> fov_degrees;
+  bool fit = false;  ///< As `--distance fit`, in place of a distance.
 };
 
 struct RenderOptions {
@@ -67,6 +72,12 @@ struct RenderOptions {
   std::function<void(std::string_view stage, double share)> progress;
 };
 
+struct Clip {
+  std::string name;
+  double start = 0.0;  ///< Seconds.
+  double end = 0.0;
+};
+
 struct Info {
   std::string backend;  ///< "cuda" or "cpu".
   std::string hardware;
@@ -75,6 +86,7 @@ struct Info {
   std::array<double, 3> min{};
   std::array<double, 3> max{};
   std::vector<std::pair<std::string, std::string>> repairs;  ///< Kind and detail.
+  std::vector<Clip> clips;                                   ///< Of the first object.
 };
 
 /// A scene that stays on its processor between renders. One thread at a time may use it.
@@ -82,6 +94,9 @@ class __attribute__((visibility("default"))) Scene {
  public:
   /// Reads a scene file (.json) or an asset.
   static Scene load(const std::filesystem::path& path, const Options& options = {});
+  /// The bytes of an asset that needs no other file. `format` is its extension, such as "glb".
+  static Scene from_bytes(std::span<const std::byte> bytes, std::string_view format,
+                          const Options& options = {});
   /// The text of a scene file, with paths relative to the working folder.
   static Scene from_json(std::string_view text, const Options& options = {});
   /// The shapes are one asset, and each is one part in the id pass.
@@ -93,6 +108,11 @@ class __attribute__((visibility("default"))) Scene {
   /// Applies all of the settings, or throws and applies none. Geometry and its BVH are kept unless
   /// an object or the colour space changes.
   void set(const Settings& settings);
+
+  /// Draws values such as "lights.0.intensity=0.5:2", sets them, and returns them. They are those
+  /// of `batch --vary` for a file of this name, or with `view` those of `--vary-view`.
+  Settings vary(const std::vector<std::string>& variations, std::uint64_t seed,
+                std::optional<std::size_t> view = {});
 
   Info info() const;
 

@@ -1,0 +1,109 @@
+#include "batch/run/staging.h"
+
+#include <numeric>
+
+#include "session/documents.h"
+
+namespace shadecast {
+namespace {
+
+bool leaves_light_alone(const std::string& key) {
+  return key == "camera" || key.starts_with("camera.") || key.starts_with("image.background") ||
+         key == "image.tone_map" || key == "image.exposure";
+}
+
+/// Views under one light follow each other, and so share its bake.
+std::vector<ViewGroup> group_views(const std::vector<std::vector<Setting>>& varied) {
+  using Values = std::vector<std::string>;
+  std::map<Values, std::map<Values, std::vector<std::size_t>>> by_light;
+  for (std::size_t view = 0; view < varied.size(); ++view) {
+    Values light, rest;
+    for (const Setting& each : varied[view])
+      (leaves_light_alone(each.key) ? rest : light).push_back(each.value);
+    by_light[light][rest].push_back(view);
+  }
+  std::vector<ViewGroup> groups;
+  for (auto& [light, by_rest] : by_light) {
+    for (bool is_later = false; auto& [rest, views] : by_rest)
+      groups.push_back({std::move(views), std::exchange(is_later, true)});
+  }
+  return groups;
+}
+
+}  // namespace
+
+Staging::Staging(const Job& job, const Recipe& recipe, std::size_t variant, const Input& input,
+                 SceneLoader& loader)
+    : job_(job), recipe_(recipe), variant_(variant), input_(input), loader_(loader) {
+  const SceneOptions& options = recipe.scene_options;
+  varied_ = draw_settings(options.variations, options.seed, input.name);
+  if (options.view_variations.empty()) {
+    std::vector<std::size_t>& views = groups_.emplace_back().views;
+    views.resize(job.views.count);
+    std::iota(views.begin(), views.end(), 0);
+  } else {
+    for (int view = 0; view < job.views.count; ++view) {
+      varied_views_.push_back(
+          draw_settings(options.view_variations, options.seed, input.name, view));
+    }
+    groups_ = group_views(varied_views_);
+  }
+  description_ = describe({});
+}
+
+const PlacedScene& Staging::begin_frame(int frame) {
+  frame_ = frame;
+  placed_ = {};
+  return placed_ = place(description_, {});
+}
+
+std::vector<Viewpoint> Staging::aim(double& depth_step) {
+  const std::vector<Shot> shots = choose_shots(job_.views, placed_.subject, input_.name);
+  std::vector<Viewpoint> views(shots.size());
+  for (const ViewGroup& group : groups_) {
+    const PlacedScene placed = place(group, placed_.scene.look);
+    std::vector<Shot> own;
+    for (const std::size_t view : group.views) own.push_back(shots[view]);
+    const std::vector<Viewpoint> aimed = aim_shots(job_.views, own, placed.scene, placed.subject);
+    depth_step = std::max(depth_step, depth_unit(placed.scene, aimed));
+    for (std::size_t i = 0; i < aimed.size(); ++i) views[group.views[i]] = aimed[i];
+  }
+  return views;
+}
+
+Scene Staging::scene_of(const ViewGroup& group) {
+  Scene scene = place(group, group.has_last_light ? last_look_ : nullptr).scene;
+  last_look_ = scene.look;
+  return scene;
+}
+
+SceneDescription Staging::describe(std::span<const Setting> for_view) {
+  std::vector<Setting> drawn = varied_;
+  drawn.insert(drawn.end(), for_view.begin(), for_view.end());
+  SceneDescription description = recipe_.describe(variant_, drawn);
+  if (!drawn.empty()) {
+    const std::vector<Path> usual = named_files(recipe_.variants[variant_]);
+    for (const Path& file : named_files(description)) {
+      if (std::ranges::count(usual, file) == 0) drawn_files_.insert(file);
+    }
+  }
+  if (description.has_subject) name_asset(description, {input_.source}, job_.render.scene.up);
+  description.seed_name = input_.name;
+  return description;
+}
+
+PlacedScene Staging::place(SceneDescription description, const std::optional<Bounds>& measured) {
+  description.frame = description.frame.value_or(frame_);
+  return description.has_subject
+             ? place_asset(loader_, std::move(description), job_.options.keep_units, measured)
+             : place_scene(loader_, std::move(description));
+}
+
+PlacedScene Staging::place(const ViewGroup& group, std::shared_ptr<const Look> look) {
+  if (varied_views_.empty()) return placed_;
+  SceneDescription description = describe(varied_views_[group.views[0]]);
+  description.kept_look = std::move(look);
+  return place(std::move(description), placed_.measured);
+}
+
+}  // namespace shadecast
