@@ -10,6 +10,7 @@
 #include "bvh/builder.h"
 #include "encode/png_encoder.h"
 #include "scene/object_order.h"
+#include "scene/topology.h"
 
 namespace shadecast {
 namespace {
@@ -67,7 +68,9 @@ class CudaRenderer final : public Renderer {
   }
 
   void build() override {
+    topology_ = {};  // A build that fails leaves no tree.
     job_.bvh = builder_.build(stream_, job_.scene.geometry, geometry_->bounds);
+    topology_ = Topology(*geometry_);
     built_ = true;
   }
 
@@ -75,7 +78,7 @@ class CudaRenderer final : public Renderer {
             const DrawObserver&) override {
     const NvtxRange range("draw");
     job_.cameras = cameras_.upload_own(stream_, {cameras.begin(), cameras.end()});
-    if (!built_) build();
+    if (!built_) topology_.suits(*geometry_) ? refit() : build();
     set_image(job_.scene, *look_, image);
     if (!baked_ && passes.has(picture_pass)) {
       const View<Surfel> surfels = surfels_.resize(stream_, job_.scene.surfels.sites.size());
@@ -136,6 +139,11 @@ class CudaRenderer final : public Renderer {
  private:
   DeviceBuffer<std::uint32_t>& images_of(Pass pass) { return images_[static_cast<int>(pass)]; }
 
+  void refit() {
+    job_.bvh = builder_.refit(stream_, job_.scene.geometry);
+    built_ = true;
+  }
+
   void upload_textures(const Vector<TextureImage>& images) {
     const TextureLayout layout(images);
     const View<Rgba8> texels = texels_.resize(stream_, layout.texel_count);
@@ -156,6 +164,7 @@ class CudaRenderer final : public Renderer {
   GeometryArrays<DeviceBuffer> geometry_buffers_;
   ObjectOrder order_;
   BvhBuilder builder_;
+  Topology topology_;
   bool built_ = false;
 
   std::shared_ptr<const Look> look_;

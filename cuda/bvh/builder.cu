@@ -155,9 +155,6 @@ Bvh BvhBuilder::build(Stream& stream, const GeometryView& geometry, const Box& b
   const int tree_bits = std::bit_width(geometry.meshes.size());
   const auto codes = codes_.resize(stream, count);
   const auto order = order_.resize(stream, count);
-  const auto nodes = nodes_.resize(stream, count);
-  const auto leaves = leaves_.resize(stream, count);
-  const auto range_ends = range_ends_.zeros(stream, count);
   const auto item_codes = item_codes_.resize(stream, count);
   const auto item_numbers = item_numbers_.resize(stream, count);
   // A small scene's time is that of its launches. 8,192 cells along a side are plenty for it.
@@ -165,7 +162,17 @@ Bvh BvhBuilder::build(Stream& stream, const GeometryView& geometry, const Box& b
   launch("morton codes", stream, count,
          ComputeMortonCode{items, bounds, tree_bits, key_bits, item_codes, item_numbers});
   stream.sort_by_key(item_codes, item_numbers, key_bits, codes, order);
-  launch("climb", stream, count, ClimbFromLeaf{items, codes, order, range_ends, nodes, leaves});
+  return refit(stream, geometry);
+}
+
+Bvh BvhBuilder::refit(Stream& stream, const GeometryView& geometry) {
+  const Items items{geometry};
+  const std::size_t count = items.count();
+  const auto nodes = nodes_.resize(stream, count);
+  const auto leaves = leaves_.resize(stream, count);
+  const auto range_ends = range_ends_.zeros(stream, count);
+  launch("climb", stream, count,
+         ClimbFromLeaf{items, codes_.view(), order_.view(), range_ends, nodes, leaves});
   return {nodes, leaves, geometry.instances};
 }
 

@@ -12,6 +12,8 @@ class BvhBuilder {
   /// Queues the build without waiting. `geometry` has at least one primitive, inside `bounds`. The
   /// tree is valid until the next build.
   Bvh build(Stream& stream, const GeometryView& geometry, const Box& bounds);
+  /// Keeps the last tree's order and nodes, and fits them to primitives that have moved.
+  Bvh refit(Stream& stream, const GeometryView& geometry);
 
  private:
   DeviceBuffer<BvhNode> nodes_;

@@ -7,6 +7,7 @@
 #include <bit>
 #include <fstream>
 #include <optional>
+#include <utility>
 
 #include "io/error.h"
 #include "reference/band.h"
@@ -56,13 +57,14 @@ class CpuRenderer final : public Renderer {
 
   void set_geometry(std::shared_ptr<const Geometry> geometry) override {
     if (geometry == geometry_) return;
-    tree_.reset();
+    std::optional<EmbreeScene> last = std::exchange(tree_, std::nullopt);
     baked_ = false;
     geometry_ = std::move(geometry);
     for_each_array([](auto& array, auto& view) { view = HostMemory::view(array); }, *geometry_,
                    scene_.geometry);
     scene_.geometry.flat_triangles = geometry_->flat_triangles();
     if (method_ == CpuMethod::fastest) order_ = ObjectOrder(*geometry_);
+    if (last && last->refit(*geometry_)) tree_ = std::move(last);
   }
 
   void set_look(std::shared_ptr<const Look> look) override {

@@ -164,29 +164,63 @@ RTCScene robust_scene() {
   return scene;
 }
 
+void place_triangles(RTCGeometry mesh, const Geometry& geometry, std::size_t first,
+                     std::size_t count) {
+  auto* corners =
+      static_cast<glm::vec3*>(rtcGetGeometryBufferData(mesh, RTC_BUFFER_TYPE_VERTEX, 0));
+  for (std::size_t i = 0; i < count; ++i) {
+    widen(geometry.positions, geometry.triangles[first + i].corners, corners + 3 * i);
+  }
+  rtcUpdateGeometryBuffer(mesh, RTC_BUFFER_TYPE_VERTEX, 0);
+  rtcCommitGeometry(mesh);
+}
+
 void attach_triangles(RTCScene scene, const Geometry& geometry, std::size_t first,
                       std::size_t count) {
   RTCGeometry mesh = attach(scene, RTC_GEOMETRY_TYPE_TRIANGLE, triangles_id);
-  auto* corners = static_cast<glm::vec3*>(rtcSetNewGeometryBuffer(
-      mesh, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(glm::vec3), 3 * count));
+  if (geometry.animation) rtcSetGeometryBuildQuality(mesh, RTC_BUILD_QUALITY_REFIT);
+  rtcSetNewGeometryBuffer(mesh, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(glm::vec3),
+                          3 * count);
   auto* indices = static_cast<std::uint32_t*>(rtcSetNewGeometryBuffer(
       mesh, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, sizeof(glm::uvec3), count));
   check(shared_device());
   std::iota(indices, indices + 3 * count, 0U);
-  for (std::size_t i = 0; i < count; ++i) {
-    widen(geometry.positions, geometry.triangles[first + i].corners, corners + 3 * i);
-  }
-  rtcCommitGeometry(mesh);
+  place_triangles(mesh, geometry, first, count);
 }
 
 }  // namespace
 
 void EmbreeScene::Release::operator()(RTCSceneTy* scene) const noexcept { rtcReleaseScene(scene); }
 
-EmbreeScene::EmbreeScene(const Geometry& geometry) : geometry_(geometry), scene_(robust_scene()) {
+EmbreeScene::EmbreeScene(const Geometry& geometry)
+    : geometry_(&geometry), topology_(geometry), scene_(robust_scene()) {
+  if (geometry.animation) {
+    // Only such a scene gives each geometry a tree of its own, which it can refit.
+    rtcSetSceneFlags(scene_.get(), RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_DYNAMIC);
+    rtcSetSceneBuildQuality(scene_.get(), RTC_BUILD_QUALITY_LOW);
+  }
   if (geometry.flat_triangles() > 0) {
     attach_triangles(scene_.get(), geometry, 0, geometry.flat_triangles());
   }
+  complete();
+}
+
+bool EmbreeScene::refit(const Geometry& geometry) {
+  if (!topology_.suits(geometry)) return false;
+  geometry_ = &geometry;
+  if (geometry.flat_triangles() > 0) {
+    place_triangles(rtcGetGeometry(scene_.get(), triangles_id), geometry, 0,
+                    geometry.flat_triangles());
+  }
+  if (!geometry.spheres.empty()) rtcDetachGeometry(scene_.get(), spheres_id);
+  for (unsigned i = 0; i < geometry.instances.size(); ++i)
+    rtcDetachGeometry(scene_.get(), first_instance_id + i);
+  complete();
+  return true;
+}
+
+void EmbreeScene::complete() {
+  const Geometry& geometry = *geometry_;
   std::vector<std::unique_ptr<RTCSceneTy, Release>> meshes;  // The instances keep them alive.
   for (const SharedMesh& mesh : geometry.meshes) {
     RTCScene own = meshes.emplace_back(robust_scene()).get();
@@ -231,21 +265,21 @@ void EmbreeScene::nearest(const Ray* rays, Hit* hits) const {
     packet.ray.flags[i] = 0;
     packet.hit.geomID[i] = packet.hit.instID[0][i] = RTC_INVALID_GEOMETRY_ID;
   }
-  Query query{{}, &geometry_, rays, hits};
+  Query query{{}, geometry_, rays, hits};
   trace_packet(scene_.get(), query, valid, packet);
 }
 
 Hit EmbreeScene::nearest(const Ray& ray, Filter filter) const {
   Hit hit;
   RTCRayHit traced{to_embree(ray), {.geomID = RTC_INVALID_GEOMETRY_ID}};
-  Query query{{}, &geometry_, &ray, &hit, filter};
+  Query query{{}, geometry_, &ray, &hit, filter};
   trace_nearest(scene_.get(), query, traced);
   return hit;
 }
 
 bool EmbreeScene::any(const Ray& ray, Filter filter) const {
   RTCRay traced = to_embree(ray);
-  Query query{{}, &geometry_, &ray, nullptr, filter};
+  Query query{{}, geometry_, &ray, nullptr, filter};
   trace_any(scene_.get(), query, traced);
   return traced.tfar < 0.0f;
 }

@@ -3,7 +3,7 @@
 #include <array>
 #include <memory>
 
-#include "scene/scene_data.h"
+#include "scene/topology.h"
 
 struct RTCSceneTy;
 
@@ -24,6 +24,9 @@ class EmbreeScene {
   /// `geometry` must outlive the scene.
   explicit EmbreeScene(const Geometry& geometry);
 
+  /// Goes on to another frame of its animation. Returns false, and does nothing, if this is none.
+  bool refit(const Geometry& geometry);
+
   /// The nearest hits of `packet_size` neighbouring rays.
   void nearest(const Ray* rays, Hit* hits) const;
   Hit nearest(const Ray& ray, Filter filter) const;
@@ -34,7 +37,11 @@ class EmbreeScene {
     void operator()(RTCSceneTy* scene) const noexcept;
   };
 
-  const Geometry& geometry_;
+  /// Attaches the instances and the spheres, and commits.
+  void complete();
+
+  const Geometry* geometry_;
+  Topology topology_;
   std::unique_ptr<RTCSceneTy, Release> scene_;
 };
 

@@ -159,6 +159,9 @@ Shapes build_shapes(std::span<const ObjectDescription> objects, bool linear, boo
     visible.add(bounds_of(object, Measure::visible));
     geometry->animation = object.travel;
   }
+  const bool spans_frames = geometry->animation != nullptr;
+  // A part that is scaled to nothing would leave other frames a tree in no order.
+  if (std::ranges::any_of(placements, &Placement::hidden)) geometry->animation = nullptr;
   // Depth is written as a float, in scene units.
   if (!(bounds.longest_side() < 1e30)) {
     throw Error("{}: coordinates are not finite, or lie more than 1e30 apart", name);
@@ -174,7 +177,7 @@ Shapes build_shapes(std::span<const ObjectDescription> objects, bool linear, boo
     geometry->parts[part] = {glm::mat4x3(glm::inverse(placements[part].transform) * to_scene)};
   });
   store_meshes(placements, space, linear, *geometry);
-  return {geometry, space, bounds, visible, geometry->animation != nullptr};
+  return {geometry, space, bounds, visible, spans_frames};
 }
 
 }  // namespace shadecast
