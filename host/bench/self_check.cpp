@@ -56,7 +56,7 @@ Scene built_in_scene(const SceneDocument& document) {
 std::map<std::string, std::string> files_of(Renderer& renderer, const Scene& scene) {
   OutputOptions options{.depth_format = FloatFormat::png16};
   for (const PassRow& row : pass_table) {
-    if (row.storage != Storage::array) options.passes.add(row.value);
+    if (row.pixel_bytes() == 4) options.passes.add(row.value);  // Those that a PNG can hold.
   }
   std::map<std::string, std::string> files;
   std::mutex mutex;
