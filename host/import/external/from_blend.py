@@ -36,6 +36,9 @@ def export_blend(path: str, answer: "Answer") -> None:
         "export_all_influences": True,
         "export_animations": answer.clips,
         "export_animation_mode": "ACTIVE_ACTIONS",  # One clip, of all that Blender would play.
+        # The same, before Blender 3.6.
+        "export_nla_strips": False,
+        "export_anim_single_armature": False,
     }
     known = bpy.ops.export_scene.gltf.get_rna_type().properties  # They vary by version.
     bpy.ops.export_scene.gltf(**{key: value for key, value in wanted.items() if key in known})
