@@ -102,6 +102,23 @@ def test_the_material_pass_is_linear_and_textured(backend):
     assert np.array_equal(material[..., 3], pixels("a.png")[..., 3])
 
 
+@pytest.mark.parametrize("integrator", ["direct", "baked", "path"])
+def test_the_material_pass_blends_layers_and_ignores_the_light(backend, integrator):
+    back = {"color": [1, 1, 1], "model": "pbr", "metallic": 1, "roughness": 0.2}
+    front = {"color": [1, 1, 1, 0.5], "model": "pbr", "metallic": 0, "roughness": 0.6}
+    square = str(write_square("Kd 1 1 1"))
+    objects = [
+        {"file": square, "material": "back"},
+        {"file": square, "material": "front", "translate": [0, 0, 0.1]},
+    ]
+    keys = {"materials": {"back": back, "front": front}, "objects": objects}
+    words = ("render", write("s.json", json.dumps(keys)), "--size=16", "--samples=4")
+    words += ("--integrator", integrator, "--exposure=2", "--tone-map=agx", "--background=#ff0000")
+    run_on(backend, *words, "--passes", "material")
+    material = pixels("s_material.png")
+    assert is_near(material[8, 8], (0, 0.4 * 255, 0.5 * 255, 255)) and not material[0, 0].any()
+
+
 def test_a_classic_material_has_the_roughness_of_its_highlight():
     # An exponent of 30 is a slope of sqrt(2 / 32) = 1/4, and that is the roughness squared.
     shiny = from_front(write_square("Ks 1 1 1\nNs 30"), show="material")

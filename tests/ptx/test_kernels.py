@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 SCENES = Path(__file__).parents[2] / "scenes"
-PASSES = ["--passes", "color,albedo,normal,depth,id"]
+PASSES = ["--passes", "color,albedo,normal,depth,id,material"]
 
 
 def assert_same_pictures(first, second, least):
