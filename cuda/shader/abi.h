@@ -57,12 +57,14 @@ enum ShaderQuantity { shader_color, shader_albedo, shader_normal };
 
 /// All that a shader reads besides its fragment. An array that the scene lacks is null.
 struct ShaderJob {
+  // As they were before any vertex function moved them.
   const float* positions;
   const float* normals;
   const float* tangents;
   const float* first_uvs;
   const float* second_uvs;
   const float* colors;
+  const float* passes;  ///< For each vertex, one bit for each pass that draws its triangles.
   const float* spheres;
   const float* sphere_colors;
   const struct ShaderPart* parts;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstring>
+
 #include "integrator/walk.h"
 #include "scene/variants.h"
 #include "shader/unity_space.h"
@@ -61,9 +63,7 @@ class FragmentFinder {
     while (walker_.advance(walk, [&](const Hit& hit) { return material_of(hit).program >= 0; })) {
       const Hit hit = walk.hit;
       const ShaderTraits& traits = material_of(hit).traits;
-      if (hit.part == walk.hidden_part || !(hit.back ? traits.draws_back : traits.draws_front)) {
-        continue;
-      }
+      if (hit.part == walk.hidden_part || passes_at(hit) == 0) continue;
       if (traits.hides_own_layers) walk.hidden_part = hit.part;
       describe(hit, fragment);
       if (walker_.purpose.sampling == Sampling::lit) {
@@ -88,6 +88,17 @@ class FragmentFinder {
 
   HOST_DEVICE const ShaderMaterial& material_of(const Hit& hit) const {
     return shaders_.materials[scene_.part_materials[hit.part]];
+  }
+
+  /// One bit for each that draws this side of this triangle.
+  HOST_DEVICE std::uint32_t passes_at(const Hit& hit) const {
+    const ShaderMaterial& material = material_of(hit);
+    std::uint32_t passes = ~0U;
+    if (material.first_passes_value != 0 && !scene_.geometry.is_sphere(hit.primitive)) {
+      const std::uint32_t vertex = scene_.geometry.triangles[hit.primitive].corners.x;
+      memcpy(&passes, &shaders_.values[material.first_passes_value + vertex], sizeof passes);
+    }
+    return passes & (hit.back ? material.traits.back_passes : material.traits.front_passes);
   }
 
   HOST_DEVICE void describe(const Hit& hit, ShaderFragment& fragment) const {

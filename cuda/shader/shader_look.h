@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -23,8 +24,8 @@ class ShaderCode {
 
 /// What a shader needs and does, so that renderers can leave out the rest.
 struct ShaderTraits {
-  bool draws_front = false;
-  bool draws_back = false;
+  std::uint32_t front_passes = 0;  ///< One bit for each pass that draws front faces.
+  std::uint32_t back_passes = 0;
   bool sees_through = false;      ///< It blends or clips, so a ray may have to go on.
   bool hides_own_layers = false;  ///< A pass writes depth alone, before the ones that blend.
   bool reads_reach = false;
@@ -37,6 +38,8 @@ struct ShaderMaterial {
   int program = -1;  ///< Negative for a built-in model.
   std::uint32_t first_value = 0;
   ShaderTraits traits;
+  /// Where the look's values have the passes of each vertex. 0 if every triangle has them all.
+  std::size_t first_passes_value = 0;
 };
 
 /// The users' shaders in a look. Each also has a stand-in among the look's own materials, which is
@@ -50,6 +53,10 @@ struct ShaderLook {
   Vector<Program> programs;
   Vector<ShaderMaterial> materials;  ///< One for each of the look's.
   Vector<float> values;
+  /// Where the geometry has been changed for the shaders, `values` ends with the positions,
+  /// normals, passes and any colours of its vertices, as a `ShaderJob` has them. This is where they
+  /// start.
+  std::optional<std::size_t> first_vertex_value;
   Vector<ShaderSampler> samplers;
   glm::dvec3 origin{0.0};  ///< Of render space, in the scene.
   double scale = 1.0;      ///< From scene units to render space.

@@ -198,6 +198,13 @@ ShaderJob shader_job(const Look& look, const SceneView& scene, const ShaderArray
                 .panorama = scene.environment.panorama_arrays(),
                 .quantity = shader_color,
                 .runaway = runaway};
+  if (const std::optional<std::size_t> first = look.shaders->first_vertex_value) {
+    const std::size_t vertices = geometry.positions.size();
+    job.positions = job.values + *first;
+    job.normals = job.positions + 3 * vertices;
+    job.passes = job.normals + 3 * vertices;
+    if (job.colors != nullptr) job.colors = job.passes + vertices;
+  }
   store({flat_ambient(look), 1.0}, job.ambient);
   store({look.environment.panorama_tint, 0.0}, job.panorama_tint);
   store_rows(glm::dmat3(look.environment.to_panorama) * mirror(), job.world_to_panorama);

@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 
 add_library(shadecast_cli OBJECT
   arguments.cpp batch.cpp bench.cpp compare.cpp doctor.cpp info.cpp main.cpp
-  picture_options.cpp progress_line.cpp render.cpp report.cpp warnings.cpp)
+  picture_options.cpp progress_line.cpp render.cpp report.cpp warnings.cpp watch.cpp)
 shadecast_exports(shadecast_cli PRIVATE .)
 target_compile_definitions(shadecast_cli PRIVATE SHADECAST_VERSION="${PROJECT_VERSION}")
 target_link_libraries(shadecast_cli PUBLIC shadecast_batch shadecast_bench PRIVATE CLI11::CLI11)

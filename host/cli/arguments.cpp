@@ -179,13 +179,15 @@ void add_worker_options(CLI::App& app, std::optional<WorkerPlace>& worker) {
 
 void add_render(CLI::App& app, RenderArguments& arguments, Command& command) {
   CLI::App& render = *app.add_subcommand("render", "Render a scene or an asset to an image");
-  add_path(render, "input", arguments.input, "A scene (.json) or an asset")->required();
+  add_path(render, "input", arguments.input, "A scene (.json), an asset, or a shader to preview");
   add_path(render, "-o,--output", arguments.output,
            "A .png or .jpg file (the input's name as .png, in the working folder)");
   add_backend_option(render, arguments.backend);
   add_device_option(render, arguments.device);
   add_output_options(render, arguments.files, arguments.scene);
   render.add_flag("-q,--quiet", arguments.quiet, "Print only warnings and errors");
+  render.add_flag("--watch", arguments.watch,
+                  "Draw again whenever an input is saved, until Ctrl-C");
   add_scene_options(render, arguments.scene);
   add_random_options(render, arguments.scene);
   add_text(render, "--fov", "DEG[:DEG]", "Full vertical angle, or a range to draw from (40)",
@@ -197,6 +199,10 @@ void add_render(CLI::App& app, RenderArguments& arguments, Command& command) {
                  {.key = "camera.fov", .low = {low}, .high = {high}});
            });
   render.callback([&] {
+    for (const Setting& setting : arguments.scene.settings) {
+      if (arguments.input.empty() && setting.key == "shader") arguments.input = setting.value;
+    }
+    if (arguments.input.empty()) throw CLI::RequiredError("input");
     if (arguments.output.empty()) arguments.output = arguments.input.stem() += ".png";
     const std::string extension = lower_extension(arguments.output);
     if (extension == ".jpg" || extension == ".jpeg") {

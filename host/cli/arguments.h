@@ -24,6 +24,7 @@ struct RenderArguments {
   Backend backend = Backend::automatic;
   std::optional<int> device;
   bool quiet = false;
+  bool watch = false;
 };
 
 struct BatchArguments {

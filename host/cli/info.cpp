@@ -2,7 +2,7 @@
 #include "device/gpus.h"
 #include "io/json.h"
 #include "session/documents.h"
-#include "shaderlab/parse/shader_file.h"
+#include "shaderlab/project/material_file.h"
 
 namespace shadecast {
 namespace {
@@ -80,6 +80,16 @@ Json default_of(const shaderlab::Property& property) {
   return four ? Json(property.value) : Json(property.value[0]);
 }
 
+/// A material's numbers take the place of its shader's defaults.
+shaderlab::ShaderFile read_shader_or_material(const Path& path) {
+  if (lower_extension(path) != ".mat") return shaderlab::read_shader_file(path);
+  const shaderlab::MaterialFile material = shaderlab::read_material_file(path);
+  shaderlab::ShaderFile shader = shaderlab::read_shader_file(material.shader);
+  for (shaderlab::Property& property : shader.properties)
+    property.value = material.value_of(property);
+  return shader;
+}
+
 void print_shader(const shaderlab::ShaderFile& shader, bool as_json) {
   Json json{{"file", shader.path.string()}, {"name", shader.name}, {"properties", Json::array()}};
   if (!as_json) fmt::print("{}: {}\n", shader.path.string(), shader.name);
@@ -103,8 +113,8 @@ void print_shader(const shaderlab::ShaderFile& shader, bool as_json) {
 }  // namespace
 
 int run(const InfoArguments& arguments) {
-  if (arguments.input && lower_extension(*arguments.input).starts_with(".shader")) {
-    print_shader(shaderlab::read_shader_file(*arguments.input), arguments.json);
+  if (arguments.input && is_shader_name(*arguments.input)) {
+    print_shader(read_shader_or_material(*arguments.input), arguments.json);
   } else if (arguments.input) {
     LoadOptions options = arguments.scene.load;
     options.import.clips = true;

@@ -40,7 +40,7 @@ std::span<const PictureOption> picture_options() {
       {.flag = "--shader",
        .kind = path,
        .key = "shader",
-       .help = "A Unity shader for every material",
+       .help = "A Unity .shader or .mat file for every material",
        .excludes = "--model"},
       {.flag = "--look",
        .kind = choice,

@@ -3,6 +3,7 @@
 #include "cli/arguments.h"
 #include "cli/progress_line.h"
 #include "cli/warnings.h"
+#include "cli/watch.h"
 #include "import/common/file_finder.h"
 #include "import/common/words.h"
 #include "io/json.h"
@@ -92,14 +93,16 @@ std::string write_frame(Renderer& renderer, const Scene& scene, const Path& outp
   return written;
 }
 
-}  // namespace
-
-int run(const RenderArguments& arguments) {
+/// Notes in `inputs` what it reads, as it goes.
+void render_once(const RenderArguments& arguments, Provenance& inputs) {
+  for (const Path& file : {arguments.input, arguments.scene.scene_template.value_or("")}) {
+    if (!file.empty()) inputs.dependencies.push_back(Stamp::glance(file));
+  }
   std::vector<Setting> varied;
   const SceneDescription description = describe_input(arguments.input, arguments.scene, &varied);
   require_frames_for(arguments.files.passes, description);
-  Provenance inputs;
-  for (const Path& file : named_files(description)) inputs.named_files.push_back(file);
+  for (const Path& file : named_files(description))
+    inputs.dependencies.push_back(Stamp::glance(file));
   // Starting a GPU takes longer than reading most assets, so the two overlap.
   auto starting =
       std::async(std::launch::async, start_renderer, arguments.backend, arguments.device);
@@ -122,6 +125,14 @@ int run(const RenderArguments& arguments) {
                describe(*renderer));
   }
   if (!varied.empty()) fmt::print("{}", json_file({{"varied", settings_json(varied)}}));
+}
+
+}  // namespace
+
+int run(const RenderArguments& arguments) {
+  if (arguments.watch) watch([&](Provenance& inputs) { render_once(arguments, inputs); });
+  Provenance inputs;
+  render_once(arguments, inputs);
   return success;
 }
 

@@ -41,6 +41,7 @@ COMPONENTS = [
     Component("libpng", "libpng-2.0", "libpng-dev", "", "png16"),
     Component("libspng", "BSD-2-Clause", "libspng-dev", "", "spng"),
     Component("libwebp", "BSD-3-Clause", "libwebp-dev", "libwebp-base", "webp sharpyuv"),
+    Component("LibYAML", "MIT", "libyaml-dev", "yaml", "yaml yaml-0"),
     Component("meshoptimizer", "MIT", "libmeshoptimizer-dev", "meshoptimizer", "meshoptimizer"),
     Component("minizip", "Zlib", "libminizip1", "", "minizip"),
     Component("nlohmann-json", "MIT", "nlohmann-json3-dev", "nlohmann_json", ""),

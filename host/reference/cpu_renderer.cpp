@@ -13,11 +13,11 @@
 #include "reference/band.h"
 #include "reference/cpu_shaders.h"
 #include "reference/host_images.h"
-#include "reference/host_memory.h"
 #include "reference/parallel.h"
 #include "reference/png_writer.h"
 #include "reference/staged_band.h"
 #include "reference/view_bins.h"
+#include "scene/host_memory.h"
 #include "scene/object_order.h"
 #include "scene/sweeps.h"
 #include "scene/variants.h"
@@ -200,22 +200,8 @@ class CpuRenderer final : public Renderer {
 
   void lay_out_textures(const Vector<TextureImage>& images) {
     layout_ = TextureLayout(images);
-    texels_.resize(layout_.texel_count);
-    scene_.textures = {HostMemory::view(layout_.textures), HostMemory::view(layout_.levels),
-                       HostMemory::view(texels_), HostMemory::view(layout_.srgb_table)};
-    for (std::size_t i = 0; i < images.size(); ++i) {
-      const TextureLevel& base = layout_.levels[layout_.textures[i].first_level];
-      std::ranges::copy(*images[i].texels, texels_.data() + base.first_texel);
-    }
-    const TextureArrays set = scene_.textures.arrays();
-    for (const Vector<MipmapStep>& round : layout_.rounds) {
-      for (const MipmapStep& step : round) {
-        in_parallel(step.to.height, 16, [&](std::size_t y) {
-          Rgba8* row = &texels_[step.to.first_texel + y * step.to.width];
-          for (int x = 0; x < step.to.width; ++x) row[x] = shrunk_texel(set, step, x, y);
-        });
-      }
-    }
+    scene_.textures = HostMemory::lay_out(
+        images, layout_, texels_, [](std::size_t rows, auto make) { in_parallel(rows, 16, make); });
   }
 
   CpuMethod method_;

@@ -1,6 +1,6 @@
 #include "reference/cpu_shaders.h"
 
-#include "reference/host_memory.h"
+#include "scene/host_memory.h"
 
 namespace shadecast {
 

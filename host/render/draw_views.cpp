@@ -17,8 +17,6 @@ constexpr std::size_t cpu_group = std::size_t{1} << 22;
 void draw_views(Renderer& renderer, const Scene& scene, std::span<const Viewpoint> views,
                 PassSet passes, const std::function<void(std::size_t, std::size_t)>& drawn,
                 const DrawObserver& observer) {
-  renderer.set_geometry(scene.shapes.geometry);
-  renderer.set_look(scene.look);
   // Each view also has a camera and an encoder's tables, so a tiny one counts for more.
   const std::size_t pixels =
       std::max<std::size_t>(static_cast<std::size_t>(scene.image.width) * scene.image.height, 1024);
@@ -26,13 +24,19 @@ void draw_views(Renderer& renderer, const Scene& scene, std::span<const Viewpoin
   const bool is_path = scene.look->transport.integrator == Integrator::path;
   const std::size_t work = pixels * (is_path ? (scene.image.samples + 15) / 16 : 1);
   std::size_t group = std::max<std::size_t>((renderer.on_gpu() ? gpu_group : cpu_group) / work, 1);
+  if (scene.seen_from) group = 1;
   std::vector<Camera> cameras;
   std::size_t retried = SIZE_MAX;
   for (std::size_t first = 0; first < views.size();) {
     const std::size_t count = std::min(group, views.size() - first);
+    const Scene moved =
+        scene.seen_from ? scene.seen_from(scene, to_camera(views[first], scene)) : Scene{};
+    const Scene& seen = scene.seen_from ? moved : scene;
+    renderer.set_geometry(seen.shapes.geometry);
+    renderer.set_look(seen.look);
     cameras.clear();
     for (const Viewpoint& view : views.subspan(first, count)) {
-      cameras.push_back(to_camera(view, scene));
+      cameras.push_back(to_camera(view, seen));
     }
     const DrawObserver of_all_views = [&](DrawProgress now) {
       if (now.stage == DrawProgress::Stage::drawing)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "asset/bounds.h"
@@ -39,6 +40,9 @@ struct Scene {
   std::optional<Moment> moment;  ///< Of the first object that a clip poses.
   std::size_t hidden_water = 0;
   bool took_cad_look = false;  ///< By default.
+  /// Set where shaders move vertices with the camera. It takes this scene, and gives the one to
+  /// draw.
+  std::function<Scene(Scene, const Camera&)> seen_from;
 };
 
 }  // namespace shadecast

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 
 #include "asset/asset.h"
@@ -16,13 +17,22 @@ struct ShaderDescription {
     bool srgb = true;
   };
 
-  std::vector<Stamp> files;  ///< The shader, then what it includes.
+  std::vector<Stamp> files;  ///< The shader, then all else that decides how it looks.
   std::shared_ptr<const shaderlab::CompiledShader> compiled;
   /// By the uniform's name, in the space that lighting works in.
   std::map<std::string, std::vector<float>> numbers;
   std::map<std::string, Texture> textures;
   bool has_own_color = false;  ///< The scene gives _Color.
+  bool is_material = false;    ///< It is from a .mat file, so it keeps nothing of an asset's.
   std::vector<Repair> warnings;
+
+  /// Whether it reads one of its own images at the mesh's texture coordinates.
+  bool needs_uvs() const {
+    return std::ranges::any_of(compiled->generated().uniforms, [&](const auto& uniform) {
+      const auto texture = textures.find(uniform.name);
+      return uniform.needs_uvs && texture != textures.end() && texture->second.map;
+    });
+  }
 
   /// _Color, or white.
   glm::vec4 main_color() const {

@@ -18,21 +18,6 @@ void for_each_index(std::size_t count, const Body& body) {
   count <= grain ? run(all) : tbb::parallel_for(all, run);
 }
 
-/// Sorts the corners by position; see Triangle.
-Triangle in_corner_order(glm::uvec3 corners, const std::vector<glm::vec3>& positions,
-                         std::uint32_t part, bool flipped) {
-  const auto order = [&](std::uint32_t& first, std::uint32_t& second) {
-    const glm::vec3 a = positions[first], b = positions[second];
-    if (std::tie(a.x, a.y, a.z) <= std::tie(b.x, b.y, b.z)) return;
-    std::swap(first, second);
-    flipped = !flipped;
-  };
-  order(corners.x, corners.y);
-  order(corners.y, corners.z);
-  order(corners.x, corners.y);
-  return {corners, part, flipped};
-}
-
 glm::vec3 direction_of(glm::dvec3 v) {
   const double length = glm::length(v);
   return length > 0.0 ? v / length : v;
@@ -179,6 +164,20 @@ glm::dmat4 to_own_space(const Mesh& mesh, Box& bounds) {
 }
 
 }  // namespace
+
+Triangle in_corner_order(glm::uvec3 corners, const std::vector<glm::vec3>& positions,
+                         std::uint32_t part, bool flipped) {
+  const auto order = [&](std::uint32_t& first, std::uint32_t& second) {
+    const glm::vec3 a = positions[first], b = positions[second];
+    if (std::tie(a.x, a.y, a.z) <= std::tie(b.x, b.y, b.z)) return;
+    std::swap(first, second);
+    flipped = !flipped;
+  };
+  order(corners.x, corners.y);
+  order(corners.y, corners.z);
+  order(corners.x, corners.y);
+  return {corners, part, flipped};
+}
 
 void store_meshes(std::span<const Placement> placements, const RenderSpace& space, bool linear,
                   Geometry& geometry) {

@@ -35,6 +35,10 @@ struct Placement {
   }
 };
 
+/// Sorts the corners by position; see Triangle.
+Triangle in_corner_order(glm::uvec3 corners, const std::vector<glm::vec3>& positions,
+                         std::uint32_t part, bool flipped);
+
 /// Fills in all of the geometry but its bounds and parts, which it has already. A mesh with many
 /// copies is stored once, with an instance for each. The rest are flattened into render space.
 void store_meshes(std::span<const Placement> placements, const RenderSpace& space, bool linear,

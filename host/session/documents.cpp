@@ -6,6 +6,7 @@
 
 #include "import/common/model_names.h"
 #include "io/error.h"
+#include "scene/built_in_assets.h"
 #include "scene/read/option_text.h"
 #include "scene/read/up_axes.h"
 
@@ -20,7 +21,22 @@ std::optional<std::string> up_of(const SceneDocument& document) {
   return objects[0].contains("up") ? objects[0]["up"].dump() : "";
 }
 
+void require_no_other_shading(const Path& shader, const SceneOptions& options) {
+  for (const Setting& setting : options.settings) {
+    if (setting.key == "model" || (setting.key == "shader" && setting.value != absolute(shader))) {
+      throw UsageError(
+          "{}: this is a shader already; name an asset, or leave out --shader and --model",
+          shader.string());
+    }
+  }
+}
+
 }  // namespace
+
+bool is_shader_name(const Path& path) {
+  const std::string extension = lower_extension(path);
+  return extension.starts_with(".shader") || extension == ".mat";
+}
 
 SceneDocument asset_document(const SceneOptions& options) {
   SceneDocument document =
@@ -71,7 +87,7 @@ SceneDescription describe_document(const SceneDocument& document, const SceneOpt
 }
 
 void name_asset(SceneDescription& description, const MainAsset& main_asset, const UpAxes& up) {
-  if (lower_extension(main_asset.file) == ".shader") {
+  if (!main_asset.asset && is_shader_name(main_asset.file)) {
     throw Error("{0}: a shader needs something to shade; name an asset, and add --shader {0}",
                 main_asset.file.string());
   }
@@ -92,6 +108,12 @@ SceneDescription describe_input(const Path& input, const SceneOptions& options,
                                 std::vector<Setting>* varied) {
   SceneDocument document =
       is_scene_name(input) ? scene_document(input, options) : asset_document(options);
+  MainAsset main_asset{input};
+  if (is_shader_name(input)) {
+    require_no_other_shading(input, options);
+    document.set_text("shader", absolute(input).native());
+    main_asset.asset = unit_sphere_mesh();
+  }
   const SceneOptions fit = with_variations_fitted(options, document);
   const std::string name = input.filename();
   std::vector<Setting> drawn = draw_settings(fit.variations, options.seed, name);
@@ -99,7 +121,7 @@ SceneDescription describe_input(const Path& input, const SceneOptions& options,
                     std::back_inserter(drawn));
   SceneDescription description =
       describe_document(with_settings(std::move(document), drawn, options), options);
-  if (!is_scene_name(input)) name_asset(description, {input}, options.up);
+  if (!is_scene_name(input)) name_asset(description, main_asset, options.up);
   if (varied != nullptr) *varied = std::move(drawn);
   return description;
 }

@@ -10,6 +10,9 @@
 
 namespace shadecast {
 
+/// A Unity shader or material.
+bool is_shader_name(const Path& path);
+
 /// The scene around an asset, which is named later, with the options applied.
 SceneDocument asset_document(const SceneOptions& options);
 
@@ -31,7 +34,8 @@ struct MainAsset {
 /// Makes the asset the first object.
 void name_asset(SceneDescription& description, const MainAsset& main_asset, const UpAxes& up = {});
 
-/// All of the above, for one scene file or asset. `varied` gets what was drawn for its one view.
+/// All of the above, for one scene file or asset. A shader is put on a ball.
+/// `varied` gets what was drawn for its one view.
 SceneDescription describe_input(const Path& input, const SceneOptions& options,
                                 std::vector<Setting>* varied = nullptr);
 

@@ -11,6 +11,7 @@
 #include "scene/look/shader_materials.h"
 #include "scene/read/looks.h"
 #include "scene/repair/repair.h"
+#include "scene/reshape/reshape.h"
 #include "scene/shapes.h"
 
 namespace shadecast {
@@ -113,12 +114,15 @@ Scene SceneLoader::load(SceneDescription description) {
   read_assets(description);
   const Limits& limits = options_.import.limits;
   const bool linear = description.image.linear;
-  if (linear != linear_ || !std::ranges::equal(description.objects, objects_, same_shape)) {
+  const bool reshapes = prepare_reshaping(description), flatten = options_.flatten || reshapes;
+  if (linear != linear_ || flatten != flattened_ ||
+      !std::ranges::equal(description.objects, objects_, same_shape)) {
     objects_.clear();
     shapes_ = {};
-    shapes_ = build_shapes(description.objects, linear, options_.flatten, limits, description.name);
+    shapes_ = build_shapes(description.objects, linear, flatten, limits, description.name);
     objects_ = description.objects;
     linear_ = linear;
+    flattened_ = flatten;
   }
   Scene scene{.name = description.name,
               .shapes = shapes_,
@@ -131,10 +135,12 @@ Scene SceneLoader::load(SceneDescription description) {
   const Bounds subject = has_props || description.subject_measure != Measure::visible
                              ? bounds_of(description.objects[0], description.subject_measure)
                              : shapes_.visible;
-  scene.look = description.kept_look
+  // A reshaped look holds vertices, which must be those of this scene's shapes.
+  scene.look = description.kept_look && !reshapes
                    ? description.kept_look
                    : std::make_shared<const Look>(build_look(description, shapes_, subject, limits,
                                                              textures_, scene.repairs));
+  if (reshapes) reshape(description, subject, limits, scene);
   if (options_.strict && !scene.repairs.empty()) refuse_repair(scene.name, scene.repairs[0]);
   return scene;
 }

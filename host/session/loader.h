@@ -46,6 +46,7 @@ class SceneLoader {
 
   std::vector<ObjectDescription> objects_;  ///< What `shapes_` was built from.
   bool linear_ = true;
+  bool flattened_ = false;
   Shapes shapes_;
 
   ObjectDescription measured_;

@@ -1,16 +1,23 @@
 find_path(SPIRV_INCLUDE_DIR spirv/unified1/spirv.hpp REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(yaml REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
 
 set(sources
   parse/pass_state.cpp parse/plan.cpp parse/program_text.cpp parse/shader_file.cpp
-  parse/token_editor.cpp parse/tokens.cpp
-  hlsl/dialect.cpp hlsl/hlsl.cpp hlsl/redefinitions.cpp hlsl/surface.cpp hlsl/surface_facts.cpp
+  parse/subshader_choice.cpp parse/tokens.cpp
+  project/material_file.cpp project/unity_project.cpp project/unity_yaml.cpp
+  hlsl/hlsl.cpp hlsl/surface.cpp hlsl/surface_facts.cpp
+  typed/conversions.cpp typed/cursor.cpp typed/declarations.cpp typed/expression_reader.cpp
+  typed/intrinsics.cpp typed/operators.cpp typed/output.cpp typed/scope.cpp typed/statements.cpp
+  typed/type.cpp typed/unknown_names.cpp
   spirv/operations.cpp spirv/scalar_code.cpp spirv/spirv_module.cpp spirv/stage.cpp
   spirv/uniforms.cpp
-  generate/generate.cpp generate/link.cpp
+  generate/coverage.cpp generate/generate.cpp generate/link.cpp
   compile/compiled_shader.cpp compile/disk_cache.cpp compile/nvrtc.cpp compile/tools.cpp)
 
 set(library shader/library/arithmetic.c material/texture_filter.h light/surroundings.h shader/abi.h
-  shader/library/context.c shader/library/corners.c shader/library/sampling.c)
+  shader/library/context.c shader/library/corners.c shader/library/sampling.c
+  shader/library/cube_maps.c)
 list(TRANSFORM library PREPEND ${PROJECT_SOURCE_DIR}/cuda/)
 set(microfacets ${PROJECT_SOURCE_DIR}/cuda/material/microfacets.h)
 file(GLOB includes CONFIGURE_DEPENDS include/*.cginc)
@@ -29,4 +36,5 @@ target_compile_definitions(shadecast_shaderlab PRIVATE
   SHADECAST_CUDA_MAJOR=$<IF:$<BOOL:${CUDAToolkit_FOUND}>,${CUDAToolkit_VERSION_MAJOR},0>)
 # Its time goes to the compilers that it runs, so optimising it would only slow the build.
 target_compile_options(shadecast_shaderlab PRIVATE -Og)
-target_link_libraries(shadecast_shaderlab PUBLIC shadecast_io shadecast_shader PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(shadecast_shaderlab PUBLIC shadecast_io shadecast_shader
+  PRIVATE PkgConfig::yaml ${CMAKE_DL_LIBS})

@@ -5,7 +5,7 @@
 #include "bvh/builder.h"
 #include "bvh/traverse.h"
 #include "io/error.h"
-#include "reference/host_memory.h"
+#include "scene/host_memory.h"
 
 namespace shadecast {
 namespace {

@@ -136,6 +136,29 @@ def test_frames_share_one_normalisation(backend):
         assert np.allclose(flow, covered[..., None] * [4 * (number < 2), 0], atol=1e-4)
 
 
+def test_a_shader_moves_the_posed_vertices_which_keep_their_flow(backend):
+    """The shader puts a second square 1 above the first. A view's exposure changes neither."""
+    passes = [
+        f"""Pass {{ CGPROGRAM
+        #pragma vertex vert
+        #pragma fragment frag
+        float4 vert(float4 p : POSITION) : SV_POSITION {{
+          p.y += {up}; return UnityObjectToClipPos(p); }}
+        float4 frag() : SV_Target {{ return 1; }}
+        ENDCG }}"""
+        for up in (0, 1)
+    ]
+    write("twice.shader", f'Shader "Twice" {{ SubShader {{ {" ".join(passes)} }} }}')
+    words = ("batch", write_slider(), "-o", "out", "--size", 64, "--samples", 1, *FRONT)
+    words += ("--shader", "twice.shader", "--vary-view", "image.exposure=0:1")
+    run_on(backend, *words, "--views", "camera", "--frames", 3, "--passes", "flow")
+    covered = np.zeros((64, 64), bool)
+    covered[20:36, 28:36] = True
+    assert np.array_equal(pixels("out/slider.gltf/frame_001/000.png")[..., 3] > 0, covered)
+    flow = np.load("out/slider.gltf/frame_001/000_flow.npy")
+    assert np.allclose(flow, covered[..., None] * [4, 0], atol=1e-4)
+
+
 def test_a_frame_equals_its_time_drawn_alone(backend):
     """Later frames are drawn through a refitted tree, which their shadows use."""
     words = ("render", write_arm(), "--size", 48, "--ambient-occlusion", "--shadows", *FRONT)

@@ -202,7 +202,8 @@ def test_set_wins_over_an_option_wherever_it_is_typed():
 @pytest.mark.parametrize("command", [["render"], ["bench"], ["batch", "-o", "out"]])
 def test_every_command_explains_a_misplaced_input(command):
     Path("a.shader").write_text('Shader "a" {}')
-    assert "--shader" in run(*command, "a.shader", status=1).stderr
+    if command != ["render"]:  # Which puts it on a ball.
+        assert "--shader" in run(*command, "a.shader", status=1).stderr
     if command != ["bench"]:
         done = run(*command, ROOT / "scenes/phong.json", "--up", "z", status=1)
         assert '"up": "z"' in done.stderr

@@ -1,5 +1,4 @@
 #include "fuzz/fuzz_import.h"
-#include "shaderlab/hlsl/dialect.h"
 #include "shaderlab/parse/plan.h"
 
 // All that reads a shader's text before the HLSL compiler does.
@@ -11,7 +10,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (text.find("include") != text.npos && text.find_first_of("/\\") != text.npos) return 0;
   const Path path = fuzz_folder().path() / "fuzz.shader";
   write_file(path, text);
-  shaderlab::adapt_to_glslang(text);
   try {
     plan_shader(shaderlab::read_shader_file(path), {.numbers = {{"_Mode", 1.0}}});
   } catch (const Error&) {

@@ -8,9 +8,9 @@
 
 #include "encode/png_encoder.h"
 #include "image/encode.h"
-#include "reference/host_memory.h"
 #include "reference/png_writer.h"
 #include "render/render_fixture.h"
+#include "scene/host_memory.h"
 
 namespace shadecast {
 namespace {

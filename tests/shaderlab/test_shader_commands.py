@@ -1,11 +1,13 @@
 """Shaders in each command, and the cache."""
 
 import json
+import subprocess
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from shader_runner import ROOT, SQUARE, Runner, assert_same, cuda_programs, flat_scene, unlit
+from shader_runner import BUILD, ROOT, SQUARE, Runner, assert_same, cuda_programs, flat_scene, unlit
 
 TINTED = unlit(
     "return tex2D(_MainTex, i.uv) * _Color * _Gain;",
@@ -72,6 +74,63 @@ def test_batch_draws_again_when_an_include_changes(runner: Runner) -> None:
             picture = runner.read(f"out/{name}.obj/000.png")
             assert_same(picture[picture[..., 3] == 255], [expected] * 3 + [255])
             assert picture[..., 3].max() == 255
+
+
+def test_a_shader_alone_is_shown_on_a_ball_with_uvs(runner: Runner) -> None:
+    runner.write("uv.shader", unlit("return float4(i.uv, 0, 1);"))
+    front = ["--set", "camera.azimuth=0", "--set", "camera.elevation=0", "--size", 33]
+    for arguments in [["uv.shader"], ["--shader", "uv.shader"]]:
+        runner.run("render", *arguments, *front, "--set", "image.color_space=gamma", "--strict")
+        picture = runner.read("uv.png")
+        assert_same(picture[16, 16], [127.5, 127.5, 0, 255])
+        assert picture[16, 24, 0] > 135 and picture[8, 16, 1] > 150 and picture[0, 0, 3] == 0
+        (runner.folder / "uv.png").unlink()
+    runner.run("render", "uv.shader", "--model", "pbr", status=2)
+    runner.run("render", status=2)
+
+
+def test_only_a_texture_that_needs_uvs_warns_of_a_mesh_without_them(runner: Runner) -> None:
+    runner.write("skin.png", np.full((1, 1, 3), 9))
+    runner.write("bare.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    skin = ["--set", "properties._MainTex=skin.png"]
+    for source, options, warns in [
+        (TINTED, skin, True),
+        (TINTED, [], False),
+        (TINTED.replace("i.uv)", "i.world.xy)"), skin, False),
+    ]:
+        runner.write("test.shader", source)
+        runner.run("render", "bare.obj", "--shader", "test.shader", "--size", 8, *options)
+        assert ("missing texture coordinates" in runner.messages) == warns
+
+
+def test_watch_draws_again_and_an_error_leaves_the_picture(runner: Runner) -> None:
+    runner.write("test.shader", unlit("return SHADE;", '#include "shade.cginc"'))
+    runner.write("scene.json", json.dumps(flat_scene()))
+    command = [BUILD / "shadecast", "render", "scene.json", "--watch", "--backend", "cpu"]
+    steps = [
+        ("shade.cginc", "#define SHADE 0.2", "Wrote", (8, 51)),
+        ("shade.cginc", "#define SHADE 0.40", "Wrote", (8, 102)),
+        ("shade.cginc", "#define SHADE typo", "'typo' is not declared", (8, 102)),
+        ("test.shader", unlit("return 1;"), "Wrote", (8, 255)),
+        ("scene.json", json.dumps(flat_scene(width=16, height=16)), "Wrote", (16, 255)),
+    ]
+    with subprocess.Popen(
+        command, cwd=runner.folder, env=runner.environment, stderr=subprocess.PIPE, text=True
+    ) as process:
+        guard = threading.Timer(
+            120, process.kill
+        )  # So that a missing line fails, and does not hang.
+        guard.start()
+        try:
+            assert any("no such file" in line for line in process.stderr)
+            for name, text, message, expected in steps:
+                runner.write(name, text)
+                assert any(message in line for line in process.stderr)
+                picture = runner.read("scene.png")
+                assert (len(picture), picture[4, 4, 0]) == expected
+        finally:
+            guard.cancel()
+            process.kill()
 
 
 def test_a_sweep_compiles_once(runner: Runner) -> None:

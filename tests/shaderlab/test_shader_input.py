@@ -117,6 +117,11 @@ REFUSALS = {
     "#pragma hull": unlit("return 1;", "#pragma hull split"),
     "tessellation is not supported": surface("surf Lambert tessellate:split"),
     "for URP or HDRP": shader('Tags { "RenderPipeline" = "HDRenderPipeline" }'),
+    "Unity's includes that are not supported": unlit("return 1;", '#include "UnityUI.cginc"'),
+    "names of Unity's that are supported": unlit("return unity_ProbeVolumeParams;"),
+    "Unity's Lighting.cginc has it": unlit("SurfaceOutput s; return 1;"),
+    "HLSL's 'countbits'": unlit("return countbits(1);"),
+    "leaves no SubShader": unlit("return 1;", "#pragma only_renderers ps4"),
     "URP": unlit("", '#include "Packages/com.unity.render-pipelines.universal/Core.hlsl"'),
     "fixed-function": shader("Pass { Material { Diffuse (1,1,1,1) } Lighting On }"),
     "GLSL": shader("Pass { GLSLPROGRAM ENDGLSL }"),
@@ -174,20 +179,14 @@ def test_a_made_up_sampler_stays_among_the_samplers(runner: Runner) -> None:
 
 
 def test_what_is_drawn_differently_is_named(runner: Runner) -> None:
-    hull = program("return 0;", vertex="v.vertex.xyz += 0.1 * v.normal;")
     base = program("return _Power + _Hidden + 1;", "float _Power, _Hidden;")
     body = f"""Pass {{ Stencil {{ Ref 1 }} {base} }}
-        Pass {{ Cull Off {hull} }} UsePass "Other/PASS" Pass {{ ZTest Greater {WHITE} }}"""
+        UsePass "Other/PASS" Pass {{ ZTest Greater {WHITE} }}"""
     runner.write("test.shader", shader(body, PROPERTIES))
     assert (runner.render(flat_scene({"_Power": 9})) == 255).all()
-    for cause in ["Stencil", "outline hull", "UsePass", "ZTest", "_Hidden", "Range(-1, 8)"]:
+    for cause in ["Stencil", "UsePass", "ZTest", "_Hidden", "Range(-1, 8)"]:
         assert cause in runner.messages
     runner.run("render", "scene.json", "-o", "out.png", "--strict", status=1)
-
-    waves = program("return 1;", vertex="v.vertex.y += 1;")
-    runner.write("test.shader", shader(f"Pass {{ {waves} }}"))
-    assert (runner.render(flat_scene()) == 255).all()
-    assert "moves vertices" in runner.messages
 
 
 def test_a_depth_test_that_would_hide_a_pass_is_named(runner: Runner) -> None:
@@ -202,20 +201,24 @@ def test_a_depth_test_that_would_hide_a_pass_is_named(runner: Runner) -> None:
         assert ("ZTest" in runner.messages) == warns
 
 
-def test_a_moving_pass_stays_beside_one_that_only_adds_light(runner: Runner) -> None:
-    waves = program("return 1;", vertex="v.vertex.y += 1;")
-    added = (
-        f"""Pass {{ Tags {{ "LightMode" = "ForwardAdd" }} Blend One One {program("return 0;")} }}"""
-    )
-    runner.write("test.shader", shader(f"Pass {{ {waves} }} {added}"))
-    assert (runner.render_on_cpu(flat_scene()) == 255).all()
-    assert "drawn unmoved" in runner.messages
-
-
 def test_setting_w_moves_nothing(runner: Runner) -> None:
     code = program("return i.extra;", vertex="v.vertex.w = 1; o.extra = v.vertex.x;")
     runner.write("test.shader", shader(f"Pass {{ {code} }}"))
     runner.render_on_cpu(flat_scene(), "--strict")
+
+
+def test_use_pass_borrows_from_the_project(runner: Runner) -> None:
+    green = program("return _Tint;", "float4 _Tint;")
+    passes = f'Pass {{ {WHITE} }} Pass {{ Name "Green" {green} }}'
+    runner.write("Assets/Toon/lender.shader", shader(passes).replace('"Test"', '"Toon/Lender"'))
+    body = 'UsePass "Toon/Lender/GREEN" UsePass "Legacy Shaders/VertexLit/SHADOWCASTER"'
+    runner.write("Assets/Mine/a.shader", shader(body, '_Tint ("", Color) = (0, 1, 0, 1)'))
+    scene = flat_scene()
+    scene["materials"]["it"]["shader"] = "Assets/Mine/a.shader"
+    assert (runner.render_on_cpu(scene, "--strict") == [0, 255, 0, 255]).all()
+    runner.write("Assets/Mine/a.shader", shader('UsePass "Toon/Lender/BLUE"'))
+    runner.run("render", "scene.json", status=1)
+    assert "no pass named BLUE" in runner.messages
 
 
 def test_wrong_properties(runner: Runner) -> None:

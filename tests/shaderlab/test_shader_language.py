@@ -41,6 +41,8 @@ V = "float4 v = float4(F(1), 2, 3, 4);"
 CASES = {
     # The remainder takes the sign of the left side.
     "r = fmod(F(-5.5), 2);": -1.5,
+    "r = normalize(F(-3));": -1,
+    "int k = 0; int a[2] = {7, 2}; a[k++] %= I(4); r = a[0] + 10 * k;": 13,
     "r = fmod(F(5.5), -2);": 1.5,
     "r = fmod(-5.5, 2);": -1.5,
     "r = F(-5.5) % 2;": -1.5,
@@ -102,7 +104,9 @@ CASES = {
     "r = (I(-8) >> 1) + ((uint)I(-1) >> 28) + (I(6) & 3);": 13,
     "r = _Count;": 2,
     "r = length(int2(3, I(4))) + normalize(int2(3, I(4))).x;": 5.6,
+    "r = sign(F(3)) / 2 + 1 / 2;": 0,
     # Constants.
+    "r = DIGITS(float3(1, 2, 3) > float3(2, 1, 2));": 11,
     "r = DIGITS(STEPS > 1.5 ? 7 : 1) + any(STEPS > 2);": 178,
     "r = _Fixed;": 0.25,
     # Where C has no answer.
@@ -142,6 +146,10 @@ CASES = {
     "r = SmoothnessToRoughness(F(0.25)) + RoughnessToPerceptualRoughness(F(4));": 2.5625,
     "r = Pow4(float2(1, F(3))).y + Pow5(float3(1, 1, F(2))).z;": 113,
     "float a; r = PreMultiplyAlpha(F(4), 0.25, 0.5, a).x; r += a;": 1.625,
+    "r = DecodeFloatRGBA(EncodeFloatRGBA(F(0.625))) + DecodeFloatRG(float2(1, 127.5));": 2.125,
+    """float3 n; DecodeDepthNormal(EncodeDepthNormal(F(0.5), float3(0.6, 0, 0.8)), r, n);
+       r += n.x;""": 1.1,
+    "r = MultiplyUV(_Matrix, float2(1, F(2))).y + SHADER_API_GLCORE;": 15,
     # The square is as high as the four rows, and Unity's X runs the other way.
     "r = ddy(i.uv.y);": 0.25,
     "r = ddx(i.world.x);": -0.5,

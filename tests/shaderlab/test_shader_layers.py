@@ -88,29 +88,41 @@ def test_a_depth_pass_hides_only_what_it_would_in_unity(runner: Runner) -> None:
 
 
 @pytest.mark.parametrize(
-    ("cut", "shadow"),
+    ("cut", "dark"),
     [
-        ("clip(c.a - _Cutoff);", "cast"),
-        ("if (c.a * _Color.a < _Cutoff) discard;", "none"),
-        ("clip(c.r - _Cutoff);", "warning"),
-        ("clip(_Cutoff - c.a);", "warning"),
-        ("clip(tex2D(_Noise, i.uv).a - _Cutoff);", "warning"),
-        ("clip(c.a - _Cutoff); clip(i.world.y);", "warning"),
+        ("clip(c.a - _Cutoff);", [True, True]),
+        ("if (c.a * _Color.a < _Cutoff) discard;", [False, False]),
+        ("clip(_Cutoff - c.a);", [False, False]),
+        ("clip(tex2D(_Noise, i.uv).r - _Cutoff);", [False, True]),
+        ("clip(tex2D(_MainTex, i.uv + 0.5).a - _Cutoff); clip(i.world.x);", [True, False]),
     ],
 )
-def test_a_shadow_follows_clip_or_there_is_a_warning(runner: Runner, cut: str, shadow: str) -> None:
+def test_a_shadow_follows_clip(runner: Runner, cut: str, dark: list[bool]) -> None:
+    """On the left and on the right. The noise is black on the left, where Unity's x is above 0."""
+    runner.write("noise.png", np.array([[[0] * 3, [255] * 3]]))
     properties = """_MainTex ("", 2D) = "white" {} _Noise ("", 2D) = "white" {}
         _Cutoff ("", Float) = 0.5 _Color ("", Color) = (1, 1, 1, 0.25)"""
     fragment = f"fixed4 c = tex2D(_MainTex, i.uv); {cut} return float4(c.rgb, 1) * _Color;"
     declarations = "sampler2D _MainTex, _Noise; float _Cutoff; float4 _Color;"
     runner.write("test.shader", unlit(fragment, declarations, properties))
-    scene = before_a_wall(flat_scene(), [1, 1, 1]) | {"ambient": [0, 0, 0]}
+    scene = before_a_wall(flat_scene({"_Noise": "noise.png"}), [1, 1, 1]) | {"ambient": [0, 0, 0]}
     scene["materials"]["wall"]["model"] = "lambert"
     scene["objects"][0]["translate"] = [0, 2, 1]
     scene["lights"] = [{"type": "directional", "to_light": [0, 1, 1], "shadows": True}]
-    dark = runner.render_on_cpu(scene)[4, 4, 0] == 0
-    assert dark == (shadow != "none")
-    assert ("shadows follow clip()" in runner.messages) == (shadow == "warning")
+    assert (runner.render(scene, "--strict")[4, [2, 5], 0] == 0).tolist() == dark
+
+
+def test_a_scrolled_cutout_and_a_sphere_have_their_holes_in_the_shadow(runner: Runner) -> None:
+    """The light comes from the camera's right, and the ball's upper half is cut away."""
+    runner.write("mask.png", np.array([[[255] * 4], [[255, 255, 255, 0]]]))
+    fragment = "clip(tex2D(_MainTex, i.uv + 0.5).a - _Cutoff); return 1;"
+    properties = '_MainTex ("", 2D) = "white" {} _Cutoff ("", Float) = 0.5'
+    runner.write("test.shader", unlit(fragment, "sampler2D _MainTex; float _Cutoff;", properties))
+    scene = before_a_wall(flat_scene({"_MainTex": "mask.png"}), [1, 1, 1]) | {"ambient": [0, 0, 0]}
+    scene["materials"]["wall"]["model"] = "lambert"
+    scene["objects"][0] = {"sphere": {"center": [3, 0, 2], "radius": 0.8}, "material": "it"}
+    scene["lights"] = [{"type": "directional", "to_light": [1, 0, 1], "shadows": True}]
+    assert runner.render(scene)[:, 4, 0].tolist() == [180] * 4 + [0] * 3 + [180]
 
 
 def test_clip_shows_in_every_pass_and_in_the_shadow(runner: Runner) -> None:

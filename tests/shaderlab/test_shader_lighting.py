@@ -201,7 +201,9 @@ def test_standard_is_pbr_in_every_pass(runner: Runner) -> None:
         )
         pictures[-1]["depth"] = np.load(runner.folder / "out_depth.npy")
     model, ours = pictures
-    assert np.array_equal(ours["id"], model["id"]) and np.array_equal(ours["depth"], model["depth"])
+    assert np.array_equal(ours["id"], model["id"])
+    # The model's hits are found in object order and the shader's by rays, which round differently.
+    np.testing.assert_allclose(ours["depth"], model["depth"], rtol=1e-5)
     assert_same(ours["albedo"], model["albedo"], outliers=0.002)
     # Unity interpolates the corners' tangent frames, and `pbr` makes one at the hit. A wrong sign
     # would be 50 levels or more.

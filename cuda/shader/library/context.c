@@ -19,6 +19,11 @@ INLINE void use_light(struct Context* c, const struct ShaderReach* reaches, int 
   c->reach = reaches + light;
 }
 
+/// Passes that put the vertices in different places each have triangles of their own.
+INLINE unsigned passes_of_triangle(const struct Context* c) {
+  return c->job->passes ? as_bits(c->job->passes[c->fragment->corners[0]]) : ~0u;
+}
+
 /// A vertex function's output at a lane. On a sphere the corners are the lanes themselves.
 INLINE float interpolated(const struct Context* c, int lane, const float* a, const float* b,
                           const float* d) {
@@ -84,9 +89,7 @@ INLINE void report_surface(struct Context* c, const float* albedo, const float* 
 INLINE int has_loops(void);
 INLINE void run_passes(struct Context* c, const struct ShaderReach* reaches);
 
-INLINE void shade(const struct ShaderJob* job, const struct ShaderBatch* batch, unsigned index) {
-  struct ShaderFragment* fragment = batch->fragments + index;
-  if (fragment->program != batch->program) return;
+INLINE struct Context context_of(const struct ShaderJob* job, struct ShaderFragment* fragment) {
   struct Context c = {job,
                       fragment,
                       job->parts + fragment->part,
@@ -97,6 +100,13 @@ INLINE void shade(const struct ShaderJob* job, const struct ShaderBatch* batch, 
                       shader_loop_budget,
                       {0.0f, 0.0f, 0.0f},
                       {1.0f, 1.0f, 1.0f}};
+  return c;
+}
+
+INLINE void shade(const struct ShaderJob* job, const struct ShaderBatch* batch, unsigned index) {
+  struct ShaderFragment* fragment = batch->fragments + index;
+  if (fragment->program != batch->program) return;
+  struct Context c = context_of(job, fragment);
   // After one runaway the picture is lost, so no other fragment spends its budget.
   volatile int* runaway = job->runaway;
   if (!has_loops() || !*runaway) {
@@ -119,5 +129,18 @@ extern "C" __global__ void __launch_bounds__(128)
 #else
 void shadecast_shade(const struct ShaderJob* job, const struct ShaderBatch* batch, unsigned index) {
   shade(job, batch, index);
+}
+
+// The generated part defines this too. Vertices are moved on the CPU, for either back end.
+INLINE void run_vertex(struct Context* c, int pass, float* out);
+
+void shadecast_place(const struct ShaderJob* job, struct ShaderFragment* fragment, int pass,
+                     float* position) {
+  const struct ShaderReach unshadowed = {1.0f, 1.0f};
+  struct Context c = context_of(job, fragment);
+  volatile int* runaway = job->runaway;
+  use_light(&c, &unshadowed, 0);
+  if (!*runaway) run_vertex(&c, pass, position);
+  if (c.budget < 0) *runaway = fragment->program + 1;
 }
 #endif

@@ -10,7 +10,7 @@ micromamba create --quiet --yes --always-copy --prefix "$prefix" --override-chan
   --channel conda-forge python=3.12 pip gxx_linux-64=12 sysroot_linux-64=2.28 \
   embree3=3.13 tbb-devel=2021.7 assimp=5.2.5 draco=1.5 meshoptimizer fmt=9 openexr=3.1 \
   libjpeg-turbo libdeflate libwebp-base zlib glm=0.9.9.8 nlohmann_json=3.11 cli11=2.3 fast_float \
-  pugixml=1.13
+  pugixml=1.13 yaml
 "$prefix/bin/python" -m pip install --quiet auditwheel patchelf pyelftools wheel
 export PATH=$prefix/bin:$PATH
 cd "$prefix/lib"

@@ -30,12 +30,6 @@ Occlusion build_occlusion(const SceneDescription& scene, const Shapes& shapes) {
   return around;
 }
 
-/// A surfel for about every four pixels of a subject that fills the picture.
-int bake_resolution(const SceneDescription& scene) {
-  const int pixels = std::max(scene.image.width, scene.image.height);
-  return scene.bake.resolution.value_or(std::clamp(pixels / 4, 48, 512));
-}
-
 /// The step of `sample_offset` that keeps samples farthest apart, across pixel borders too.
 int best_lattice_step(int samples) {
   const int size = samples + 1;
@@ -53,6 +47,12 @@ int best_lattice_step(int samples) {
 }
 
 }  // namespace
+
+/// A surfel for about every four pixels of a subject that fills the picture.
+int bake_resolution(const SceneDescription& scene) {
+  const int pixels = std::max(scene.image.width, scene.image.height);
+  return scene.bake.resolution.value_or(std::clamp(pixels / 4, 48, 512));
+}
 
 Look build_look(const SceneDescription& scene, const Shapes& shapes, const Bounds& subject,
                 const Limits& limits, TextureCache& cache, std::vector<Repair>& repairs) {

@@ -11,6 +11,9 @@ namespace shadecast {
 Look build_look(const SceneDescription& scene, const Shapes& shapes, const Bounds& subject,
                 const Limits& limits, TextureCache& cache, std::vector<Repair>& repairs);
 
+/// Surfels along the subject's longest side.
+int bake_resolution(const SceneDescription& scene);
+
 ImageSettings build_image_settings(const SceneDescription& scene, const RenderSpace& space);
 
 }  // namespace shadecast

@@ -7,6 +7,7 @@
 #include "io/error.h"
 #include "material/lighting.h"
 #include "scene/look/shader_materials.h"
+#include "scene/shader_description.h"
 
 namespace shadecast {
 namespace {
@@ -108,20 +109,20 @@ struct MaterialUse {
 
 /// The importers report this for a file's own materials.
 void report_missing_uvs(const SceneDescription& scene, std::vector<Repair>& repairs) {
-  std::set<std::string> names;
+  std::set<std::string> users;
   for (const ObjectDescription& object : scene.objects) {
-    if (object.material.empty()) continue;
-    const Material& m = scene.materials.at(object.material).values;
-    const bool mapped =
-        m.color_map || m.normal_map || m.occlusion_map || m.emission_map || m.metallic_map;
     const auto lacks_uvs = [](const Mesh& mesh) { return !mesh.points && mesh.uvs[0].empty(); };
-    if (mapped && std::ranges::any_of(object.asset->meshes, lacks_uvs)) {
-      names.insert(object.material);
+    if (std::ranges::none_of(object.asset->meshes, lacks_uvs)) continue;
+    if (const ShaderDescription* shader = shader_of(scene, object); shader && shader->needs_uvs()) {
+      users.insert("the textures of " + shader->files[0].path.string());
+    } else if (!object.material.empty() && !scene.material_shaders.contains(object.material)) {
+      const Material& m = scene.materials.at(object.material).values;
+      if (m.color_map || m.normal_map || m.occlusion_map || m.emission_map || m.metallic_map) {
+        users.insert("material " + object.material);
+      }
     }
   }
-  for (const std::string& name : names) {
-    repairs.push_back({"missing texture coordinates", "material " + name});
-  }
+  for (const std::string& user : users) repairs.push_back({"missing texture coordinates", user});
 }
 
 std::vector<MaterialUse> assign_materials(const SceneDescription& scene, Look& look) {
@@ -132,12 +133,10 @@ std::vector<MaterialUse> assign_materials(const SceneDescription& scene, Look& l
     for (const Instance& instance : asset.instances) {
       const Mesh& mesh = asset.meshes[instance.mesh];
       MaterialUse use{&default_material, nullptr, mesh.translucent_colors && mesh.srgb_colors,
-                      scene.shader.get()};
+                      shader_of(scene, object)};
       if (!object.material.empty()) {
         use.source = &scene.materials.at(object.material);
         use.images = &scene.images;
-        const auto shader = scene.material_shaders.find(object.material);
-        if (shader != scene.material_shaders.end()) use.shader = shader->second.get();
       } else if (mesh.material >= 0) {
         use.source = &asset.materials[mesh.material];
         use.images = &asset.images;

@@ -25,13 +25,6 @@ bool reads(const ShaderDescription& shader, const std::string& texture) {
   });
 }
 
-bool has_shadows(const SceneDescription& scene) {
-  if (scene.integrator != Integrator::direct) return true;
-  if (!scene.lights) return scene.shadows;
-  return std::ranges::any_of(*scene.lights,
-                             [](const LightDescription& l) { return l.light.shadows; });
-}
-
 }  // namespace
 
 std::vector<Stamp> shader_files(const SceneDescription& scene) {
@@ -42,6 +35,11 @@ std::vector<Stamp> shader_files(const SceneDescription& scene) {
   return files;
 }
 
+const ShaderDescription* shader_of(const SceneDescription& scene, const ObjectDescription& object) {
+  const auto own = scene.material_shaders.find(object.material);
+  return own != scene.material_shaders.end() ? own->second.get() : scene.shader.get();
+}
+
 void ShaderMaterials::warn(const Repair& warning) {
   if (std::ranges::count(repairs_, warning) == 0) repairs_.push_back(warning);
 }
@@ -50,7 +48,7 @@ void ShaderMaterials::add(std::size_t index, const ShaderDescription& shader,
                           const Material& replaced, const std::vector<SourceImage>* images) {
   for (const Repair& warning : shader.warnings) warn(warning);
   Entry& entry = entries_.emplace_back(Entry{index, &shader});
-  const bool keeps = images != nullptr && &shader == scene_.shader.get();
+  const bool keeps = images != nullptr && &shader == scene_.shader.get() && !shader.is_material;
   if (keeps && !shader.has_own_color) entry.kept_color = replaced.color;
   for (const auto& [name, texture] : shader.textures) {
     const TextureMap kept = !keeps               ? TextureMap{}
@@ -101,8 +99,8 @@ void ShaderMaterials::add_values(const Entry& entry, const Look& look, ShaderLoo
 }
 
 // Shadow rays and bounces cannot run a shader. Like Unity's fallback shaders, they go by the usual
-// properties.
-Material ShaderMaterials::stand_in(const Entry& entry) {
+// properties. Where those do not tell where it clips, `reshape` adds a mask.
+Material ShaderMaterials::stand_in(const Entry& entry) const {
   const ShaderDescription& shader = *entry.shader;
   const shaderlab::GeneratedShader& generated = shader.compiled->generated();
   Material material{.model = Model::lambert,
@@ -112,15 +110,10 @@ Material ShaderMaterials::stand_in(const Entry& entry) {
   if (generated.blends) {
     material.alpha_mode = AlphaMode::blend;
     material.color.a = 0.0f;
-  } else if (cutoff != shader.numbers.end() &&
-             (generated.cutout == Cutout::texture || generated.cutout == Cutout::tinted_texture)) {
+  } else if (generated.cutout == Cutout::texture || generated.cutout == Cutout::tinted_texture) {
     if (generated.cutout == Cutout::texture) material.color.a = 1.0f;
     material.alpha_mode = AlphaMode::mask;
-    material.alpha_cutoff = cutoff->second[0];
-  } else if (generated.cutout != Cutout::none && has_shadows(scene_)) {
-    warn({"shader",
-          shader.files[0].path.string() +
-              ": shadows follow clip() only where it compares the alpha of _MainTex with _Cutoff"});
+    material.alpha_cutoff = cutoff != shader.numbers.end() ? cutoff->second[0] : 0.0f;
   }
   return material;
 }

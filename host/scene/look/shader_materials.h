@@ -8,6 +8,9 @@ namespace shadecast {
 /// Every shader of a scene, and what those include.
 std::vector<Stamp> shader_files(const SceneDescription& scene);
 
+/// Null for an object with built-in models.
+const ShaderDescription* shader_of(const SceneDescription& scene, const ObjectDescription& object);
+
 /// Gathers the materials of a look that have a user's shader.
 class ShaderMaterials {
  public:
@@ -44,7 +47,7 @@ class ShaderMaterials {
   /// An empty map where the property has no image.
   TextureMap map_of(const Entry& entry, const std::string& property) const;
   void add_values(const Entry& entry, const Look& look, ShaderLook& shaders) const;
-  Material stand_in(const Entry& entry);
+  Material stand_in(const Entry& entry) const;
 
   const SceneDescription& scene_;
   std::vector<Repair>& repairs_;

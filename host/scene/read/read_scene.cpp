@@ -5,6 +5,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 
 #include "material/lighting.h"
+#include "scene/built_in_assets.h"
 #include "scene/read/up_axes.h"
 
 namespace shadecast {
@@ -53,14 +54,6 @@ CameraDescription read_camera(const Field& field) {
   if (const auto f = field.find("elevation")) camera.elevation_degrees = f->number(-90.0, 90.0);
   if (camera.look_at) field.require("position", "[0, 1, 5]");
   return camera;
-}
-
-/// Every sphere object places this one.
-std::shared_ptr<const Asset> unit_sphere() {
-  static const auto sphere = std::make_shared<const Asset>(
-      Asset{.meshes = {Mesh{.positions = {glm::dvec3(0.0)}, .points = true, .radii = {1.0f}}},
-            .instances = {Instance{}}});
-  return sphere;
 }
 
 glm::dmat4 read_transform(const Field& field, bool is_sphere) {

@@ -1,8 +1,9 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "scene/read/read_scene.h"
-#include "scene/shader_description.h"
+#include "scene/read/shader_textures.h"
 #include "shaderlab/parse/tokens.h"
 
 namespace shadecast {
@@ -35,11 +36,13 @@ void read_numbers(const Field& field, std::vector<float>& numbers) {
 class ShaderReader {
  public:
   ShaderReader(const Field& owner, const Path& folder, SceneDescription& scene)
-      : owner_(owner),
-        folder_(folder),
-        scene_(scene),
-        file_(shaderlab::read_shader_file(
-            read_path(owner.require("shader", "\"Rim.shader\""), folder))) {
+      : owner_(owner), folder_(folder), scene_(scene) {
+    Path path = read_path(owner.require("shader", "\"Rim.shader\""), folder);
+    if (lower_extension(path) == ".mat")
+      path = material_.emplace(shaderlab::read_material_file(path)).shader;
+    // Before reading, so that an edit in between is noticed.
+    shader_.files = {Stamp::take(path)};
+    file_ = shaderlab::read_shader_file(path);
     if (const auto f = owner.find("properties")) {
       for (const auto& [name, field] : f->members()) given_.emplace(name, field);
     }
@@ -50,10 +53,15 @@ class ShaderReader {
     if (const auto f = owner_.find("keywords")) {
       for (const Field& keyword : f->elements()) variant_.keywords.push_back(keyword.string());
     }
+    if (material_) {
+      shader_.is_material = true;
+      for (const Path& file : material_->files) shader_.files.push_back(Stamp::take(file));
+      variant_.saved_keywords = material_->keywords;
+      variant_.disabled_light_modes = material_->disabled_light_modes;
+    }
     shader_.has_own_color = given_.contains("_Color");
     for (const Property& property : file_.properties) read_property(property, take(property.name));
     read_time();
-    shader_.files = {Stamp::take(file_.path)};
     if (!compiles) return std::move(shader_);
 
     const shaderlab::ShaderPlan plan = plan_shader(file_, variant_);
@@ -80,7 +88,8 @@ class ShaderReader {
 
   void read_property(const Property& property, const std::optional<Field>& field) {
     if (property.is_texture()) return read_texture(property, field);
-    glm::vec4 value(property.value[0], property.value[1], property.value[2], property.value[3]);
+    const std::array numbers = material_ ? material_->value_of(property) : property.value;
+    glm::vec4 value(numbers[0], numbers[1], numbers[2], numbers[3]);
     const bool single =
         property.type == Property::Type::number || property.type == Property::Type::integer;
     if (field && property.type == Property::Type::color) {
@@ -132,13 +141,23 @@ class ShaderReader {
     texture.srgb = !texture.normal_map;
     texture.color = default_color(property.default_texture, scene_.image.linear);
     glm::mat3x2 tiling = texture.map.transform;
-    if (field) {
-      if (property.type == Property::Type::other_texture)
-        field->fail("{} textures are not supported", property.type_name);
+    if (material_) tiling = saved_tiling(*material_, property.name);
+    if (field && property.type == Property::Type::other_texture) {
+      field->fail("{} textures are not supported", property.type_name);
+    } else if (field && field->is_array() && property.type == Property::Type::cube) {
+      texture.map = read_cube_faces(*field, folder_, scene_.images, shader_.files);
+    } else if (field) {
       texture.map = read_map(*field, Wrap::repeat, folder_, scene_.images, &texture.srgb);
       texture.normal_map &= !texture.srgb;
-      if (property.type == Property::Type::cube) texture.map.wrap_v = Wrap::clamp;
-      std::swap(tiling, texture.map.transform);
+      if (field->is_object() && (field->find("scale") || field->find("offset"))) {
+        tiling = std::exchange(texture.map.transform, TextureMap{}.transform);
+      }
+    } else if (material_) {
+      read_saved_texture(*material_, property, scene_.images, shader_);
+    }
+    if (property.type == Property::Type::cube && texture.map) {
+      require_whole_cube(scene_.images[texture.map.texture]);
+      texture.map.wrap_v = Wrap::clamp;
     }
     shader_.numbers[property.name + "_ST"] = {tiling[0].x, tiling[1].y, tiling[2].x, tiling[2].y};
     shader_.numbers[property.name + "_HDR"] = {1.0f, 1.0f, 0.0f, 0.0f};
@@ -191,6 +210,7 @@ class ShaderReader {
   const Field& owner_;
   const Path& folder_;
   SceneDescription& scene_;
+  std::optional<shaderlab::MaterialFile> material_;
   shaderlab::ShaderFile file_;
   std::map<std::string, Field> given_;  ///< What has not been read yet.
   shaderlab::Variant variant_;

@@ -61,9 +61,7 @@ class CompiledShader::Library {
     close(file_);
   }
 
-  Function function() const {
-    return reinterpret_cast<Function>(dlsym(handle_, "shadecast_shade"));
-  }
+  void* symbol(const char* name) const { return dlsym(handle_, name); }
 
  private:
   int file_;
@@ -91,14 +89,22 @@ std::shared_ptr<const CompiledShader> CompiledShader::of(const ShaderPlan& plan)
       .second;
 }
 
-ShaderCode::Function CompiledShader::for_cpu() const {
+void* CompiledShader::symbol(const char* name) const {
   const std::scoped_lock lock(mutex_);
   if (!library_) {
     library_ = std::make_unique<Library>(cached(processor_family() + generated_.code, [&] {
       return compile_for_cpu(std::string(shader_library()) + generated_.code);
     }));
   }
-  return library_->function();
+  return library_->symbol(name);
+}
+
+ShaderCode::Function CompiledShader::for_cpu() const {
+  return reinterpret_cast<Function>(symbol("shadecast_shade"));
+}
+
+CompiledShader::Placer CompiledShader::placer() const {
+  return reinterpret_cast<Placer>(symbol("shadecast_place"));
 }
 
 std::string_view CompiledShader::for_gpu(int compute_capability) const {

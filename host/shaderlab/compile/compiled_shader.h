@@ -17,11 +17,17 @@ class CompiledShader final : public ShaderCode {
 
   const GeneratedShader& generated() const { return generated_; }
 
+  /// Gives the SV_POSITION of a fragment's first corner, in one of the passes that may move it.
+  using Placer = void (*)(const ShaderJob*, ShaderFragment*, int pass, float* position);
+
+  Placer placer() const;
   Function for_cpu() const override;
   std::string_view for_gpu(int compute_capability) const override;
 
  private:
   class Library;
+
+  void* symbol(const char* name) const;
 
   GeneratedShader generated_;
   mutable std::mutex mutex_;

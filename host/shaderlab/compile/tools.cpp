@@ -37,7 +37,7 @@ ToolResult run_tool(const Tool& tool, const std::vector<std::string>& arguments)
   ChildProcess child(program, arguments, {.ends_with_us = true});
   const ExitStatus status = child.finish(time_limit);
   if (status.code < 0) throw Error("{} {}", program, status.describe());
-  return {status.succeeded(), child.output + child.errors};
+  return {status.succeeded(), child.output + child.errors, child.output};
 }
 
 WorkFolder::WorkFolder() {

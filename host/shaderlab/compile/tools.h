@@ -25,7 +25,8 @@ std::string locate(const Tool& tool);
 
 struct ToolResult {
   bool succeeded;
-  std::string messages;
+  std::string messages;  ///< Both of its streams.
+  std::string output;
 };
 
 /// Throws if the tool is not installed, crashes or takes too long.

@@ -11,7 +11,7 @@ enum class Cutout : std::uint8_t {
   none,
   texture,         ///< The alpha of _MainTex is below _Cutoff.
   tinted_texture,  ///< The alpha of _MainTex * _Color is.
-  other,
+  other,           ///< Only running it tells.
 };
 
 /// All of a shader's passes as C.
@@ -21,6 +21,12 @@ struct GeneratedShader {
   ShaderTraits traits;
   bool blends = false;  ///< No pass hides what lies behind.
   Cutout cutout = Cutout::none;
+  int pass_count = 0;
+  std::uint32_t moving_passes = 0;  ///< One bit for each that may move vertices.
+  int body_pass = 0;  ///< It draws the mesh itself, and so gives the shadow its shape.
+  bool body_draws_front = true;
+  /// Where vertices go depends on the camera or the lights through more than a matrix.
+  bool moves_with_eye = false;
   std::vector<Warning> warnings;
 };
 

@@ -52,10 +52,7 @@ class Linker {
     traits.has_derivatives |= derivatives;
     traits.has_loops |= vertex_.has_loops || fragment_.has_loops;
 
-    std::string gathered;
-    for (const std::string_view name : gathered_) {
-      gathered += fmt::format("  float {0}[4];\n  corner_{0}(c, corner, {0});\n", name);
-    }
+    note_mapped_samplers(fragment_lanes, layout);
     return fmt::format(R"(
 INLINE int vertex_{0}(struct Context* c, int corner, float* out) {{
 {1}{2}  return 1;
@@ -75,13 +72,59 @@ INLINE void pass_{0}(struct Context* c) {{
   if (!fragment_{0}(c, in, out)) return;
 {6}}}
 )",
-                       number, gathered, vertex_.code.print(), std::max(varyings_, 1),
+                       number, gathered(), vertex_.code.print(), std::max(varyings_, 1),
                        fragment_.code.print(), derivatives ? "3" : "c->fragment->on_sphere ? 1 : 3",
                        results, varyings_ <= most_unrolled ? "UNROLLED_ON_GPU" : "ROLLED_ON_GPU");
   }
 
+  std::string link_position(int number, UniformLayout& layout, bool& moves_with_eye) {
+    const Port& position = *std::ranges::find_if(vertex_.outputs, is_position);
+    for (std::size_t i = 0; i < position.scalars.size(); ++i) {
+      vertex_.code.effect(fmt::format("out[{}] = $0;", i), {position.scalars[i]});
+    }
+    const std::vector<unsigned> lanes = vertex_.code.live_lanes();
+    for (const Port& input : vertex_.inputs) feed_vertex(input, lanes);
+    for (Id id = 0; id < std::ssize(lanes); ++id) {
+      moves_with_eye |= lanes[id] != 0 && follows_eye(vertex_.code.origin(id).name);
+    }
+    ShaderTraits unused;
+    note_uniforms(vertex_.code, lanes, unused, layout);
+    return fmt::format(
+        "\nINLINE int position_{}(struct Context* c, int corner, float* out) {{\n{}{}  return "
+        "1;\n}}\n",
+        number, gathered(), vertex_.code.print());
+  }
+
  private:
   void warn(std::string text) { warnings_.push_back({pass_.line, std::move(text)}); }
+
+  std::string gathered() const {
+    std::string text;
+    for (const std::string_view name : gathered_) {
+      text += fmt::format("  float {0}[4];\n  corner_{0}(c, corner, {0});\n", name);
+    }
+    return text;
+  }
+
+  void note_mapped_samplers(const std::vector<unsigned>& lanes, UniformLayout& layout) const {
+    Scalars uvs, varyings;
+    for (const Port& input : vertex_.inputs) {
+      if (!input.semantic.starts_with("TEXCOORD")) continue;
+      uvs.insert(uvs.end(), input.scalars.begin(), input.scalars.end());
+    }
+    const std::vector<bool> at_vertex = vertex_.code.following_from(uvs);
+    for (const auto& [output, input] : handed_over_) {
+      if (at_vertex[output]) varyings.push_back(input);
+    }
+    const std::vector<bool> mapped = fragment_.code.following_from(varyings);
+    for (Id id = 0; id < std::ssize(lanes); ++id) {
+      const std::string& origin = fragment_.code.origin(id).name;
+      if (lanes[id] == 0 || !mapped[id] || origin.empty()) continue;
+      for (Uniform& uniform : layout.uniforms) {
+        uniform.needs_uvs |= origin == texel_origin(uniform.name);
+      }
+    }
+  }
 
   static std::string as_real(const ScalarCode& code, Id id) {
     return code.is_real(id) ? "$0" : "(float)(int)$0";
@@ -171,6 +214,7 @@ INLINE void pass_{0}(struct Context* c) {{
             input.flat ? fmt::format("in[0][{}]", varyings_)
                        : fmt::format("interpolated(c, $l, in[0] + {0}, in[1] + {0}, in[2] + {0})",
                                      varyings_));
+        handed_over_.emplace_back(output, id);
         ++varyings_;
       }
     }
@@ -205,6 +249,7 @@ INLINE void pass_{0}(struct Context* c) {{
   Stage& fragment_;
   std::vector<Warning>& warnings_;
   std::set<std::string_view> gathered_;
+  std::vector<std::pair<Id, Id>> handed_over_;  ///< Outputs, and the inputs that they feed.
   int varyings_ = 0;
 };
 
@@ -246,6 +291,13 @@ bool moves_vertices(const Stage& vertex) {
 std::string link_pass(const PassPlan& pass, int number, Stage vertex, Stage fragment,
                       ShaderTraits& traits, UniformLayout& layout, std::vector<Warning>& warnings) {
   return Linker(pass, vertex, fragment, warnings).link(number, traits, layout);
+}
+
+std::string link_position(const PassPlan& pass, int number, Stage vertex, UniformLayout& layout,
+                          GeneratedShader& shader) {
+  Stage no_fragment;
+  return Linker(pass, vertex, no_fragment, shader.warnings)
+      .link_position(number, layout, shader.moves_with_eye);
 }
 
 }  // namespace shadecast::shaderlab

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "shader/shader_look.h"
-#include "shaderlab/parse/plan.h"
+#include "shaderlab/generate/generate.h"
 #include "shaderlab/spirv/stage.h"
 
 namespace shadecast::shaderlab {
@@ -14,5 +13,9 @@ bool moves_vertices(const Stage& vertex);
 /// `layout`.
 std::string link_pass(const PassPlan& pass, int number, Stage vertex, Stage fragment,
                       ShaderTraits& traits, UniformLayout& layout, std::vector<Warning>& warnings);
+
+/// C that defines `position_<number>(Context*, corner, float* out)`, which gives SV_POSITION.
+std::string link_position(const PassPlan& pass, int number, Stage vertex, UniformLayout& layout,
+                          GeneratedShader& shader);
 
 }  // namespace shadecast::shaderlab

@@ -5,13 +5,13 @@
 
 #include "io/error.h"
 #include "shaderlab/compile/tools.h"
-#include "shaderlab/hlsl/dialect.h"
+#include "shaderlab/spirv/uniforms.h"
 
 namespace shadecast::shaderlab {
 namespace {
 
 /// glslang's first message is the cause, and the rest follow from it.
-[[noreturn]] void throw_first_error(const std::string& messages, const std::string& entry) {
+[[noreturn]] void throw_first_error(const std::string& messages) {
   std::istringstream lines(messages);
   for (std::string line; std::getline(lines, line);) {
     int file = 0, number = 0, length = 0;
@@ -20,53 +20,52 @@ namespace {
     std::string text = line.substr(length, line.find_last_not_of(' ') + 1 - length);
     if (text.find("shadecast_missing_include") != std::string::npos) {
       text = "there is no such file beside this one, nor among the supported includes of Unity";
-    } else if (text.starts_with("'<bad token>'")) {
-      text = "HLSL takes only ASCII outside comments; retype accents, dashes and punctuation";
-    } else if (text.ends_with("' : Expected")) {
-      text = "syntax error or unknown type; expected " + text.substr(0, text.rfind(" :"));
+    } else if (text.find("shadecast_unsupported_include") != std::string::npos) {
+      text = "this is one of Unity's includes that are not supported";
     } else if (text.starts_with("'' : ")) {
       text.erase(0, 5);
     }
+    for (std::size_t at = 0; (at = text.find(name_ending)) != std::string::npos;) {
+      text.erase(at, text.find_first_not_of("0123456789", at + name_ending.size()) - at);
+    }
     throw HlslError(file, number, text);
   }
-  if (messages.find("Entry point not found") != std::string::npos) {
-    throw HlslError(0, 0, fmt::format("the program has no function {}", entry));
+  if (messages.find("Recursion detected") != std::string::npos) {
+    throw HlslError(0, 0, "a function calls itself, and HLSL has no recursion");
   }
   throw HlslError(0, 0, "glslang failed: " + messages.substr(0, 400));
 }
 
 std::string run_glslang(const WorkFolder& folder, std::string_view hlsl, StageKind kind,
-                        const std::string& entry, bool keep_uncalled) {
-  const bool vertex = kind == StageKind::vertex;
-  write_file(folder / "in.hlsl",
-             fmt::format("#define SHADER_STAGE_{} 1\n{}\n", vertex ? "VERTEX" : "FRAGMENT",
-                         adapt_to_glslang(hlsl)));
-  std::vector<std::string> arguments = {"-D",
-                                        "-V",
-                                        "-Od",
-                                        "-fhlsl_functionality1",
-                                        "--auto-map-bindings",
-                                        "--auto-map-locations",
-                                        "-S",
-                                        vertex ? "vert" : "frag",
-                                        "-e",
-                                        entry,
-                                        "-o",
-                                        folder / "out.spv",
-                                        folder / "in.hlsl"};
-  if (keep_uncalled) arguments.emplace_back("--keep-uncalled");
-  const ToolResult result = run_tool(glslang, arguments);
-  if (!result.succeeded || result.messages.find("Entry point not found") != std::string::npos) {
-    throw_first_error(result.messages, entry);
-  }
-  return std::string(read_file(folder / "out.spv").bytes);
+                        std::vector<std::string> arguments) {
+  write_file(folder / "in.hlsl", hlsl);
+  arguments.insert(arguments.end(),
+                   {"-D", "-S", kind == StageKind::vertex ? "vert" : "frag", folder / "in.hlsl"});
+  ToolResult result = run_tool(glslang, arguments);
+  if (!result.succeeded) throw_first_error(result.messages);
+  return std::move(result.output);
 }
 
 }  // namespace
 
-SpirvModule compile_stage(std::string_view hlsl, StageKind kind, const std::string& entry) {
+std::string preprocess(std::string_view hlsl, StageKind kind) {
+  const std::string text = fmt::format("#define SHADER_STAGE_{} 1\n{}\n",
+                                       kind == StageKind::vertex ? "VERTEX" : "FRAGMENT", hlsl);
+  std::string expanded = run_glslang(WorkFolder(), text, kind, {"-E"});
+  if (expanded.size() > 2 * max_source_bytes) {
+    throw HlslError(0, 0,
+                    fmt::format("its macros expand to more than {} MiB", max_source_bytes >> 19));
+  }
+  return expanded;
+}
+
+SpirvModule compile_stage(TypedProgram& program, StageKind kind, const std::string& entry) {
   const WorkFolder folder;
-  std::string spirv = run_glslang(folder, hlsl, kind, entry, false);
+  const Function& function = program.function(entry);
+  run_glslang(folder, program.text_for(function), kind,
+              {"-V", "-Od", "-fhlsl_functionality1", "--auto-map-bindings", "--auto-map-locations",
+               "-e", function.emitted_name, "-o", folder / "out.spv"});
+  std::string spirv(read_file(folder / "out.spv").bytes);
   mend_spirv(spirv);
   write_file(folder / "mended.spv", spirv);
   // Variables must become plain values, for ScalarCode::evaluate to follow them. Even a dead access
@@ -82,10 +81,6 @@ SpirvModule compile_stage(std::string_view hlsl, StageKind kind, const std::stri
                                 result.messages.substr(0, result.messages.find('\n'))));
   }
   return SpirvModule(read_file(folder / "plain.spv").bytes);
-}
-
-SpirvModule compile_for_names(std::string_view hlsl, const std::string& entry) {
-  return SpirvModule(run_glslang(WorkFolder(), hlsl, StageKind::fragment, entry, true));
 }
 
 }  // namespace shadecast::shaderlab

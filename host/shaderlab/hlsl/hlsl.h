@@ -1,28 +1,18 @@
 #pragma once
 
-#include <stdexcept>
-
 #include "shaderlab/spirv/spirv_module.h"
+#include "shaderlab/typed/program.h"
 
-// HLSL to SPIR-V. Nothing else knows which compiler does that, but for dialect.h.
+// The steps from HLSL to SPIR-V that glslang and spirv-opt take. Each throws an HlslError.
 
 namespace shadecast::shaderlab {
 
-/// A mistake in a program, at a place that its #line directives give. File 0 is our own text.
-struct HlslError : std::runtime_error {
-  HlslError(int file, int line, const std::string& message)
-      : std::runtime_error(message), file(file), line(line) {}
-
-  int file;
-  int line;
-};
-
 enum class StageKind : std::uint8_t { vertex, fragment };
 
-/// One function, with all that it calls inlined.
-SpirvModule compile_stage(std::string_view hlsl, StageKind kind, const std::string& entry);
+/// Expands the macros. Lines keep their numbers.
+std::string preprocess(std::string_view hlsl, StageKind kind);
 
-/// A fragment stage as written, with the names of all functions and types.
-SpirvModule compile_for_names(std::string_view hlsl, const std::string& entry);
+/// One function, with all that it calls inlined.
+SpirvModule compile_stage(TypedProgram& program, StageKind kind, const std::string& entry);
 
 }  // namespace shadecast::shaderlab

@@ -82,7 +82,7 @@ class SurfaceWriter {
 
   void write() {
     const std::string vertex_type = modify_vertex();
-    for (const SurfaceFacts::InputMember& member : facts_.inputs) fill_input(member);
+    for (const Member& member : facts_.input->members) fill_input(member);
     const bool keeps_alpha = set_blending();
     call_surface();
     light();
@@ -101,7 +101,7 @@ class SurfaceWriter {
                     fmt::arg("set_varyings", set_varyings_), fmt::arg("set_inputs", set_inputs_),
                     fmt::arg("attenuation", shadows ? "shadecast_falloff * shadecast_shadow"
                                                     : "shadecast_falloff"),
-                    fmt::arg("output_type", facts_.output_type), fmt::arg("shade", shade_));
+                    fmt::arg("output_type", facts_.output->name), fmt::arg("shade", shade_));
     pass_.vertex = "shadecast_vertex";
     pass_.fragment = "shadecast_fragment";
   }
@@ -125,13 +125,11 @@ class SurfaceWriter {
     return options;
   }
 
-  bool has(const std::string& member) {
-    return facts_.struct_members[facts_.output_type].contains(member);
-  }
+  bool has(std::string_view member) const { return facts_.output->has(member); }
 
   /// Declares a uniform beside any that the user has of that name.
   std::string uniform(std::string_view type, const std::string& name) {
-    std::string own = fmt::format("{}{}_own", name, uniform_suffix);
+    std::string own = fmt::format("{}{}own", name, name_ending);
     const std::string declaration = fmt::format("{} {};\n", type, own);
     if (declarations_.find(declaration) == std::string::npos) declarations_ += declaration;
     return own;
@@ -140,20 +138,20 @@ class SurfaceWriter {
   /// Returns the type of vertex that the user's function takes.
   std::string modify_vertex() {
     if (!options_.contains("vertex")) return "appdata_full";
-    const std::vector<std::string>& types = facts_.parameters(options_["vertex"]);
-    if (types.empty() || types[0].empty())
+    const std::vector<const Structure*> types = facts_.parameters(options_["vertex"]);
+    if (types.empty() || types[0] == nullptr)
       throw HlslError(0, 0, "a vertex function takes (inout appdata_full v)");
     modify_vertex_ =
         options_["vertex"] + (types.size() > 1 ? "(s_vertex, s_custom);\n" : "(s_vertex);\n");
     for (const char* member : {"vertex", "normal", "tangent", "color", "texcoord", "texcoord1",
                                "texcoord2", "texcoord3"}) {
-      if (!facts_.struct_members[types[0]].contains(member)) continue;
+      if (!types[0]->has(member)) continue;
       modify_vertex_ += fmt::format("s_mesh.{0} = shadecast_widen(s_vertex.{0});\n", member);
     }
-    return types[0];
+    return types[0]->name;
   }
 
-  void fill_input(const SurfaceFacts::InputMember& member) {
+  void fill_input(const Member& member) {
     const std::string& name = member.name;
     const bool tangent_space = facts_.writes_normal;
     std::string value;
@@ -171,17 +169,18 @@ class SurfaceWriter {
       set_inputs_ += fmt::format("s_input.{} = shadecast_widen({});\n", name, value);
       return;
     }
-    if (member.type.empty() || !is_identifier(name)) {
+    if (!member.type.is_numeric()) {
       throw HlslError(0, 0,
                       fmt::format("Input.{}: arrays and structs are not supported in Input", name));
     }
-    varyings_ += fmt::format("{} in_{} : INPUT_{}_;\n", member.type, name, set_inputs_.size());
+    const Type carried = member.type.with_base(Base::real);
+    varyings_ += fmt::format("{} in_{} : INPUT_{}_;\n", carried.name(), name, set_inputs_.size());
     set_varyings_ += fmt::format("s_out.in_{} = {};\n", name, at_vertex(member));
     set_inputs_ += fmt::format("s_input.{0} = s_in.in_{0};\n", name);
   }
 
   /// The value of a member of Input that is interpolated.
-  std::string at_vertex(const SurfaceFacts::InputMember& member) {
+  std::string at_vertex(const Member& member) {
     const std::string& name = member.name;
     if (name == "screenPos") return "ComputeScreenPos(s_out.clip_position)";
     // A vertex function may use COLOR for something of its own.
@@ -194,7 +193,7 @@ class SurfaceWriter {
     }
     if (!name.starts_with("uv") || name.size() < 3) {
       // As a uniform that nothing sets, a misspelt member gets a warning if it is read.
-      return custom ? "s_custom." + name : uniform(member.type, "Input_" + name);
+      return custom ? "s_custom." + name : uniform(member.type.name(), "Input_" + name);
     }
     const bool later_set = name[2] >= '2' && name[2] <= '4';
     const std::string tiling = uniform("float4", name.substr(later_set ? 3 : 2) + "_ST");
@@ -208,7 +207,7 @@ class SurfaceWriter {
     const bool decal = options_.contains("decal");
     if (!options_.contains("alpha") && !decal) return options_.contains("keepalpha");
     const std::string mode = options_[decal ? "decal" : "alpha"];
-    const bool physical = facts_.output_type.starts_with("SurfaceOutputStandard");
+    const bool physical = facts_.output->name.starts_with("SurfaceOutputStandard");
     const bool premultiplied =
         !decal && (mode == "premul" || (physical && mode != "fade" && mode != "blend"));
     if (premultiplied) definitions_ += "#define _ALPHAPREMULTIPLY_ON 1\n";
@@ -235,16 +234,16 @@ class SurfaceWriter {
 
   void light() {
     const std::string function = "Lighting" + pass_.surface[1];
-    const std::vector<std::string>& types = facts_.parameters(function);
-    if (types.empty() || types[0] != facts_.output_type) {
+    const std::vector<const Structure*> types = facts_.parameters(function);
+    if (types.empty() || types[0] != facts_.output) {
       throw HlslError(0, 0,
                       fmt::format("{} takes another struct than the {} that {} fills in", function,
-                                  facts_.output_type, pass_.surface[0]));
+                                  facts_.output->name, pass_.surface[0]));
     }
     const bool ambient = !options_.contains("noambient");
     const std::string eye =
         options_.contains("halfasview") ? "normalize(s_to_eye + s_to_light), " : "s_to_eye, ";
-    if (types.back() != "UnityGI") {
+    if (types.back() == nullptr || types.back()->name != "UnityGI") {
       shade_ += fmt::format("s_color = shadecast_widen({}(s_surface, s_to_light, {}s_atten));\n",
                             function, types.size() > 3 ? eye : "");
       if (ambient)

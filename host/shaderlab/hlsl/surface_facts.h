@@ -1,29 +1,21 @@
 #pragma once
 
-#include <set>
-
-#include "shaderlab/parse/plan.h"
+#include "shaderlab/typed/program.h"
 
 namespace shadecast::shaderlab {
 
-/// What the code around a surface function has to know of the user's text. The compiler finds it.
+/// What the code around a surface function has to know of the user's text.
 struct SurfaceFacts {
-  struct InputMember {
-    std::string name;
-    std::string type;  ///< Such as "float3". Empty for an array or a struct.
-    std::string semantic;
-  };
-
   SurfaceFacts(const std::string& hlsl, const std::string& surface_function);
 
-  /// The names of the structs that a function takes, and "" for other parameters. Throws if there
-  /// is no such function.
-  const std::vector<std::string>& parameters(const std::string& function) const;
+  /// The structs that a function takes, and null for other parameters. Throws if there is no such
+  /// function.
+  std::vector<const Structure*> parameters(const std::string& function) const;
 
-  std::vector<InputMember> inputs;
-  std::map<std::string, std::vector<std::string>> functions;
-  std::map<std::string, std::set<std::string>> struct_members;
-  std::string output_type;
+  std::string expanded;
+  TypedProgram program;
+  const Structure* input = nullptr;
+  const Structure* output = nullptr;
   bool writes_normal = false;
 };
 

@@ -25,6 +25,17 @@
 #define unityShadowCoord3 float3
 #define unityShadowCoord4 float4
 
+// Unity's screen-space shadow map holds, for each pixel, what is traced here.
+struct ShadecastShadowMap { float unused; };
+static const ShadecastShadowMap _ShadowMapTexture = {0};
+float4 tex2D(ShadecastShadowMap map, float2 at) { return shadecast_shadow; }
+float4 tex2Dproj(ShadecastShadowMap map, float4 at) { return shadecast_shadow; }
+float unitySampleShadow(float4 at) { return shadecast_shadow; }
+float UnityComputeForwardShadows(float2 lightmap_uv, float3 position, float4 on_screen) {
+  return shadecast_shadow;
+}
+#define UNITY_SAMPLE_SCREEN_SHADOW(map, at) shadecast_shadow
+
 // For shaders that look falloff up themselves. As in Unity, these exist only where the program is
 // compiled for one type of light, so that others may declare them.
 #if defined(POINT) || defined(SPOT)

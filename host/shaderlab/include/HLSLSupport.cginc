@@ -4,26 +4,13 @@
 
 #define UNITY_VERSION 201940
 #define SHADER_TARGET 50
+#define SHADER_API_GLCORE 1
+#define SHADER_API_DESKTOP 1
 #define UNITY_COMPILER_HLSL 1
 #define UNITY_NEAR_CLIP_VALUE (-1.0)
 
-#define fixed float
-#define fixed1 float1
-#define fixed2 float2
-#define fixed3 float3
-#define fixed4 float4
-#define fixed2x2 float2x2
-#define fixed2x3 float2x3
-#define fixed2x4 float2x4
-#define fixed3x2 float3x2
-#define fixed3x3 float3x3
-#define fixed3x4 float3x4
-#define fixed4x2 float4x2
-#define fixed4x3 float4x3
-#define fixed4x4 float4x4
-
 // The translator turns a lookup in the first into a call of the texture sampler, whose number is
-// the layer, and a lookup in the second into one of the scene's surroundings.
+// the layer, and a lookup in the second into one of a cube map or of the scene's surroundings.
 Texture2DArray shadecast_textures;
 TextureCubeArray shadecast_surroundings;
 SamplerState shadecast_sampler;
@@ -32,10 +19,8 @@ float4 shadecast_sample_level(float id, float2 uv, float level) {
   return shadecast_textures.SampleLevel(shadecast_sampler, float3(uv, id), level);
 }
 
-// A cube map is given as a panorama, laid out like the scene's environment.
 float4 shadecast_sample_cube(float id, float3 way, float level) {
-  float2 angles = float2(atan2(way.x, way.z) / 2, atan2(way.y, length(way.xz))) / 3.14159265;
-  return shadecast_sample_level(id, angles + float2(1, 0.5), level);
+  return shadecast_surroundings.SampleLevel(shadecast_sampler, float4(way, id), level);
 }
 
 // Filtering and wrapping belong to the texture, in the scene.
@@ -62,8 +47,14 @@ struct ShadecastTextureCube {
   float4 SampleLevel(ShadecastSamplerState state, float3 way, float level) {
     return shadecast_sample_cube(id, way, level);
   }
+  float4 SampleBias(ShadecastSamplerState state, float3 way, float bias) {
+    return shadecast_sample_cube(id, way, bias);
+  }
 };
-struct ShadecastTexture3D { float id; };
+struct ShadecastTexture3D {
+  float id;
+  float4 Sample(ShadecastSamplerState state, float3 at) { return shadecast_sample_level(id, at.xy, 0); }
+};
 
 #define SamplerState ShadecastSamplerState
 #define Texture2D ShadecastTexture2D
@@ -76,6 +67,11 @@ struct ShadecastTexture3D { float id; };
 #define samplerCUBE_half ShadecastTextureCube
 #define samplerCUBE_float ShadecastTextureCube
 #define sampler3D ShadecastTexture3D
+#define sampler3D_half ShadecastTexture3D
+#define sampler3D_float ShadecastTexture3D
+#define Texture3D ShadecastTexture3D
+#define Texture2D_half ShadecastTexture2D
+#define Texture2D_float ShadecastTexture2D
 
 float4 tex2D(sampler2D map, float2 uv) {
   return shadecast_textures.Sample(shadecast_sampler, float3(uv, map.id));
@@ -91,16 +87,32 @@ float4 tex2Dbias(sampler2D map, float4 at) {
 }
 float4 tex2Dlod(sampler2D map, float4 at) { return shadecast_sample_level(map.id, at.xy, at.w); }
 float4 tex2Dproj(sampler2D map, float4 at) { return tex2D(map, at.xy / at.w); }
+float4 tex2Dproj(sampler2D map, float3 at) { return tex2D(map, at.xy / at.z); }
+float4 tex1Dlod(sampler2D map, float4 at) { return tex2Dlod(map, float4(at.x, 0.5, 0, at.w)); }
 float4 tex1D(sampler2D map, float u) { return tex2D(map, float2(u, 0.5)); }
 float4 texCUBE(samplerCUBE map, float3 way) { return shadecast_sample_cube(map.id, way, 0); }
 float4 texCUBElod(samplerCUBE map, float4 at) { return shadecast_sample_cube(map.id, at.xyz, at.w); }
 float4 texCUBEbias(samplerCUBE map, float4 at) { return texCUBElod(map, at); }
+float4 texCUBEproj(samplerCUBE map, float4 at) { return texCUBE(map, at.xyz / at.w); }
+float4 texCUBEgrad(samplerCUBE map, float3 way, float3 right, float3 up) { return texCUBE(map, way); }
 float4 tex3D(sampler3D map, float3 at) { return shadecast_sample_level(map.id, at.xy, 0); }
+float4 tex3Dlod(sampler3D map, float4 at) { return tex3D(map, at.xyz); }
 
 #define UNITY_DECLARE_TEX2D(name) sampler2D name
 #define UNITY_DECLARE_TEX2D_NOSAMPLER(name) sampler2D name
 #define UNITY_DECLARE_TEXCUBE(name) samplerCUBE name
+#define UNITY_DECLARE_TEXCUBE_NOSAMPLER(name) samplerCUBE name
+#define UNITY_DECLARE_TEX2D_HALF(name) sampler2D name
+#define UNITY_DECLARE_TEX2D_FLOAT(name) sampler2D name
+#define UNITY_DECLARE_TEX3D(name) sampler3D name
 #define UNITY_DECLARE_DEPTH_TEXTURE(name) sampler2D name
+#define UNITY_DECLARE_SCREENSPACE_TEXTURE(name) sampler2D name;
+#define UNITY_DECLARE_SHADOWMAP(name) sampler2D name
+#define UNITY_ARGS_TEXCUBE(name) samplerCUBE name
+#define UNITY_SAMPLE_SCREENSPACE_TEXTURE(map, uv) tex2D(map, uv)
+#define UNITY_SAMPLE_TEX3D(map, at) tex3D(map, at)
+#define UNITY_SAMPLE_TEX2D_SAMPLER_LOD(map, other, uv, level) UNITY_SAMPLE_TEX2D_LOD(map, uv, level)
+#define SAMPLE_DEPTH_TEXTURE_LOD(map, at) (tex2Dlod(map, at).r)
 #define UNITY_SAMPLE_TEX2D(map, uv) tex2D(map, uv)
 #define UNITY_SAMPLE_TEX2D_LOD(map, uv, level) shadecast_sample_level((map).id, uv, level)
 #define UNITY_SAMPLE_TEX2D_SAMPLER(map, other, uv) tex2D(map, uv)
@@ -114,23 +126,6 @@ float4 tex3D(sampler3D map, float3 at) { return shadecast_sample_level(map.id, a
 #define SAMPLE_DEPTH_TEXTURE_PROJ(map, at) (tex2Dproj(map, at).r)
 #define UNITY_SAMPLE_DEPTH(value) (value).r
 #define UNITY_PROJ_COORD(at) at
-
-// Intrinsics that glslang gets wrong. A variable among the operands keeps it from folding them.
-static int shadecast_one = 1;
-#define fmod(a, b) ((a) * 1.0 % (b))
-#define ldexp(x, exponent) ((x) * exp2(exponent))
-#define modf(x, whole) ((x) - ((whole) = trunc(x)))
-#define lit(nl, nh, power) \
-  float4(1, max(nl, 0.0), (nl) < 0 || (nh) < 0 ? 0.0 : pow(max(nh, 0.0), power), 1)
-
-// dialect.cpp puts this for a * b of two matrices, of which glslang makes their matrix product.
-float2x2 shadecast_times(float2x2 a, float2x2 b) { return float2x2(a[0] * b[0], a[1] * b[1]); }
-float3x3 shadecast_times(float3x3 a, float3x3 b) {
-  return float3x3(a[0] * b[0], a[1] * b[1], a[2] * b[2]);
-}
-float4x4 shadecast_times(float4x4 a, float4x4 b) {
-  return float4x4(a[0] * b[0], a[1] * b[1], a[2] * b[2], a[3] * b[3]);
-}
 
 // Whatever vector the user chose, as one that fits anywhere.
 float4 shadecast_widen(float v) { return v; }
@@ -146,6 +141,8 @@ float4 shadecast_widen(float4 v) { return v; }
 #define UNITY_FLATTEN
 #define UNITY_UNROLL
 #define UNITY_LOOP
+#define UNITY_FASTOPT
+#define UNITY_UNROLLX(count)
 #define CBUFFER_START(name)
 #define CBUFFER_END
 

@@ -13,9 +13,12 @@ struct SurfaceOutput {
   float Alpha;
 };
 
+float4 UnityLambertLight(SurfaceOutput s, UnityLight light) {
+  return float4(s.Albedo * light.color * max(dot(s.Normal, light.dir), 0.0), s.Alpha);
+}
+
 float4 LightingLambert(SurfaceOutput s, UnityGI gi) {
-  float3 light = gi.light.color * max(dot(s.Normal, gi.light.dir), 0.0) + gi.indirect.diffuse;
-  return float4(s.Albedo * light, s.Alpha);
+  return UnityLambertLight(s, gi.light) + float4(s.Albedo * gi.indirect.diffuse, 0);
 }
 
 void LightingLambert_GI(SurfaceOutput s, UnityGIInput scene, inout UnityGI gi) {
@@ -23,10 +26,14 @@ void LightingLambert_GI(SurfaceOutput s, UnityGIInput scene, inout UnityGI gi) {
 }
 
 // Specular is the exponent over 128, and Gloss the highlight's strength.
-float4 LightingBlinnPhong(SurfaceOutput s, float3 to_eye, UnityGI gi) {
-  float nh = dot(s.Normal, Unity_SafeNormalize(gi.light.dir + to_eye));
+float4 UnityBlinnPhongLight(SurfaceOutput s, float3 to_eye, UnityLight light) {
+  float nh = dot(s.Normal, Unity_SafeNormalize(light.dir + to_eye));
   float highlight = nh > 0 ? s.Gloss * pow(nh, 128 * s.Specular) : 0.0;
-  return LightingLambert(s, gi) + float4(gi.light.color * _SpecColor.rgb * highlight, 0);
+  return UnityLambertLight(s, light) + float4(light.color * _SpecColor.rgb * highlight, 0);
+}
+
+float4 LightingBlinnPhong(SurfaceOutput s, float3 to_eye, UnityGI gi) {
+  return UnityBlinnPhongLight(s, to_eye, gi.light) + float4(s.Albedo * gi.indirect.diffuse, 0);
 }
 
 void LightingBlinnPhong_GI(SurfaceOutput s, UnityGIInput scene, inout UnityGI gi) {

@@ -112,6 +112,45 @@ float4 ComputeScreenPos(float4 clip_position) {
 float Linear01Depth(float z) { return 1 / (_ZBufferParams.x * z + _ZBufferParams.y); }
 float LinearEyeDepth(float z) { return 1 / (_ZBufferParams.z * z + _ZBufferParams.w); }
 
+#define UNITY_TRANSFER_DEPTH(depth)
+#define UNITY_OUTPUT_DEPTH(depth) return 0
+#define DECODE_EYEDEPTH(z) LinearEyeDepth(z)
+#define UnityStereoScreenSpaceUVAdjust(uv, tiling) ((uv).xy * (tiling).xy + (tiling).zw)
+float2 MultiplyUV(float4x4 transform, float2 uv) { return mul(transform, float4(uv, 0, 0)).xy; }
+
+// A number in [0, 1) as digits of base 255.
+float4 EncodeFloatRGBA(float number) {
+  float4 digits = frac(number * float4(1, 255, 65025, 16581375));
+  return digits - digits.yzww / 255;
+}
+float DecodeFloatRGBA(float4 digits) { return dot(digits, 1 / float4(1, 255, 65025, 16581375)); }
+float2 EncodeFloatRG(float number) {
+  float2 digits = frac(number * float2(1, 255));
+  return float2(digits.x - digits.y / 255, digits.y);
+}
+float DecodeFloatRG(float2 digits) { return digits.x + digits.y / 255; }
+
+// A normal in view space by stereographic projection, over a disc of radius 1.7777.
+float2 EncodeViewNormalStereo(float3 normal) { return 0.5 + normal.xy / (normal.z + 1) / (2 * 1.7777); }
+float3 DecodeViewNormalStereo(float4 texel) {
+  float2 on_plane = (2 * texel.xy - 1) * 1.7777;
+  float height = 2 / (1 + dot(on_plane, on_plane));
+  return float3(height * on_plane, height - 1);
+}
+float4 EncodeDepthNormal(float depth, float3 normal) {
+  return float4(EncodeViewNormalStereo(normal), EncodeFloatRG(depth));
+}
+void DecodeDepthNormal(float4 texel, out float depth, out float3 normal) {
+  depth = DecodeFloatRG(texel.zw);
+  normal = DecodeViewNormalStereo(texel);
+}
+
+// To the nearest corner of a pixel.
+float4 UnityPixelSnap(float4 position) {
+  float2 half_size = _ScreenParams.xy / 2;
+  return float4(round(position.xy / position.w * half_size) / half_size * position.w, position.zw);
+}
+
 float3 UnpackNormalWithScale(float4 texel, float scale) {
   float2 across = (2 * texel.xy - 1) * scale;
   return float3(across, sqrt(saturate(1 - dot(across, across))));
@@ -144,7 +183,17 @@ float3 ShadeSH9(float4 normal) {
   return unity_AmbientSky.rgb;
 }
 
-// Every light is drawn per pixel, so none is left for this.
+float3 SHEvalLinearL0L1(float4 normal) { return ShadeSH9(normal); }
+float3 SHEvalLinearL2(float4 normal) { return 0; }
+float3 ShadeSH12Order(float4 normal) { return ShadeSH9(normal); }
+float3 ShadeSH3Order(float4 normal) { return 0; }
+float3 DecodeLightmap(float4 texel) { return texel.rgb; }
+
+// Every light is drawn per pixel, so none is left for these.
+float3 ShadeVertexLightsFull(float4 position, float3 normal, int count, bool spots) {
+  return unity_AmbientSky.rgb;
+}
+float3 ShadeVertexLights(float4 position, float3 normal) { return unity_AmbientSky.rgb; }
 float3 Shade4PointLights(float4 x, float4 y, float4 z, float3 first, float3 second, float3 third,
                          float3 fourth, float4 falloff, float3 position, float3 normal) {
   return 0;
@@ -154,6 +203,8 @@ float3 Shade4PointLights(float4 x, float4 y, float4 z, float3 first, float3 seco
 #define V2F_SHADOW_CASTER float4 pos : SV_POSITION
 #define TRANSFER_SHADOW_CASTER(output) output.pos = UnityObjectToClipPos(v.vertex.xyz);
 #define TRANSFER_SHADOW_CASTER_NORMALOFFSET TRANSFER_SHADOW_CASTER
+#define V2F_SHADOW_CASTER_NOPOS
+#define TRANSFER_SHADOW_CASTER_NOPOS(output, position) position = UnityObjectToClipPos(v.vertex.xyz);
 #define SHADOW_CASTER_FRAGMENT(input) return 0;
 
 // There is no fog, instancing or stereo.
@@ -161,6 +212,13 @@ float3 Shade4PointLights(float4 x, float4 y, float4 z, float3 first, float3 seco
 #define UNITY_TRANSFER_FOG(output, position)
 #define UNITY_APPLY_FOG(coordinate, color)
 #define UNITY_APPLY_FOG_COLOR(coordinate, color, fog)
+#define UNITY_EXTRACT_FOG(input)
+#define UNITY_CALC_FOG_FACTOR(coordinate) float unityFogFactor = 1
+#define UNITY_CALC_FOG_FACTOR_RAW(coordinate) float unityFogFactor = 1
+#define UNITY_Z_0_FAR_FROM_CLIPSPACE(z) (z)
+#define UNITY_APPLY_DITHER_CROSSFADE(position)
+#define UNITY_TRANSFER_VERTEX_OUTPUT_STEREO(input, output)
+#define UNITY_INSTANCE_ID
 #define UNITY_OPAQUE_ALPHA(alpha) alpha = 1
 #define UNITY_VERTEX_INPUT_INSTANCE_ID
 #define UNITY_VERTEX_OUTPUT_STEREO

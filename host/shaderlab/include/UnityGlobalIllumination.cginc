@@ -79,7 +79,16 @@ float3 PreMultiplyAlpha(float3 diffuse, float alpha, float unreflected, out floa
 }
 
 float3 UnpackScaleNormal(float4 texel, float scale) { return UnpackNormalWithScale(texel, scale); }
+#define UnpackScaleNormalDXT5nm UnpackScaleNormal
+#define UnpackScaleNormalRGorAG UnpackScaleNormal
 float3 BlendNormals(float3 a, float3 b) { return normalize(float3(a.xy + b.xy, a.z * b.z)); }
+float2 ParallaxOffset1Step(float height, float scale, float3 to_eye) {
+  return ParallaxOffset(height, scale, to_eye);
+}
+float3 ShadeSHPerVertex(float3 normal, float3 ambient) { return ambient; }
+float3 ShadeSHPerPixel(float3 normal, float3 ambient, float3 position) {
+  return ambient + ShadeSH9(float4(normal, 1));
+}
 float LerpOneTo(float value, float share) { return lerp(1.0, value, share); }
 float3 LerpWhiteTo(float3 color, float share) { return lerp((float3)1, color, share); }
 

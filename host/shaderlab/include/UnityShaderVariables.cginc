@@ -38,6 +38,9 @@ float shadecast_panorama_levels;
 
 #define _Object2World unity_ObjectToWorld
 #define _World2Object unity_WorldToObject
+#define _CameraToWorld unity_CameraToWorld
+#define _WorldToCamera unity_WorldToCamera
+#define glstate_matrix_mvp unity_MatrixMVP
 #define UNITY_MATRIX_M unity_ObjectToWorld
 #define UNITY_MATRIX_V unity_MatrixV
 #define UNITY_MATRIX_I_V unity_MatrixInvV
@@ -48,6 +51,8 @@ float shadecast_panorama_levels;
 #define UNITY_MATRIX_T_MV unity_MatrixTMV
 #define UNITY_MATRIX_IT_MV unity_MatrixITMV
 #define UNITY_LIGHTMODEL_AMBIENT unity_AmbientSky
+#define UNITY_MATRIX_TEXTURE0 float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
+#define glstate_lightmodel_ambient (unity_AmbientSky / 2)
 #define unity_AmbientEquator unity_AmbientSky
 #define unity_AmbientGround unity_AmbientSky
 
@@ -63,12 +68,24 @@ static float4x4 unity_CameraToWorld =
 static float4 unity_AmbientSky =
     float4(shadecast_traced_ambient.w > 0 ? shadecast_traced_ambient.rgb
                                           : shadecast_ambient * shadecast_ambient_occlusion, 1);
+// Of the spherical harmonics, only the constant term.
+static float4 unity_SHAr = float4(0, 0, 0, unity_AmbientSky.r);
+static float4 unity_SHAg = float4(0, 0, 0, unity_AmbientSky.g);
+static float4 unity_SHAb = float4(0, 0, 0, unity_AmbientSky.b);
+static const float4 unity_SHBr = 0, unity_SHBg = 0, unity_SHBb = 0, unity_SHC = 0;
 
 // Every light is drawn per pixel, and there is no fog.
 static const float4 unity_4LightPosX0 = 0, unity_4LightPosY0 = 0, unity_4LightPosZ0 = 0;
 static const float4 unity_4LightAtten0 = 1;
 static const float4 unity_LightColor[8] = {(float4)0, (float4)0, (float4)0, (float4)0,
                                            (float4)0, (float4)0, (float4)0, (float4)0};
+static const float4 unity_LightPosition[8] = {0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0,
+                                              0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0};
+static const float4 unity_SpotDirection[8] = unity_LightPosition;
+static const float4 unity_LightAtten[8] = unity_LightColor;
+static const float4 unity_LightmapST = float4(1, 1, 0, 0), unity_DynamicLightmapST = float4(1, 1, 0, 0);
+static const float4 unity_LODFade = 1, _LightShadowData = 0;
+static const int unity_StereoEyeIndex = 0;
 static const float4 unity_FogColor = 0, unity_FogParams = 0;
 static const float4 unity_Scale = 1;
 static const float4 unity_DeltaTime = float4(1 / 60.0, 60, 1 / 60.0, 60);

@@ -25,6 +25,9 @@ float SmoothnessToRoughness(float smoothness) { return (1 - smoothness) * (1 - s
 float3 FresnelLerp(float3 facing, float3 grazing, float cosine) {
   return lerp(facing, grazing, shadecast_fifth(saturate(1 - cosine)));
 }
+float3 FresnelLerpFast(float3 facing, float3 grazing, float cosine) {
+  return lerp(facing, grazing, Pow4(1 - cosine));
+}
 float3 FresnelTerm(float3 reflectance, float cosine) { return FresnelLerp(reflectance, 1, cosine); }
 
 float GGXTerm(float nh, float alpha) {

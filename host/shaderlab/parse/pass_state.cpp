@@ -10,6 +10,17 @@ namespace {
 /// Each list is in the order of Unity's enumeration, which a property gives by number.
 using Names = std::initializer_list<std::string_view>;
 
+/// Whether a Stencil block draws only where no earlier pass has left its mark.
+bool avoids_marks(const std::vector<std::string>& words) {
+  const auto after = [&](std::string_view key, std::string_view otherwise) {
+    const auto found = std::ranges::find(words, key);
+    return words.end() - found > 1 ? std::string_view(found[1]) : otherwise;
+  };
+  const std::string_view test = after("comp", "always");
+  if (after("ref", "0") == "0") return test == "equal" || test == "gequal";
+  return test == "notequal" || test == "greater";
+}
+
 class StateReader {
  public:
   StateReader(const Commands& commands, const Variant& variant, ShaderPlan& plan)
@@ -23,7 +34,10 @@ class StateReader {
     state.writes_depth = choice("zwrite", {"off", "on"}, "on") == "on";
     read_color_mask(state);
     if (!read_blend(state) || !read_depth_test(state)) return std::nullopt;
-    if (commands_.contains("stencil")) warn("stencil", "Stencil is ignored");
+    if (commands_.contains("stencil")) {
+      warn("stencil", "Stencil is ignored");
+      state.avoids_stencil = avoids_marks(commands_.at("stencil").arguments);
+    }
     if (choice("alphatomask", {"off", "on"}, "off") == "on") {
       warn("alphatomask", "AlphaToMask is drawn as alpha blending");
       state.source = Factor::src_alpha;
@@ -44,6 +58,8 @@ class StateReader {
   double property(const char* name, const std::string& argument) const {
     const auto found = variant_.numbers.find(argument.substr(1));
     if (found != variant_.numbers.end()) return found->second;
+    // Unity's canvas sets this to LEqual for one that lies in the world.
+    if (argument == "[unity_GUIZTestMode") return 4.0;
     fail(name, fmt::format("there is no property {} for this command to read; add it to Properties",
                            argument.substr(1)));
   }

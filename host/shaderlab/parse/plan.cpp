@@ -1,11 +1,13 @@
 #include "shaderlab/parse/plan.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "io/error.h"
 #include "shader/abi.h"
 #include "shaderlab/parse/pass_state.h"
 #include "shaderlab/parse/program_text.h"
+#include "shaderlab/parse/subshader_choice.h"
 #include "shaderlab/parse/tokens.h"
 
 namespace shadecast::shaderlab {
@@ -17,37 +19,30 @@ bool is_one_of(std::string_view name, std::initializer_list<std::string_view> na
   return std::ranges::count(names, name) > 0;
 }
 
-std::string tag(const Commands& commands, const std::string& name) {
-  const auto found = commands.find("tag " + name);
-  return found != commands.end() ? found->second.arguments[0] : "";
-}
-
-std::string upper(std::string text) {
-  for (char& c : text) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
-  return text;
-}
-
 /// Shorthands such as multi_compile_fwdbase are followed by options instead.
 bool lists_keywords(std::string_view pragma) {
   return is_one_of(pragma, {"multi_compile", "multi_compile_vertex", "multi_compile_fragment"}) ||
          pragma.starts_with("multi_compile_local");
 }
 
-/// Those that Unity's inspector derives from properties.
+/// Those that Unity's inspector derives from properties, and the others that were saved.
 std::set<std::string> enabled_keywords(const ShaderFile& shader, const Variant& variant) {
-  std::set<std::string> enabled;
+  std::set<std::string> enabled = variant.saved_keywords;
+  const auto set = [&](const std::string& keyword, bool on) {
+    on ? void(enabled.insert(keyword)) : void(enabled.erase(keyword));
+  };
   for (const Property& property : shader.properties) {
     const auto found = variant.numbers.find(property.name);
     if (found == variant.numbers.end()) continue;
     const double value = found->second;
     for (const auto& [name, arguments] : property.attributes) {
-      const auto switch_on = [&, &given = arguments](const char* ending) {
-        enabled.insert(given.empty() ? upper(property.name) + ending : given[0]);
+      const auto toggled = [&, &given = arguments](const char* ending) {
+        return given.empty() ? upper(property.name) + ending : given[0];
       };
-      if ((name == "toggle" || name == "materialtoggle") && value != 0.0) switch_on("_ON");
-      if (name == "toggleoff" && value == 0.0) switch_on("_OFF");
-      if (name == "keywordenum" && value >= 0.0 && value < static_cast<double>(arguments.size())) {
-        enabled.insert(upper(property.name + "_" + arguments[static_cast<std::size_t>(value)]));
+      if (name == "toggle" || name == "materialtoggle") set(toggled("_ON"), value != 0.0);
+      if (name == "toggleoff") set(toggled("_OFF"), value == 0.0);
+      for (std::size_t i = 0; name == "keywordenum" && i < arguments.size(); ++i) {
+        set(upper(property.name + "_" + arguments[i]), std::floor(value) == static_cast<double>(i));
       }
     }
   }
@@ -66,7 +61,7 @@ class Planner {
   }
 
   ShaderPlan plan() {
-    for (const PassSource& pass : subshader().passes) add_pass(pass);
+    for (const PassSource& pass : choose_subshader(shader_).passes) add_pass(shader_, pass);
     if (plan_.passes.empty()) plan_.refuse();
     for (const std::string& keyword : variant_.keywords) {
       if (declared_.contains(keyword)) continue;
@@ -78,38 +73,41 @@ class Planner {
 
  private:
   [[noreturn]] void fail(int line, std::string_view problem) const {
-    throw Error("{}:{}: {}", shader_.path.string(), line, problem);
-  }
-
-  const SubShader& subshader() const {
-    if (shader_.subshaders.empty()) fail(1, "the shader has no SubShader");
-    const auto found = std::ranges::find_if(shader_.subshaders, [](const SubShader& subshader) {
-      return tag(subshader.commands, "renderpipeline").empty();
-    });
-    if (found == shader_.subshaders.end()) {
-      fail(shader_.subshaders[0].commands.at("tag renderpipeline").line,
-           "this is a shader for URP or HDRP; only the built-in pipeline is supported");
-    }
-    if (const auto grab = found->commands.find("grabpass"); grab != found->commands.end()) {
-      fail(grab->second.line, "GrabPass is not supported: a ray has no finished screen to read");
-    }
-    return *found;
+    throw Error("{}:{}: {}", shader_.path.string(), use_line_.value_or(line), problem);
   }
 
   void leave_out(const PassSource& pass, std::string_view reason) {
     plan_.warnings.push_back({pass.line, fmt::format("a pass is left out: {}", reason)});
   }
 
-  void add_pass(const PassSource& source) {
+  /// Messages about a borrowed pass give the line of the UsePass, but for those of the compiler.
+  void use_pass(const PassSource& source, const std::string& name) {
+    // Those of Unity's own shaders are named after their light modes.
+    if (is_never_drawn(lower(name.substr(name.rfind('/') + 1)))) return;
+    if (!project_) project_.emplace(shader_.path);
+    std::optional<BorrowedPasses> borrowed = borrow_passes(*project_, name);
+    if (!borrowed) {
+      return leave_out(source, fmt::format("UsePass \"{}\" names no shader under {}; those built "
+                                           "into Unity are not supported",
+                                           name, project_->root().string()));
+    }
+    const Path& file = borrowed->shader.path;
+    if (std::ranges::count(plan_.files, file) == 0) plan_.files.push_back(file);
+    use_line_ = source.line;
+    for (PassSource& pass : borrowed->passes) {
+      pass.line = source.line;
+      for (auto& command : pass.commands) command.second.line = source.line;
+      add_pass(borrowed->shader, pass);
+    }
+    use_line_.reset();
+  }
+
+  void add_pass(const ShaderFile& owner, const PassSource& source) {
+    if (const auto use = source.commands.find("usepass"); use != source.commands.end()) {
+      return use_pass(source, use->second.arguments[0]);
+    }
     const std::string mode = tag(source.commands, "lightmode");
-    // Unity's forward renderer does not draw these into the picture either.
-    if (is_one_of(mode, {"shadowcaster", "shadowcollector", "meta", "deferred", "prepassbase",
-                         "prepassfinal", "motionvectors", "vertexlm", "vertexlmrgbm"})) {
-      return;
-    }
-    if (source.commands.contains("usepass")) {
-      return leave_out(source, "UsePass needs another shader; copy the pass into this one");
-    }
+    if (is_never_drawn(mode) || variant_.disabled_light_modes.contains(mode)) return;
     if (mode.starts_with("universal") || mode.starts_with("lightweight")) {
       return leave_out(source, "its LightMode is for URP; only the built-in pipeline is supported");
     }
@@ -123,22 +121,22 @@ class Planner {
                   .main_light = mode != "forwardadd",
                   .further_lights = mode == "forwardadd"};
     if (state->writes_channel == std::array{false, false, false})
-      return add_depth_pass(pass, source);
+      return add_depth_pass(pass, owner, source);
     if (!source.program) return leave_out(source, "fixed-function passes are not supported");
-    add_program(pass, ProgramText(shader_, *source.program, plan_.files));
+    add_program(pass, ProgramText(owner, *source.program, plan_.files));
     if (plan_.passes.size() > max_passes) {
       fail(source.line, fmt::format("a shader may have {} passes, and this has more", max_passes));
     }
   }
 
   /// Its program is not run: it hides all that lies behind an object's nearest layer.
-  void add_depth_pass(const PassPlan& pass, const PassSource& source) {
+  void add_depth_pass(const PassPlan& pass, const ShaderFile& owner, const PassSource& source) {
     if (!pass.state.writes_depth) return;
     if (!pass.state.draws_front) {
       return leave_out(source, "it writes only the depth of back faces");
     }
     if (source.program) {
-      const ProgramText program(shader_, *source.program, plan_.files);
+      const ProgramText program(owner, *source.program, plan_.files);
       if (program.mentions("clip") || program.mentions("discard")) {
         return leave_out(source, "it writes only depth, and may clip");
       }
@@ -154,7 +152,7 @@ class Planner {
       }
     }
     if (const Pragma* surface = program.pragma("surface")) {
-      pass.line = surface->line;
+      pass.line = use_line_.value_or(surface->line);
       pass.surface.assign(surface->words.begin() + 1, surface->words.end());
       if (pass.surface.size() < 2 || !is_identifier(pass.surface[0]) ||
           !is_identifier(pass.surface[1])) {
@@ -256,6 +254,8 @@ class Planner {
   std::set<std::string> enabled_;
   std::set<std::string> declared_;
   ShaderPlan plan_;
+  std::optional<UnityProject> project_;
+  std::optional<int> use_line_;  ///< Of the UsePass that is being followed.
 };
 
 }  // namespace

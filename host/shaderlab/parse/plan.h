@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "shaderlab/parse/shader_file.h"
 
 namespace shadecast::shaderlab {
@@ -23,6 +25,7 @@ struct PassState {
   bool draws_front = true;
   bool draws_back = false;
   bool writes_depth = true;
+  bool avoids_stencil = false;  ///< It draws only where an earlier pass has not.
   std::array<bool, 3> writes_channel{true, true, true};
   Factor source = Factor::one;
   Factor destination = Factor::zero;
@@ -64,6 +67,9 @@ struct Variant {
   std::map<std::string, double> numbers;  ///< Each property that is one number.
   std::vector<std::string> keywords;
   bool gamma = false;
+  // From a .mat file, which may name what the shader no longer has.
+  std::set<std::string> saved_keywords;
+  std::set<std::string> disabled_light_modes;
 };
 
 /// Takes the first subshader for the built-in pipeline. Needs no compiler.

@@ -19,7 +19,17 @@ constexpr std::pair<std::string_view, std::string_view> aliases[] = {
     {"unityimagebasedlighting.cginc", "unityglobalillumination.cginc"},
     {"unitystandardconfig.cginc", "hlslsupport.cginc"},
     {"unityshadowlibrary.cginc", "hlslsupport.cginc"},
-    {"unitymetapass.cginc", "hlslsupport.cginc"}};
+    {"unitymetapass.cginc", "hlslsupport.cginc"},
+    {"tessellation.cginc", "unityshadervariables.cginc"},
+    {"unitygbuffer.cginc", "hlslsupport.cginc"}};
+
+/// How the names of the rest of Unity's files start.
+constexpr std::string_view unitys_includes[] = {
+    "unitybuiltin",    "unitycg.glsl",    "unitycustomrendertexture",
+    "unitydeferred",   "unitydeprecated", "unityindirect",
+    "unitysprites",    "unitystandard",   "unitystereo",
+    "unityui",         "speedtree",       "terrainengine",
+    "terrainsplatmap", "terraintool"};
 
 /// Shaders are mostly written on file systems that ignore letter case.
 std::optional<Path> find_in(Path folder, const Path& relative) {
@@ -81,11 +91,12 @@ int read_line(std::istream& lines, std::string& joined) {
 
 ProgramText::ProgramText(const ShaderFile& shader, const CodeBlock& program,
                          std::vector<Path>& files)
-    : files_(files) {
+    : files_(files),
+      own_file_(static_cast<int>(std::ranges::find(files, shader.path) - files.begin()) + 1) {
   for (const CodeBlock& shared : shader.shared_code) {
-    if (shared.cg == program.cg) append(shared.text, 1, shared.line);
+    if (shared.cg == program.cg) append(shared.text, own_file_, shared.line);
   }
-  append(program.text, 1, program.line);
+  append(program.text, own_file_, program.line);
   // What Unity includes unasked depends on the pragmas, so it is put in front afterwards.
   const std::string own = std::exchange(text_, {});
   include_ours(program.cg ? "UnityShaderVariables.cginc" : "HLSLSupport.cginc");
@@ -130,7 +141,7 @@ void ProgramText::append(std::string_view source, int file, int first_line) {
               file, number);
     } else if (directive == "pragma") {
       const std::vector<std::string> words = pragma_words(rest);
-      if (!words.empty()) pragmas_.push_back({words, file == 1 ? number : first_line});
+      if (!words.empty()) pragmas_.push_back({words, file == own_file_ ? number : first_line});
       text_ += '\n';
     } else if (directive == "define" && file > 0) {
       // Unity's compiler lets a macro be defined again.
@@ -156,7 +167,10 @@ void ProgramText::include(const std::string& written, int file, int line) {
   const std::optional<Path> found = file > 0 ? find_include(files_[file - 1], name) : std::nullopt;
   if (!found) {
     // An error only if the preprocessor comes this way. The message quotes the line.
-    if (!include_ours(name)) text_ += "#error shadecast_missing_include\n";
+    if (include_ours(name)) return;
+    const bool is_unitys = std::ranges::any_of(
+        unitys_includes, [&](std::string_view start) { return lower(name).starts_with(start); });
+    text_ += fmt::format("#error shadecast_{}_include\n", is_unitys ? "unsupported" : "missing");
     return;
   }
   auto known =

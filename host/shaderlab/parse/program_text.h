@@ -16,7 +16,7 @@ struct Pragma {
 /// #line directives give file 0 for our own text, and file i for `files[i - 1]`.
 class ProgramText {
  public:
-  /// `files` starts with the shader's own, and gains the ones that it includes.
+  /// `files` has the shader's own, and gains the ones that it includes.
   ProgramText(const ShaderFile& shader, const CodeBlock& program, std::vector<Path>& files);
 
   const std::string& text() const { return text_; }
@@ -32,6 +32,7 @@ class ProgramText {
   bool include_ours(std::string_view name);
 
   std::vector<Path>& files_;
+  int own_file_;
   std::vector<int> open_files_;
   std::vector<std::string_view> open_includes_;
   std::size_t bytes_read_ = 0;

@@ -29,8 +29,8 @@ constexpr TypeName type_names[] = {{"Float", Property::Type::number},
 constexpr std::string_view one_argument_commands[] = {
     "cull",     "zwrite", "ztest",        "zclip",         "alphatomask",
     "lighting", "lod",    "conservative", "colormaterial", "separatespecular"};
-constexpr std::string_view block_commands[] = {"stencil",      "fog",      "material",
-                                               "bindchannels", "grabpass", "packagerequirements"};
+constexpr std::string_view block_commands[] = {"fog", "material", "bindchannels", "grabpass",
+                                               "packagerequirements"};
 
 template <class Names>
 bool contains(const Names& names, std::string_view name) {
@@ -95,7 +95,7 @@ class Parser {
       if (in_.accept("pass")) {
         add(read_pass(line));
       } else if (auto program = read_code("PROGRAM")) {
-        add({.program = std::move(program), .line = line});
+        add({.program = std::move(program), .line = line, .name = "FORWARD"});
       } else if (in_.accept("usepass")) {
         add({.commands = {{"usepass", {{in_.string("a pass's name")}, line}}}, .line = line});
       } else {
@@ -114,6 +114,8 @@ class Parser {
       if (auto program = read_code("PROGRAM")) {
         if (pass.program) in_.fail(program->line, "a pass has one program; start another Pass");
         pass.program = std::move(program);
+      } else if (in_.accept("name")) {
+        pass.name = in_.peek().is_word() ? in_.word("") : in_.string("the pass's name in quotes");
       } else {
         read_command(pass.commands);
       }
@@ -157,6 +159,10 @@ class Parser {
     if (name == "tags") return read_tags(commands);
     if (name == "name") {
       in_.take();
+    } else if (name == "stencil") {
+      for (in_.expect("{"); !in_.accept("}");) {
+        if (!in_.accept(",") && !in_.accept(";")) arguments.push_back(read_argument());
+      }
     } else if (contains(block_commands, name)) {
       in_.skip_group("{", "}");
     } else if (name == "settexture") {

@@ -54,6 +54,7 @@ struct PassSource {
   Commands commands;  ///< With those of the blocks around it.
   std::optional<CodeBlock> program;
   int line = 0;
+  std::string name;
 };
 
 struct SubShader {

@@ -109,8 +109,12 @@ std::vector<Token> tokenize(std::string_view source) {
     } else if (c == '"') {
       kind = Token::Kind::string;
       length = string_length(source);
-    } else if ((next == '=' && std::string_view("+-*/%=!<>").find(c) != std::string_view::npos) ||
-               (next == c && (c == '+' || c == '-'))) {
+    } else if (source.starts_with("<<=") || source.starts_with(">>=")) {
+      length = 3;
+    } else if (std::string_view(next == '=' ? "+-*/%=!<>&|^"
+                                : next == c ? "+-<>&|"
+                                            : "")
+                   .find(c) != std::string_view::npos) {
       length = 2;
     }
     tokens.push_back({kind, source.substr(0, length), line, in_directive});
@@ -127,6 +131,12 @@ bool is_identifier(std::string_view text) {
 std::string lower(std::string_view text) {
   std::string result(text);
   for (char& c : result) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c;
+  return result;
+}
+
+std::string upper(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
   return result;
 }
 

@@ -35,5 +35,6 @@ std::vector<Token> tokenize(std::string_view source);
 
 bool is_identifier(std::string_view text);
 std::string lower(std::string_view text);
+std::string upper(std::string_view text);
 
 }  // namespace shadecast::shaderlab

@@ -210,14 +210,18 @@ class Operation {
     }
   }
 
-  /// HLSLSupport.cginc passes (u, v, sampler) for a texture, and four numbers for the surroundings.
+  /// HLSLSupport.cginc passes (u, v, sampler) for a texture, and (x, y, z, sampler) for a cube map.
+  /// With a literal for that sampler, it means the surroundings.
   Scalars sampled() {
     const Scalars& at = operand(1);
     const std::uint32_t mask = in_.words.size() > 4 ? in_[4] : 0;
     if (mask > spv::ImageOperandsGradMask || at.size() < 3)
       throw Error("this kind of texture lookup is not supported");
     const Id color = code_.variable(true, 4);
-    if (at.size() == 4) {
+    if (at.size() == 4 && !code_.is_literal(at[3])) {
+      code_.assign(color, "keep(sample_cube(c->job, $3, $0, $1, $2, $4), $t);",
+                   {at[0], at[1], at[2], at[3], operand(3).at(0)});
+    } else if (at.size() == 4) {
       code_.assign(color, "keep(sample_surroundings(c->job, c->view, $0, $1, $2, $3), $t);",
                    {at[0], at[1], at[2], operand(3).at(0)});
     } else {
@@ -227,7 +231,7 @@ class Operation {
     Scalars channels(4);
     for (int i = 0; i < 4; ++i) {
       channels[i] = code_.compute(true, fmt::format("$0[{}]", i), {color});
-      code_.set_origin(channels[i], {texel_origin(code_.origin(at[2]).name), i});
+      code_.set_origin(channels[i], {texel_origin(code_.origin(at.back()).name), i, at});
     }
     return channels;
   }

@@ -86,6 +86,22 @@ std::vector<unsigned> ScalarCode::live_lanes() const {
   return live;
 }
 
+std::vector<bool> ScalarCode::following_from(std::vector<Id> sources) const {
+  std::vector<std::vector<Id>> readers(variables_.size());
+  for (const Statement& statement : statements_) {
+    if (statement.target == no_target) continue;
+    for (const Use& use : statement.operands) readers[use.id].push_back(statement.target);
+  }
+  std::vector<bool> follows(variables_.size());
+  while (!sources.empty()) {
+    const Id id = sources.back();
+    sources.pop_back();
+    if (!follows[id]) sources.insert(sources.end(), readers[id].begin(), readers[id].end());
+    follows[id] = true;
+  }
+  return follows;
+}
+
 std::string ScalarCode::name(Use use, int lane) const {
   if (is_literal(use.id)) return variables_[use.id].literal;
   return fmt::format("{}{}", "vru"[use.lane == Use::own_lane ? lane : use.lane], use.id);

@@ -30,6 +30,7 @@ class ScalarCode {
   struct Origin {
     std::string name;
     int index = 0;
+    std::vector<Id> coordinates;  ///< Of a lookup in a texture.
   };
 
   Id literal(float value);
@@ -55,6 +56,8 @@ class ScalarCode {
   /// For each variable, one bit for each lane that an effect depends on.
   std::vector<unsigned> live_lanes() const;
   std::string print() const;
+  /// For each variable, whether it is worked out from one of the `sources`.
+  std::vector<bool> following_from(std::vector<Id> sources) const;
 
   /// Each variable's value where it follows from its origins by + - * / < > alone, else NaN.
   std::vector<double> evaluate(const std::function<double(const Origin&)>& value_of) const;

@@ -205,7 +205,7 @@ class Translator {
 
   Scalars add_port(std::vector<Port>& ports, SpirvId id, SpirvId type) {
     const std::string name = module_.name(id);
-    Port port{module_.semantic(id), name.substr(name.rfind('.') + 1)};
+    Port port{module_.semantic(id), written_name(name.substr(name.rfind('.') + 1))};
     if (!port.semantic.empty() && std::isdigit(port.semantic.back()) == 0) port.semantic += '0';
     for (auto [entry, end] = module_.decorations.equal_range(id); entry != end; ++entry) {
       port.flat |= entry->second == spv::DecorationFlat;
@@ -243,7 +243,7 @@ class Translator {
     pointer = {Pointer::Kind::uniform,
                outer.members[member],
                {},
-               name.substr(0, name.find(uniform_suffix)),
+               written_name(name),
                outer.members[member]};
   }
 
@@ -320,8 +320,7 @@ Stage translate(const SpirvModule& module, UniformLayout& layout) {
   try {
     return Translator(module, layout).translate();
   } catch (const std::out_of_range&) {
-    throw Error(
-        "glslang made code whose types do not fit; give mixed vectors one size, as in v.xyz");
+    throw Error("glslang made code whose types do not fit");
   }
 }
 

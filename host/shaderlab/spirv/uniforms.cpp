@@ -47,6 +47,12 @@ constexpr BuiltIn built_ins[] = {
 
 }  // namespace
 
+bool follows_eye(std::string_view name) {
+  const auto* found = std::ranges::find(built_ins, name, &BuiltIn::name);
+  return found != std::end(built_ins) && found->count < 16 &&
+         (found->place.starts_with("c->view") || found->place == "c->light->position");
+}
+
 std::string UniformLayout::reference(const std::string& name, unsigned count, bool is_sampler,
                                      const std::string& index) {
   const auto* built_in = std::ranges::find(built_ins, name, &BuiltIn::name);

@@ -6,8 +6,12 @@
 
 namespace shadecast::shaderlab {
 
-/// A variable with this in its name is the uniform that is named by what comes before.
-inline constexpr std::string_view uniform_suffix = "_shadecast_uniform";
+/// In a name that glslang is given, this follows the name that was written.
+inline constexpr std::string_view name_ending = "_shadecast_";
+
+inline std::string written_name(const std::string& name) {
+  return name.substr(0, name.find(name_ending));
+}
 
 /// A variable that a material sets. Each of its scalars is one float, matrices row by row.
 struct Uniform {
@@ -15,8 +19,12 @@ struct Uniform {
   unsigned offset = 0;
   unsigned count = 0;
   bool is_sampler = false;
-  bool is_read = false;  ///< The picture depends on it.
+  bool is_read = false;    ///< The picture depends on it.
+  bool needs_uvs = false;  ///< It is a sampler that is read at the mesh's texture coordinates.
 };
+
+/// Whether it is one of Unity's variables that may change with the camera, besides the matrices.
+bool follows_eye(std::string_view name);
 
 /// Gives uniforms their places. No name from the shader goes into generated code.
 class UniformLayout {
