@@ -22,7 +22,7 @@ inline constexpr Sampling sampling_of = row_of(pass).sampling;
 inline constexpr unsigned color_passes = [] {
   unsigned bits = 0;
   for (const PassRow& row : pass_table)
-    bits |= (row.is_color ? 1U : 0U) << static_cast<unsigned>(row.value);
+    bits |= (row.is_color() ? 1U : 0U) << static_cast<unsigned>(row.value);
   return bits;
 }();
 

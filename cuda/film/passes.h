@@ -52,8 +52,9 @@ struct PassRow {
   Sampling sampling;
   Storage storage;
   FromShader from_shader = FromShader::nothing;
-  bool is_color = from_shader != FromShader::nothing;  ///< Its bytes are encoded as the picture's.
 
+  /// Whether its bytes are encoded as the picture's.
+  constexpr bool is_color() const { return from_shader != FromShader::nothing; }
   constexpr std::size_t pixel_bytes() const { return channels * (scalar == Scalar::uint8 ? 1 : 4); }
 };
 
