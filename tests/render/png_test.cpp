@@ -53,7 +53,8 @@ class GpuPng : public RenderTest {
     const Pieces on_cpu{HostMemory::view(words), source, size.width, size.height};
     std::size_t view = 0;
     for (const std::string_view file : files) {
-      EXPECT_TRUE(file == write_png(on_cpu, view++, head)) << "the CPU writes other bytes";
+      EXPECT_TRUE(file == shadecast::write_png(on_cpu, view++, head))
+          << "the CPU writes other bytes";
       // The stream must inflate to exactly the filtered rows, and end where its chunk does.
       std::vector<Bytef> rows(pieces.row_bytes() * size.height);
       uLongf length = rows.size();
