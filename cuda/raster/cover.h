@@ -7,6 +7,15 @@
 
 namespace shadecast {
 
+/// 1 / depth where the ray through an image position enters and leaves a sphere, or 0.
+HOST_DEVICE inline glm::vec2 nearness_through(const Camera& camera, glm::vec2 position,
+                                              const Sphere& sphere) {
+  const Ray ray = camera.ray_through(position);
+  float entry = 1.0f, exit = 1.0f;
+  if (!meets(ray, sphere, entry, exit)) return glm::vec2(0.0f);
+  return {1.0f / camera.depth_of(ray, {entry}), 1.0f / camera.depth_of(ray, {exit})};
+}
+
 /// Writes primitives of one view into its lists. `FetchMax` is as in `HitLists::add_opaque`.
 template <class FetchMax>
 struct Coverer {
@@ -48,16 +57,22 @@ struct Coverer {
     const Material& material =
         objects.materials[objects.part_materials[geometry.flat_part(primitive)]];
     for_each_sample(box, [&](std::uint32_t place, glm::vec2 at) {
-      const Ray ray = camera.ray_through(at);
-      float entry, exit;
-      if (!meets(ray, sphere, entry, exit)) return;
-      add(place, {material, primitive, false}, 1.0f / camera.depth_of(ray, {entry}));
-      if (is_opaque(material) || material.culled) return;
-      add(place, {material, primitive, true}, 1.0f / camera.depth_of(ray, {exit}));
+      const glm::vec2 nearness = nearness_through(camera, at, sphere);
+      if (nearness.x > 0.0f) add_sphere(place, material, primitive, nearness);
     });
   }
 
- private:
+  /// A miss adds nothing.
+  HOST_DEVICE void add_sphere(std::uint32_t place, const Material& material,
+                              std::uint32_t primitive, glm::vec2 nearness) const {
+    const HitWord met = -HitWord{nearness.x > 0.0f};
+    const HitWord front = HitEntry(material, primitive, false).word(nearness.x) & met;
+    if (is_opaque(material)) return lists.add_opaque(place, front, FetchMax{});
+    lists.add_layer(place, front, FetchMax{});
+    if (material.culled) return;
+    lists.add_layer(place, HitEntry(material, primitive, true).word(nearness.y) & met, FetchMax{});
+  }
+
   /// One loop, so that a warp runs as long as its largest box and no longer.
   template <class Visit>
   HOST_DEVICE void for_each_sample(PixelBox box, Visit visit) const {
@@ -72,6 +87,7 @@ struct Coverer {
     }
   }
 
+ private:
   HOST_DEVICE void add(std::uint32_t place, const HitEntry& entry, float nearness) const {
     entry.opaque() ? lists.add_opaque(place, entry.word(nearness), FetchMax{})
                    : lists.add_layer(place, entry.word(nearness), FetchMax{});

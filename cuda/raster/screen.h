@@ -49,8 +49,9 @@ class Projection {
   bool orthographic_;
 };
 
-/// Image positions stay below this, so that floats hold them to 2^-9 of a pixel.
-inline constexpr float widest_screen = 32768.0f;
+/// Image positions stay below this, so that floats hold them to 2^-9 of a pixel, and 16 bits their
+/// pixels.
+inline constexpr float widest_screen = 32000.0f;
 
 /// How far from a pixel's centre a shape may lie and still cover a sample, with room for rounding.
 HOST_DEVICE inline float cover_reach(const SamplePattern& pattern) {

@@ -6,7 +6,8 @@ target_compile_definitions(shadecast_embree INTERFACE
 
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET GLOBAL libdeflate)
 set(inner_loops band.cpp band_layered.cpp band_opaque.cpp band_traced.cpp cpu_renderer.cpp
-  lane_film.cpp lane_lighting.cpp lane_surfaces.cpp png_writer.cpp staged_band.cpp staged_shading.cpp view_bins.cpp)
+  lane_film.cpp lane_lighting.cpp lane_spheres.cpp lane_surfaces.cpp png_writer.cpp staged_band.cpp
+  staged_shading.cpp view_bins.cpp)
 add_library(shadecast_reference STATIC ${inner_loops} cpu_shaders.cpp embree_scene.cpp)
 # No vector is passed to a call that is not inlined.
 target_compile_options(shadecast_reference PRIVATE -fopenmp-simd -Wno-psabi)
@@ -20,6 +21,7 @@ if(NOT SHADECAST_SANITIZE)
   set_source_files_properties(${inner_loops} PROPERTIES COMPILE_OPTIONS
     "-fno-trapping-math;${inlining};$<$<CONFIG:Release>:-O3>")
   # These passes multiply the branches that GCC must turn into selections.
-  set_property(SOURCE lane_film.cpp lane_lighting.cpp lane_surfaces.cpp APPEND PROPERTY COMPILE_OPTIONS
+  set_property(SOURCE lane_film.cpp lane_lighting.cpp lane_spheres.cpp lane_surfaces.cpp
+    APPEND PROPERTY COMPILE_OPTIONS
     $<$<CXX_COMPILER_ID:GNU>:-fno-tree-pre$<SEMICOLON>-fno-tree-sink$<SEMICOLON>-fno-thread-jumps>)
 endif()

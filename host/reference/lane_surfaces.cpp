@@ -3,19 +3,6 @@
 #include "raster/locate.h"
 
 namespace shadecast {
-namespace {
-
-/// Calls `body(camera, i)` with a copy whose kind the compiler knows.
-template <class Body>
-void for_each_ray(const Camera& camera, int count, const Body& body) {
-  with_constant(camera.orthographic, [&](auto orthographic) {
-    Camera own = camera;
-    own.orthographic = orthographic;
-    for_each_lane(count, [&](int i) { body(own, i); });
-  });
-}
-
-}  // namespace
 
 IN_LANES void locate_all(const Camera& camera, SurfaceBatch& batch) {
   for_each_ray(camera, batch.count, [&](const Camera& own, int i) {

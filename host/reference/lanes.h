@@ -4,6 +4,8 @@
 #include <glm/glm.hpp>
 #include <type_traits>
 
+#include "geometry/camera.h"
+
 // Loops over arrays of each component, which call the scalar formulas. The compiler runs them in
 // SIMD lanes. Nothing is fused or reordered, so every processor gets the same bits.
 
@@ -57,6 +59,22 @@ void for_each_lane(int count, const Body& body) {
 template <class Body>
 void with_constant(bool flag, const Body& body) {
   flag ? body(std::true_type{}) : body(std::false_type{});
+}
+
+/// Calls `body` with a copy of the camera whose kind the compiler knows.
+template <class Body>
+void with_camera(const Camera& camera, const Body& body) {
+  with_constant(camera.orthographic, [&](auto orthographic) {
+    Camera own = camera;
+    own.orthographic = orthographic;
+    body(own);
+  });
+}
+
+/// Calls `body(camera, i)`.
+template <class Body>
+void for_each_ray(const Camera& camera, int count, const Body& body) {
+  with_camera(camera, [&](const Camera& own) { for_each_lane(count, [&](int i) { body(own, i); }); });
 }
 
 }  // namespace shadecast

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "reference/lane_spheres.h"
 #include "reference/lanes.h"
 #include "reference/parallel.h"
 #include "reference/sample_lanes.h"
@@ -32,14 +33,85 @@ class BandWords {
   std::size_t used_ = 0;
 };
 
-}  // namespace
-
-ScreenTriangle ViewBins::screen_triangle(std::uint32_t primitive) const {
-  const glm::uvec3 corners = objects_->geometry.triangles[primitive].corners;
-  return {corners_[corners.x], corners_[corners.y], corners_[corners.z]};
+void add_to_bands(const BoxedPrimitive& item, std::span<std::vector<BoxedPrimitive>> bins) {
+  const Span rows = item.box.box().rows;
+  const unsigned last = rows.last - 1;
+  for (unsigned band = unsigned(rows.first) / band_height; band <= last / band_height; ++band) {
+    bins[band].push_back(item);
+  }
 }
 
-[[gnu::flatten]] void ViewBins::fill(const ObjectsView& objects, const Camera& camera,
+/// Sorts the primitives [first, last), whose boxes `find(start, count, boxes)` gives. Whether a
+/// small one has a sample in reach is a matter of chance, so no branch depends on that.
+template <class Find>
+void sort_into(std::span<std::vector<BoxedPrimitive>> bins, std::uint32_t first, std::uint32_t last,
+               const Find& find) {
+  constexpr std::uint32_t block = 256;
+  ShortBox boxes[block];
+  std::uint32_t kept[block];
+  for (std::uint32_t start = first; start < last; start += block) {
+    const std::uint32_t count = std::min(block, last - start);
+    find(start, count, boxes);
+    std::uint32_t found = 0;
+    for (std::uint32_t i = 0; i < count; ++i) {
+      kept[found] = i;
+      found += boxes[i].empty() ? 0 : 1;
+    }
+    for (const std::uint32_t i : std::span(kept, found)) add_to_bands({boxes[i], start + i}, bins);
+  }
+}
+
+}  // namespace
+
+IN_LANES void ViewBins::project(std::size_t first, std::size_t last) {
+  const glm::vec3* positions = objects_->geometry.positions.data();
+  glm::vec3* corners = corners_.data();
+  ShortBox* near = near_.data();
+  const PixelBox whole(whole_.first, whole_.last);
+  const float reach = cover_reach(*pattern_);
+  with_camera(*camera_, [&](const Camera& camera) {
+    const Projection projection(camera);
+    const auto project_one = [&](std::size_t i) {
+      const glm::vec3 at = projection({positions[i].x, positions[i].y, positions[i].z});
+      corners[i].x = at.x, corners[i].y = at.y, corners[i].z = at.z;
+      near[i].set(whole.near({at.x, at.y}, {at.x, at.y}, reach));
+    };
+#pragma omp simd
+    for (std::size_t i = first; i < last; ++i) project_one(i);
+  });
+}
+
+IN_LANES void ViewBins::sort_triangles(std::uint32_t first, std::uint32_t last,
+                                       std::span<Bin> bins) const {
+  const Triangle* triangles = objects_->geometry.triangles.data();
+  const ShortBox* near = near_.data();
+  sort_into(bins, first, last, [&](std::uint32_t start, std::uint32_t count, ShortBox* boxes) {
+    for (std::uint32_t i = 0; i < count; ++i) {
+      const glm::uvec3 corners = triangles[start + i].corners;
+      boxes[i] = around(near[corners.x], near[corners.y], near[corners.z]);
+    }
+  });
+}
+
+IN_LANES void ViewBins::sort_spheres(std::uint32_t first, std::uint32_t last,
+                                     std::span<Bin> bins) const {
+  const GeometryView& geometry = objects_->geometry;
+  const BandCoverer coverer{*objects_, *camera_, *pattern_, whole_};
+  with_camera(*camera_, [&](const Camera& camera) {
+    const Projection projection(camera);
+    sort_into(bins, first, last, [&](std::uint32_t start, std::uint32_t count, ShortBox* boxes) {
+      const Sphere* spheres = &geometry.spheres[geometry.sphere_index(start)];
+      const auto bound = [&](std::size_t i) {
+        const glm::vec3& center = spheres[i].center;
+        boxes[i].set(coverer.box_of(projection, {{center.x, center.y, center.z}, spheres[i].radius}));
+      };
+#pragma omp simd
+      for (std::size_t i = 0; i < count; ++i) bound(i);
+    });
+  });
+}
+
+void ViewBins::fill(const ObjectsView& objects, const Camera& camera,
                                      const SamplePattern& pattern, const HitLists& whole) {
   objects_ = &objects;
   camera_ = &camera;
@@ -56,35 +128,31 @@ ScreenTriangle ViewBins::screen_triangle(std::uint32_t primitive) const {
 
   constexpr std::size_t least_run = 1 << 15, most_runs = 32;
   const GeometryView& geometry = objects.geometry;
-  const Projection projection(camera);
-  corners_.resize(geometry.positions.size());
-  in_parallel(corners_.size(), least_run,
-              [&](std::size_t i) { corners_[i] = projection(geometry.positions[i]); });
+  const std::size_t vertices = geometry.positions.size();
+  corners_.resize(vertices);
+  near_.resize(vertices);
+  in_parallel((vertices + least_run - 1) / least_run, 1, [&](std::size_t run) {
+    project(run * least_run, std::min((run + 1) * least_run, vertices));
+  });
 
   const std::size_t count = geometry.primitive_count();
   const std::size_t runs = std::clamp<std::size_t>(count / least_run, 1, most_runs);
   bands_ = (whole.last.y + band_height - 1) / band_height;
   bins_.resize(runs * bands_);
   in_parallel(runs, 1, [&](std::size_t run) {
-    const BandCoverer coverer{objects, camera, pattern, whole};
     const std::span bins = std::span(bins_).subspan(run * bands_, bands_);
-    for (std::vector<std::uint32_t>& bin : bins) bin.clear();
-    for (std::uint32_t i = count * run / runs, end = count * (run + 1) / runs; i < end; ++i) {
-      const PixelBox box =
-          geometry.is_sphere(i)
-              ? coverer.box_of(projection, geometry.spheres[geometry.sphere_index(i)])
-              : coverer.box_of(screen_triangle(i));
-      if (box.empty()) continue;
-      for (int band = box.rows.first / band_height; band * band_height < box.rows.last; ++band) {
-        bins[band].push_back(i);
-      }
-    }
+    for (Bin& bin : bins) bin.clear();
+    const std::size_t first = count * run / runs, last = count * (run + 1) / runs;
+    const std::size_t first_sphere = std::clamp<std::size_t>(geometry.triangles.size(), first, last);
+    sort_triangles(first, first_sphere, bins);
+    sort_spheres(first_sphere, last, bins);
   });
 }
 
-void ViewBins::cover_triangle(const BandCoverer& coverer, std::uint32_t primitive) const {
-  const ScreenTriangle shape = screen_triangle(primitive);
-  const PixelBox box = coverer.box_of(shape);
+void ViewBins::cover_triangle(const BandCoverer& coverer, std::uint32_t primitive,
+                              PixelBox box) const {
+  const glm::uvec3 corners = objects_->geometry.triangles[primitive].corners;
+  const ScreenTriangle shape{corners_[corners.x], corners_[corners.y], corners_[corners.z]};
   const HitLists lists = coverer.lists;
   const bool orthographic = camera_->orthographic;
   coverer.with_entry(primitive, shape, [&](const HitEntry entry) {
@@ -107,24 +175,19 @@ void ViewBins::cover_triangle(const BandCoverer& coverer, std::uint32_t primitiv
   });
 }
 
-IN_LANES void ViewBins::cover_all(std::span<const std::uint32_t> bin, const HitLists& lists) const {
+IN_LANES void ViewBins::cover_triangles(std::span<const BoxedPrimitive> bin,
+                                        const HitLists& lists) const {
   const BandCoverer coverer{*objects_, *camera_, *pattern_, lists};
-  const GeometryView& geometry = objects_->geometry;
-  const Projection projection(*camera_);
+  const Triangle* triangles = objects_->geometry.triangles.data();
   for (std::size_t i = 0; i < bin.size(); ++i) {
     // A band's triangles may lie anywhere in memory, and waiting for them took half the time.
     constexpr std::size_t ahead = 6;
-    if (i + 2 * ahead < bin.size() && !geometry.is_sphere(bin[i + 2 * ahead])) {
-      __builtin_prefetch(&geometry.triangles[bin[i + 2 * ahead]]);
-      const glm::uvec3 corners = geometry.triangles[bin[i + ahead]].corners;
+    if (i + 2 * ahead < bin.size()) {
+      __builtin_prefetch(&triangles[bin[i + 2 * ahead].primitive]);
+      const glm::uvec3 corners = triangles[bin[i + ahead].primitive].corners;
       for (int k = 0; k < 3; ++k) __builtin_prefetch(&corners_[corners[k]]);
     }
-    if (geometry.is_sphere(bin[i])) {
-      const Sphere& sphere = geometry.spheres[geometry.sphere_index(bin[i])];
-      coverer.cover_sphere(bin[i], coverer.box_of(projection, sphere));
-    } else {
-      cover_triangle(coverer, bin[i]);
-    }
+    cover_triangle(coverer, bin[i].primitive, bin[i].box.within({lists.first.y, lists.last.y}));
   }
 }
 
@@ -135,7 +198,13 @@ HitLists ViewBins::list(int top) const {
   lists.last.y = std::min(top + band_height, whole_.last.y);
   lists.words = words.take(lists);
   for (std::size_t bin = top / band_height; bin < bins_.size(); bin += bands_) {
-    cover_all(bins_[bin], lists);
+    const Bin& all = bins_[bin];
+    const auto spheres = std::ranges::partition_point(all, [&](const BoxedPrimitive& item) {
+      return !objects_->geometry.is_sphere(item.primitive);
+    });
+    cover_triangles({all.begin(), spheres}, lists);
+    if (spheres == all.end()) continue;
+    cover_spheres(*objects_, *camera_, *pattern_, lists, {spheres, all.end()});
   }
   return lists;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "raster/cover.h"
+#include "reference/short_box.h"
 
 namespace shadecast {
 
@@ -32,19 +33,24 @@ class ViewBins {
  private:
   using BandCoverer = Coverer<PlainFetchMax>;
 
-  ScreenTriangle screen_triangle(std::uint32_t primitive) const;
-  void cover_all(std::span<const std::uint32_t> bin, const HitLists& lists) const;
-  void cover_triangle(const BandCoverer& coverer, std::uint32_t primitive) const;
+  using Bin = std::vector<BoxedPrimitive>;
+
+  void project(std::size_t first, std::size_t last);
+  void sort_triangles(std::uint32_t first, std::uint32_t last, std::span<Bin> bins) const;
+  void sort_spheres(std::uint32_t first, std::uint32_t last, std::span<Bin> bins) const;
+  void cover_triangles(std::span<const BoxedPrimitive> bin, const HitLists& lists) const;
+  void cover_triangle(const BandCoverer& coverer, std::uint32_t primitive, PixelBox box) const;
 
   const ObjectsView* objects_ = nullptr;
   const Camera* camera_ = nullptr;
   const SamplePattern* pattern_ = nullptr;
   HitLists whole_;
-  std::vector<glm::vec3> corners_;
+  std::vector<glm::vec3> corners_;  ///< Each vertex on the screen,
+  std::vector<ShortBox> near_;  ///< and the pixels in its reach.
   std::vector<float> sample_x_;  ///< The image position of each sample of a row,
   std::vector<float> sample_y_;  ///< and how far below the row's top it is.
   std::size_t bands_ = 0;
-  std::vector<std::vector<std::uint32_t>> bins_;  ///< For each run of primitives, for each band.
+  std::vector<Bin> bins_;  ///< For each run of primitives, for each band.
 };
 
 }  // namespace shadecast
