@@ -16,9 +16,13 @@ inline constexpr Features instances = 8;
 inline constexpr Features soft_lights = 16;  ///< Lamps that have a size.
 inline constexpr Features glass = 32;        ///< Rays that go on from a `pbr` surface.
 inline constexpr Features tone_map = 64;     ///< Light above white, and exposure.
+inline constexpr Features corners = 128;  ///< Lighting at the vertices.
+inline constexpr Features many_lamps = 256;  ///< More than `few_lamps`, with shadows.
 /// `baked` and `path`. Unlike the others, code that has it serves only scenes that use it.
-inline constexpr Features traced = 128;
+inline constexpr Features traced = 512;
 }  // namespace feature
+
+inline constexpr unsigned few_lamps = 16;
 
 HOST_DEVICE constexpr bool has(Features set, Features wanted) { return (set & wanted) == wanted; }
 

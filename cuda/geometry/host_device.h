@@ -16,3 +16,10 @@
 #else
 #define HOST_DEVICE_WHOLE __attribute__((flatten)) HOST_DEVICE_APART
 #endif
+
+/// Stands before a short loop, where nvcc's unrolling costs more than it saves.
+#ifdef __CUDA_ARCH__
+#define NOT_UNROLLED _Pragma("unroll 1")
+#else
+#define NOT_UNROLLED
+#endif

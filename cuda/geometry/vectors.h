@@ -37,16 +37,8 @@ HOST_DEVICE inline float smooth_step(float low, float high, float x) {
   return t * t * (3.0f - 2.0f * t);
 }
 
-/// The number of the lowest bit that is set. One must be.
-HOST_DEVICE inline int lowest_bit(unsigned bits) {
-#ifdef __CUDA_ARCH__
-  return __ffs(bits) - 1;
-#else
-  return __builtin_ctz(bits);
-#endif
-}
-
-/// Of the lowest four bits, from a table of nibbles. Older x86 has no instruction for it.
+// For sets of up to four bits, from tables. Older x86 has no instruction to count them.
+HOST_DEVICE inline int lowest_bit(unsigned bits) { return 0x12131210U >> 2 * bits & 3; }
 HOST_DEVICE inline int bit_count(unsigned bits) { return 0x4332322132212110U >> 4 * bits & 15; }
 
 HOST_DEVICE inline float largest(glm::vec3 v) { return greater(v.x, greater(v.y, v.z)); }

@@ -65,7 +65,9 @@ class LocalShading {
   /// Unclamped, and without emission. What `onward` then holds is left out.
   HOST_DEVICE glm::vec3 color(glm::vec3 to_eye, Onward& onward) {
     const Hit& hit = point_.hit;
-    const bool at_corners =
+    float seen[few_lamps];
+    if constexpr (shadows_first) cast_shadows(seen);
+    const bool at_corners = has(features, feature::corners) &&
         point_.material.shading == Shading::vertex && !scene_.geometry.is_sphere(hit.primitive);
     glm::vec3 sum(0.0f);
     for (int i = 0; i < (at_corners ? 3 : 1); ++i) {
@@ -97,9 +99,28 @@ class LocalShading {
   }
 
  private:
+  /// A GPU has too few registers to hold a material while it walks the tree.
+  static constexpr bool shadows_first = !has(features, feature::many_lamps);
+
+  HOST_DEVICE void cast_shadows(float* seen) {
+    seen_ = seen;
+    const Material& material = point_.material;
+    if (!scene_.has_shadows || !is_attenuated(material.model)) return;
+    const Surface& surface = point_.surface;
+    for (std::size_t i = 0; i < scene_.lights.size(); ++i) {
+      const Light& lamp = scene_.lights[i];
+      if (!lamp.shadows) continue;
+      const Incidence in = incidence<features>(lamp, camera_, surface.position, surface.normal);
+      const bool may_light = glm::dot(surface.normal, in.to_light) > 0.0f || lamp.has_size() ||
+                             is_lit_from_behind(material.model) || material.normal_map;
+      seen[i] = may_light && in.falloff > 0.0f ? light_.visibility(i, in) : 0.0f;
+    }
+  }
+
   /// Shadows are those of the hit, wherever the model is evaluated.
   HOST_DEVICE float visibility(std::size_t lamp, const Surface& site, Incidence in) {
     if (!scene_.lights[lamp].shadows) return 1.0f;
+    if constexpr (shadows_first) return seen_[lamp];
     if (site.position != point_.surface.position) {
       in = incidence<features>(scene_.lights[lamp], camera_, point_.surface.position,
                                point_.surface.normal);
@@ -159,6 +180,7 @@ class LocalShading {
   const Camera& camera_;
   const MaterialPoint<features>& point_;
   Illumination<features, Tracer> light_;
+  const float* seen_ = nullptr;
   float sharpest_lobe_ = 1.0f;
 };
 

@@ -81,6 +81,11 @@ HOST_DEVICE inline float ramp_position(glm::vec3 normal, glm::vec3 to_eye) {
 /// Whether falloff and shadows apply.
 HOST_DEVICE inline bool is_attenuated(Model model) { return model != Model::toon_ramp; }
 
+/// Whether a lamp behind the surface may add light.
+HOST_DEVICE inline bool is_lit_from_behind(Model model) {
+  return model != Model::lambert && model != Model::phong && model != Model::pbr;
+}
+
 /// What a model sends to the eye for each unit of a light's colour, before attenuation.
 HOST_DEVICE inline glm::vec3 reflected(Model model, const Reflectance& at, glm::vec3 normal,
                                        glm::vec3 to_light, glm::vec3 to_eye) {

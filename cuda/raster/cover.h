@@ -77,14 +77,25 @@ struct Coverer {
   template <class Visit>
   HOST_DEVICE void for_each_sample(PixelBox box, Visit visit) const {
     if (box.empty()) return;
-    for (int x = box.columns.first, y = box.rows.first; y < box.rows.last;) {
-      const std::uint32_t first = lists.slot(x, y);
-      const glm::vec2 corner(x, y);
-      for (int i = 0; i < pattern.count(); ++i) visit(first + i, corner + pattern.from_table(i));
-      if (++x < box.columns.last) continue;
-      x = box.columns.first;
-      ++y;
+    const auto each_pixel = [&](auto visit_pixel) {
+      const float left = box.columns.first, right = box.columns.last, bottom = box.rows.last;
+      const int skipped = (lists.last.x - lists.first.x - box.columns.size()) * lists.samples;
+      std::uint32_t first = lists.slot(box.columns.first, box.rows.first);
+      for (glm::vec2 corner(left, box.rows.first); corner.y < bottom;) {
+        visit_pixel(first, corner);
+        first += lists.samples;
+        if (++corner.x < right) continue;
+        corner = {left, corner.y + 1.0f};
+        first += skipped;
+      }
+    };
+    if (lists.samples == 1) {
+      return each_pixel([&](std::uint32_t first, glm::vec2 corner) { visit(first, corner + 0.5f); });
     }
+    each_pixel([&](std::uint32_t first, glm::vec2 corner) {
+      NOT_UNROLLED
+      for (int i = 0; i < lists.samples; ++i) visit(first + i, corner + pattern.from_table(i));
+    });
   }
 
  private:

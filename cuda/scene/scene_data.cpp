@@ -21,7 +21,10 @@ Features features_of(const Geometry& geometry, const Look& look, const ImageSett
   use(feature::tone_map, image.is_developed());
   use(feature::traced, look.transport.integrator != Integrator::direct);
   for (const Light& light : look.lights) use(feature::soft_lights, light.has_size());
+  use(feature::many_lamps,
+      look.lights.size() > few_lamps && std::ranges::any_of(look.lights, &Light::shadows));
   for (const Material& material : look.materials) {
+    use(feature::corners, material.shading == Shading::vertex);
     use(feature::layers, !is_opaque(material) || material.culled);
     use(feature::pbr, material.model == Model::pbr || material.normal_map);
     use(feature::glass, material.model == Model::pbr && material.transmission > 0.0f);
