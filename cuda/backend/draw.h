@@ -37,6 +37,11 @@ template <Features features>
 void draw_centres(Stream& stream, const DrawJob& job, ListedViews views, const PassImages& images);
 
 /// Queues the solving of the scene's surfels, which it sees as `job.scene.surfels.surfels`.
-void bake_surfels(Stream& stream, const DrawJob& job, View<Surfel> surfels);
+void bake_surfels(Stream& stream, const DrawJob& job, View<const std::uint32_t> order,
+                  View<Surfel> surfels);
+
+/// The sites' numbers, with those of back faces last. Most of those lie in the dark and are soon
+/// done, so among the others they would leave half of each warp idle.
+std::vector<std::uint32_t> bake_order(std::span<const SurfelSite> sites);
 
 }  // namespace shadecast

@@ -10,16 +10,22 @@
 
 namespace shadecast {
 
+/// The least of the three steps in occupancy at which an opaque variant spills nothing. The others
+/// would spill at any.
+constexpr int registers_for(Features features) {
+  if (features == 0 || has(features, feature::layers)) return 128;
+  return features == opaque_features ? 255 : 168;
+}
+
 template <Features features, Pass pass>
 struct DrawSampled {
-  /// The least with which the opaque variants spill nothing.
-  static constexpr int registers = features == opaque_features ? 168 : 128;
+  static constexpr int registers = registers_for(features);
 
   DrawJob job;
   ListedViews views;
   PassImages images;
 
-  HOST_DEVICE void operator()(PixelIndex at) const {
+  HOST_DEVICE_INLINED void operator()(PixelIndex at) const {
     const HitLists& lists = views.lists[at.view += views.first];
     const Camera& camera = job.cameras[at.view];
     const bool sees = camera.may_see(at.x, at.y);
@@ -37,13 +43,13 @@ struct DrawSampled {
 
 template <Features features>
 struct DrawCentres {
-  static constexpr int registers = 128;
+  static constexpr int registers = registers_for(features);
 
   DrawJob job;
   ListedViews views;
   PassImages images;
 
-  HOST_DEVICE void operator()(PixelIndex at) const {
+  HOST_DEVICE_INLINED void operator()(PixelIndex at) const {
     const HitLists& lists = views.lists[at.view += views.first];
     const Camera& camera = job.cameras[at.view];
     const PixelHits hits = camera.may_see(at.x, at.y) ? lists.at(at.x, at.y) : PixelHits{};

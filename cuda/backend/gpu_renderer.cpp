@@ -56,6 +56,7 @@ class CudaRenderer final : public Renderer {
     if (!old || old->surfels != look->surfels) {
       scene.surfels = {*look->surfels, surfel_cells_.upload(stream_, look->surfels->cells),
                        surfel_sites_.upload(stream_, look->surfels->sites)};
+      bake_order_.upload_own(stream_, bake_order(look->surfels->sites));
     }
     scene.emitters = emitters_.upload(stream_, look->emitters);
     scene.emitter_shares = emitter_shares_.upload(stream_, look->emitter_shares);
@@ -83,7 +84,7 @@ class CudaRenderer final : public Renderer {
     if (!baked_ && passes.has(picture_pass)) {
       const View<Surfel> surfels = surfels_.resize(stream_, job_.scene.surfels.sites.size());
       job_.scene.surfels.surfels = surfels;
-      bake_surfels(stream_, job_, surfels);
+      bake_surfels(stream_, job_, bake_order_.view(), surfels);
       baked_ = true;
     }
     const std::size_t pixels = cameras.size() * image.width * image.height;
@@ -183,6 +184,7 @@ class CudaRenderer final : public Renderer {
   DeviceBuffer<float> emitter_shares_;
   DeviceBuffer<SurfelCell> surfel_cells_;
   DeviceBuffer<SurfelSite> surfel_sites_;
+  DeviceBuffer<std::uint32_t> bake_order_;
   DeviceBuffer<Surfel> surfels_;
   bool baked_ = false;
   DeviceBuffer<std::uint32_t> out_of_layers_;

@@ -16,7 +16,7 @@ inline constexpr Features instances = 8;
 inline constexpr Features soft_lights = 16;  ///< Lamps that have a size.
 inline constexpr Features glass = 32;        ///< Rays that go on from a `pbr` surface.
 inline constexpr Features tone_map = 64;     ///< Light above white, and exposure.
-inline constexpr Features corners = 128;  ///< Lighting at the vertices.
+inline constexpr Features corners = 128;     ///< Lighting at the vertices.
 inline constexpr Features many_lamps = 256;  ///< More than `few_lamps`, with shadows.
 /// `baked` and `path`. Unlike the others, code that has it serves only scenes that use it.
 inline constexpr Features traced = 512;

@@ -23,3 +23,10 @@
 #else
 #define NOT_UNROLLED
 #endif
+
+/// For a function with one caller in a kernel. nvcc would keep a large one apart, and spill there.
+#ifdef __CUDACC__
+#define HOST_DEVICE_INLINED __forceinline__ HOST_DEVICE
+#else
+#define HOST_DEVICE_INLINED
+#endif

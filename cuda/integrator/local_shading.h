@@ -63,12 +63,13 @@ class LocalShading {
         light_(context, point.hit, point.surface, point.occlusion()) {}
 
   /// Unclamped, and without emission. What `onward` then holds is left out.
-  HOST_DEVICE glm::vec3 color(glm::vec3 to_eye, Onward& onward) {
+  HOST_DEVICE_INLINED glm::vec3 color(glm::vec3 to_eye, Onward& onward) {
     const Hit& hit = point_.hit;
     float seen[few_lamps];
     if constexpr (shadows_first) cast_shadows(seen);
     const bool at_corners = has(features, feature::corners) &&
-        point_.material.shading == Shading::vertex && !scene_.geometry.is_sphere(hit.primitive);
+                            point_.material.shading == Shading::vertex &&
+                            !scene_.geometry.is_sphere(hit.primitive);
     glm::vec3 sum(0.0f);
     for (int i = 0; i < (at_corners ? 3 : 1); ++i) {
       Surface site = point_.surface;
@@ -102,7 +103,7 @@ class LocalShading {
   /// A GPU has too few registers to hold a material while it walks the tree.
   static constexpr bool shadows_first = !has(features, feature::many_lamps);
 
-  HOST_DEVICE void cast_shadows(float* seen) {
+  HOST_DEVICE_INLINED void cast_shadows(float* seen) {
     seen_ = seen;
     const Material& material = point_.material;
     if (!scene_.has_shadows || !is_attenuated(material.model)) return;
@@ -128,7 +129,7 @@ class LocalShading {
     return light_.visibility(lamp, in);
   }
 
-  HOST_DEVICE glm::vec3 classic(const Surface& site, glm::vec3 to_eye) {
+  HOST_DEVICE_INLINED glm::vec3 classic(const Surface& site, glm::vec3 to_eye) {
     const Reflectance at = point_.with_ramps(point_.reflectance(), site.normal, to_eye);
     glm::vec3 sum = at.albedo * light_.irradiance(site.normal, false);
     for (std::size_t i = 0; i < scene_.lights.size(); ++i) {
@@ -146,7 +147,8 @@ class LocalShading {
     return sum;
   }
 
-  HOST_DEVICE glm::vec3 pbr(const Surface& site, bool at_corner, glm::vec3 to_eye, Onward& onward) {
+  HOST_DEVICE_INLINED glm::vec3 pbr(const Surface& site, bool at_corner, glm::vec3 to_eye,
+                                    Onward& onward) {
     PbrInputs inputs = point_.pbr_inputs();
     if (at_corner) inputs.normal = site.normal;
     const Bsdf bsdf(inputs, site, point_.hit.back, to_eye);

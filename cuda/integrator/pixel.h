@@ -7,8 +7,9 @@ namespace shadecast {
 
 /// What a built-in material shows at a site of pixel (x, y).
 template <Features features, class Tracer>
-HOST_DEVICE glm::vec3 shade_site(const SceneView& scene, const Tracer& tracer, const Camera& camera,
-                                 Purpose purpose, int x, int y, ShadingSite site, PixelMemo* memo) {
+HOST_DEVICE_INLINED glm::vec3 shade_site(const SceneView& scene, const Tracer& tracer,
+                                         const Camera& camera, Purpose purpose, int x, int y,
+                                         ShadingSite site, PixelMemo* memo) {
   const Ray ray = camera.ray_through(site.position);
   if (!is_located(site.hit)) {
     locate<features>(scene.geometry, camera, site.position, ray, site.least_weight_allowed(),
@@ -21,8 +22,8 @@ HOST_DEVICE glm::vec3 shade_site(const SceneView& scene, const Tracer& tracer, c
 
 /// One pixel of a pass that is `lit` or `blended`, among those that the camera `may_see`.
 template <Features features, Pass pass, class Tracer>
-HOST_DEVICE Rgba8 sampled_pixel(const SceneView& scene, const Tracer& tracer, const Camera& camera,
-                                PixelHits lists, int x, int y) {
+HOST_DEVICE_INLINED Rgba8 sampled_pixel(const SceneView& scene, const Tracer& tracer,
+                                        const Camera& camera, PixelHits lists, int x, int y) {
   constexpr Sampling sampling = sampling_of<pass>;
   constexpr bool traced = has(features, feature::traced);
   const bool baked = traced && scene.transport.integrator == Integrator::baked;

@@ -7,9 +7,9 @@
 namespace shadecast {
 
 template <Features features, class Tracer>
-HOST_DEVICE glm::vec3 local_radiance(const SampleContext<Tracer>& context,
-                                     const MaterialPoint<features>& point, glm::vec3 to_eye,
-                                     Onward& onward) {
+HOST_DEVICE_INLINED glm::vec3 local_radiance(const SampleContext<Tracer>& context,
+                                             const MaterialPoint<features>& point, glm::vec3 to_eye,
+                                             Onward& onward) {
   if (point.material.model == Model::unlit) return point.emission() + point.albedo(to_eye);
   // A normal map may hold detail within the pixel.
   PixelMemo* memo = has(features, feature::traced) && point.is_pbr() && !point.material.normal_map
@@ -132,8 +132,8 @@ struct Chain {
 };
 
 template <Features features, class Tracer>
-HOST_DEVICE glm::vec3 chained_radiance(SampleContext<Tracer> context, const Ray& ray,
-                                       const Hit& hit) {
+HOST_DEVICE_INLINED glm::vec3 chained_radiance(SampleContext<Tracer> context, const Ray& ray,
+                                               const Hit& hit) {
   for (Chain<features> chain(context.scene, ray, hit);;
        context.memo = nullptr, context.filter = {}) {
     const Branch& at = chain.at;
@@ -148,8 +148,8 @@ HOST_DEVICE glm::vec3 chained_radiance(SampleContext<Tracer> context, const Ray&
 
 /// Unclamped.
 template <Features features, class Tracer>
-HOST_DEVICE glm::vec3 radiance(const SampleContext<Tracer>& context, const Ray& ray,
-                               const Hit& hit) {
+HOST_DEVICE_INLINED glm::vec3 radiance(const SampleContext<Tracer>& context, const Ray& ray,
+                                       const Hit& hit) {
   const SceneView& scene = context.scene;
   if constexpr (has(features, feature::traced)) {
     // The other classic models are no BSDFs. They take only their ambient light from a path.

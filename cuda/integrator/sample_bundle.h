@@ -53,7 +53,7 @@ struct SampleBundle {
   /// Calls `shade(shading)` for all that `count` samples see. Returns the sum of their opacity that
   /// is the ground's shadow.
   template <class Shade>
-  HOST_DEVICE float walk(int count, Shade shade) const {
+  HOST_DEVICE_INLINED float walk(int count, Shade shade) const {
     constexpr bool layered = has(features, feature::layers);
     Hit hits[most_sharing_samples];
     LayerCursor cursors[layered ? most_sharing_samples : 1];

@@ -49,8 +49,8 @@ HOST_DEVICE glm::vec3 unlit(Purpose purpose, const MaterialPoint<features>& poin
 
 /// The same for any purpose.
 template <Features features, class Tracer>
-HOST_DEVICE glm::vec3 shown(const SampleContext<Tracer>& context, Purpose purpose, const Ray& ray,
-                            const Hit& hit) {
+HOST_DEVICE_INLINED glm::vec3 shown(const SampleContext<Tracer>& context, Purpose purpose,
+                                    const Ray& ray, const Hit& hit) {
   const SceneView& scene = context.scene;
   if (purpose.sampling != Sampling::lit) {
     return unlit<features>(purpose, {scene, ray, hit, context.camera, context.filter},
@@ -92,7 +92,7 @@ struct Walker {
   /// Goes on until the end, and returns false; or until `is_foreign(hit)`, for a surface that the
   /// caller will add itself before it calls again.
   template <class IsForeign>
-  HOST_DEVICE bool advance(Walk& walk, IsForeign is_foreign) const {
+  HOST_DEVICE_INLINED bool advance(Walk& walk, IsForeign is_foreign) const {
     const CameraRay<features, Tracer> own{scene, tracer,    camera,
                                           lists, at.sample, image_position()};
     while (!walk.ended()) {
@@ -125,8 +125,8 @@ HOST_DEVICE inline CentreHit centre_hit(const SceneView& scene, const Camera& ca
 }
 
 template <Features features, class Tracer>
-HOST_DEVICE CentreHit centre_hit(const SceneView& scene, const Tracer& tracer, const Camera& camera,
-                                 PixelHits lists, int x, int y) {
+HOST_DEVICE_INLINED CentreHit centre_hit(const SceneView& scene, const Tracer& tracer,
+                                         const Camera& camera, PixelHits lists, int x, int y) {
   const Walker<features, Tracer> walker(scene, tracer, camera, {Sampling::centre}, {x, y, 0},
                                         lists);
   Walk walk;

@@ -38,9 +38,14 @@ class MapSampler {
   }
 
   HOST_DEVICE float number(const TextureMap& map) const {
-    if (!map) return 1.0f;
-    const glm::vec4 c = read_map(objects_, map, spot_);
-    return map.channel == 0 ? c.r : map.channel == 1 ? c.g : map.channel == 2 ? c.b : c.a;
+    return map ? channel(map, read_map(objects_, map, spot_)) : 1.0f;
+  }
+
+  /// Two numbers, which often share a texel.
+  HOST_DEVICE glm::vec2 numbers(const TextureMap& first, const TextureMap& second) const {
+    if (!first || !first.reads_as(second)) return {number(first), number(second)};
+    const glm::vec4 texel = read_map(objects_, first, spot_);
+    return {channel(first, texel), channel(second, texel)};
   }
 
   HOST_DEVICE glm::vec4 vertex_color() const {
@@ -66,6 +71,10 @@ class MapSampler {
   }
 
  private:
+  HOST_DEVICE static float channel(const TextureMap& map, glm::vec4 c) {
+    return map.channel == 0 ? c.r : map.channel == 1 ? c.g : map.channel == 2 ? c.b : c.a;
+  }
+
   /// Texture coordinates, and their gradients in render space.
   struct Chart {
     glm::vec2 uv{0.0f};

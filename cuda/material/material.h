@@ -35,6 +35,12 @@ struct TextureMap {
 
   HOST_DEVICE explicit operator bool() const { return texture != none; }
 
+  /// Whether the two differ at most in their channel.
+  HOST_DEVICE bool reads_as(const TextureMap& other) const {
+    return texture == other.texture && wrap_u == other.wrap_u && wrap_v == other.wrap_v &&
+           uv_set == other.uv_set && nearest == other.nearest && transform == other.transform;
+  }
+
   HOST_DEVICE TextureSampler sampler() const {
     return {texture, static_cast<int>(wrap_u), static_cast<int>(wrap_v), nearest};
   }

@@ -90,8 +90,10 @@ struct MaterialPoint {
       in.specular_color = m.specular * glm::vec3(texel) / facing_reflectance(in.ior);
       in.roughness = 1.0f - (1.0f - m.roughness) * texel.a;
     } else {
-      in.metallic = m.metallic != 0.0f ? m.metallic * maps.number(m.metallic_map) : 0.0f;
-      in.roughness = m.roughness * maps.number(m.roughness_map);
+      const glm::vec2 mapped = m.metallic != 0.0f ? maps.numbers(m.metallic_map, m.roughness_map)
+                                                  : glm::vec2(0.0f, maps.number(m.roughness_map));
+      in.metallic = m.metallic * mapped.x;
+      in.roughness = m.roughness * mapped.y;
       in.ior = m.ior;
       in.specular = m.specular_strength * maps.number(m.specular_strength_map);
       in.specular_color = m.specular_tint * glm::vec3(maps.color(m.specular_tint_map));

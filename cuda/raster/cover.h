@@ -90,7 +90,8 @@ struct Coverer {
       }
     };
     if (lists.samples == 1) {
-      return each_pixel([&](std::uint32_t first, glm::vec2 corner) { visit(first, corner + 0.5f); });
+      return each_pixel(
+          [&](std::uint32_t first, glm::vec2 corner) { visit(first, corner + 0.5f); });
     }
     each_pixel([&](std::uint32_t first, glm::vec2 corner) {
       NOT_UNROLLED

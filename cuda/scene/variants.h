@@ -8,7 +8,8 @@ namespace shadecast {
 
 inline constexpr Features opaque_features = feature::pbr | feature::occlusion | feature::instances |
                                             feature::soft_lights | feature::tone_map;
-inline constexpr Features direct_features = opaque_features | feature::layers | feature::glass | feature::corners | feature::many_lamps;
+inline constexpr Features direct_features =
+    opaque_features | feature::layers | feature::glass | feature::corners | feature::many_lamps;
 inline constexpr Features traced_features = direct_features | feature::traced;
 
 /// The sets of features that drawing is compiled for, on both processors, the leanest first. Each

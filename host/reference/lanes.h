@@ -74,7 +74,8 @@ void with_camera(const Camera& camera, const Body& body) {
 /// Calls `body(camera, i)`.
 template <class Body>
 void for_each_ray(const Camera& camera, int count, const Body& body) {
-  with_camera(camera, [&](const Camera& own) { for_each_lane(count, [&](int i) { body(own, i); }); });
+  with_camera(camera,
+              [&](const Camera& own) { for_each_lane(count, [&](int i) { body(own, i); }); });
 }
 
 }  // namespace shadecast

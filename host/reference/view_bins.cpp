@@ -103,7 +103,8 @@ IN_LANES void ViewBins::sort_spheres(std::uint32_t first, std::uint32_t last,
       const Sphere* spheres = &geometry.spheres[geometry.sphere_index(start)];
       const auto bound = [&](std::size_t i) {
         const glm::vec3& center = spheres[i].center;
-        boxes[i].set(coverer.box_of(projection, {{center.x, center.y, center.z}, spheres[i].radius}));
+        boxes[i].set(
+            coverer.box_of(projection, {{center.x, center.y, center.z}, spheres[i].radius}));
       };
 #pragma omp simd
       for (std::size_t i = 0; i < count; ++i) bound(i);
@@ -111,8 +112,8 @@ IN_LANES void ViewBins::sort_spheres(std::uint32_t first, std::uint32_t last,
   });
 }
 
-void ViewBins::fill(const ObjectsView& objects, const Camera& camera,
-                                     const SamplePattern& pattern, const HitLists& whole) {
+void ViewBins::fill(const ObjectsView& objects, const Camera& camera, const SamplePattern& pattern,
+                    const HitLists& whole) {
   objects_ = &objects;
   camera_ = &camera;
   pattern_ = &pattern;
@@ -143,7 +144,8 @@ void ViewBins::fill(const ObjectsView& objects, const Camera& camera,
     const std::span bins = std::span(bins_).subspan(run * bands_, bands_);
     for (Bin& bin : bins) bin.clear();
     const std::size_t first = count * run / runs, last = count * (run + 1) / runs;
-    const std::size_t first_sphere = std::clamp<std::size_t>(geometry.triangles.size(), first, last);
+    const std::size_t first_sphere =
+        std::clamp<std::size_t>(geometry.triangles.size(), first, last);
     sort_triangles(first, first_sphere, bins);
     sort_spheres(first_sphere, last, bins);
   });

@@ -46,9 +46,9 @@ class ViewBins {
   const SamplePattern* pattern_ = nullptr;
   HitLists whole_;
   std::vector<glm::vec3> corners_;  ///< Each vertex on the screen,
-  std::vector<ShortBox> near_;  ///< and the pixels in its reach.
-  std::vector<float> sample_x_;  ///< The image position of each sample of a row,
-  std::vector<float> sample_y_;  ///< and how far below the row's top it is.
+  std::vector<ShortBox> near_;      ///< and the pixels in its reach.
+  std::vector<float> sample_x_;     ///< The image position of each sample of a row,
+  std::vector<float> sample_y_;     ///< and how far below the row's top it is.
   std::size_t bands_ = 0;
   std::vector<Bin> bins_;  ///< For each run of primitives, for each band.
 };
