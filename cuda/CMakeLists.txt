@@ -49,7 +49,7 @@ if(NOT CMAKE_CUDA_COMPILER_LOADED)
 endif()
 
 set(kernels backend/draw_layered.cu backend/draw_opaque.cu backend/draw_traced.cu
-  backend/list_hits.cu backend/mipmaps.cu backend/shader_pass.cu backend/trial.cu bvh/builder.cu
+  backend/bake_order.cu backend/list_hits.cu backend/mipmaps.cu backend/shader_pass.cu backend/trial.cu bvh/builder.cu
   encode/png_encoder.cu)
 set(host_side backend/draw.cpp backend/gpu_renderer.cpp backend/image_pool.cpp)
 

@@ -1,8 +1,5 @@
 #include "backend/draw.h"
 
-#include <algorithm>
-#include <numeric>
-
 #include "scene/sweeps.h"
 #include "scene/variants.h"
 
@@ -26,13 +23,6 @@ void draw_passes(Stream& stream, HitLister& lister,
                   });
                 });
   }
-}
-
-std::vector<std::uint32_t> bake_order(std::span<const SurfelSite> sites) {
-  std::vector<std::uint32_t> order(sites.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_partition(order, [&](std::uint32_t i) { return !sites[i].hit.back; });
-  return order;
 }
 
 }  // namespace shadecast

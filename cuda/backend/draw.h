@@ -40,8 +40,4 @@ void draw_centres(Stream& stream, const DrawJob& job, ListedViews views, const P
 void bake_surfels(Stream& stream, const DrawJob& job, View<const std::uint32_t> order,
                   View<Surfel> surfels);
 
-/// The sites' numbers, with those of back faces last. Most of those lie in the dark and are soon
-/// done, so among the others they would leave half of each warp idle.
-std::vector<std::uint32_t> bake_order(std::span<const SurfelSite> sites);
-
 }  // namespace shadecast

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "backend/bake_order.h"
 #include "backend/draw.h"
 #include "backend/image_pool.h"
 #include "backend/mipmaps.h"
@@ -56,7 +57,6 @@ class CudaRenderer final : public Renderer {
     if (!old || old->surfels != look->surfels) {
       scene.surfels = {*look->surfels, surfel_cells_.upload(stream_, look->surfels->cells),
                        surfel_sites_.upload(stream_, look->surfels->sites)};
-      bake_order_.upload_own(stream_, bake_order(look->surfels->sites));
     }
     scene.emitters = emitters_.upload(stream_, look->emitters);
     scene.emitter_shares = emitter_shares_.upload(stream_, look->emitter_shares);
@@ -84,7 +84,7 @@ class CudaRenderer final : public Renderer {
     if (!baked_ && passes.has(picture_pass)) {
       const View<Surfel> surfels = surfels_.resize(stream_, job_.scene.surfels.sites.size());
       job_.scene.surfels.surfels = surfels;
-      bake_surfels(stream_, job_, bake_order_.view(), surfels);
+      bake_surfels(stream_, job_, bake_order_.sort(stream_, job_.scene.surfels), surfels);
       baked_ = true;
     }
     const std::size_t pixels = cameras.size() * image.width * image.height;
@@ -184,7 +184,7 @@ class CudaRenderer final : public Renderer {
   DeviceBuffer<float> emitter_shares_;
   DeviceBuffer<SurfelCell> surfel_cells_;
   DeviceBuffer<SurfelSite> surfel_sites_;
-  DeviceBuffer<std::uint32_t> bake_order_;
+  BakeOrder bake_order_;
   DeviceBuffer<Surfel> surfels_;
   bool baked_ = false;
   DeviceBuffer<std::uint32_t> out_of_layers_;

@@ -6,6 +6,7 @@
 
 #include <bit>
 
+#include "geometry/morton.h"
 #include "runtime/launch.h"
 
 namespace shadecast {
@@ -71,17 +72,6 @@ HOST_DEVICE Box bounds_of(const BvhLeaf& leaf) {
   return merged(merged(Box{leaf.a, leaf.a}, leaf.b), leaf.c);
 }
 
-/// Puts two zeros after each of the 21 bits of a fraction.
-HOST_DEVICE std::uint64_t spread_bits(float fraction) {
-  constexpr float cells = 1 << 21;
-  auto bits = static_cast<std::uint64_t>(lesser(saturated(fraction) * cells, cells - 1.0f));
-  bits = (bits | bits << 32) & 0x001f00000000ffff;
-  bits = (bits | bits << 16) & 0x001f0000ff0000ff;
-  bits = (bits | bits << 8) & 0x100f00f00f00f00f;
-  bits = (bits | bits << 4) & 0x10c30c30c30c30c3;
-  return (bits | bits << 2) & 0x1249249249249249;
-}
-
 struct ComputeMortonCode {
   Items items;
   Box top_bounds;
@@ -98,7 +88,7 @@ struct ComputeMortonCode {
     // One scale for all axes keeps the cells cubes.
     const glm::vec3 at =
         (0.5f * (box.low + box.high) - all.low) * (1.0f / largest(all.high - all.low));
-    const std::uint64_t code = spread_bits(at.x) << 2 | spread_bits(at.y) << 1 | spread_bits(at.z);
+    const std::uint64_t code = morton_code(at);
     codes[item] = (std::uint64_t{tree} << (63 - tree_bits) | code >> tree_bits) >> (63 - key_bits);
     order[item] = item;
   }

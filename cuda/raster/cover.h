@@ -41,7 +41,7 @@ struct Coverer {
     const Triangle& triangle = objects.geometry.triangles[primitive];
     const Material& material = objects.materials[objects.part_materials[triangle.part]];
     const bool back = (shape.twice_area() > 0.0f) != (triangle.flipped != 0);
-    if (!back || !material.culled) cover(HitEntry(material, primitive, back));
+    if (!(back & material.culled)) cover(HitEntry(material, primitive, back));
   }
 
   HOST_DEVICE void cover(const ScreenTriangle& shape, const HitEntry& entry, PixelBox box) const {

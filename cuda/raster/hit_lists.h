@@ -37,8 +37,8 @@ HOST_DEVICE inline std::uint32_t nearness_of(HitWord word) { return word >> 32 &
 class HitEntry {
  public:
   HOST_DEVICE HitEntry(const Material& material, std::uint32_t primitive, bool back)
-      : rank_((back ? 0 : 1U << 30) | (most_listed_primitives - primitive)),
-        firm_(back && material.single_sided && is_opaque(material) ? 0 : 1U << 31),
+      : rank_(std::uint32_t{!back} << 30 | (most_listed_primitives - primitive)),
+        firm_(std::uint32_t{!(back & material.single_sided & is_opaque(material))} << 31),
         opaque_(is_opaque(material)) {}
 
   HOST_DEVICE bool opaque() const { return opaque_; }

@@ -33,35 +33,46 @@ class BandWords {
   std::size_t used_ = 0;
 };
 
-void add_to_bands(const BoxedPrimitive& item, std::span<std::vector<BoxedPrimitive>> bins) {
-  const Span rows = item.box.box().rows;
-  const unsigned last = rows.last - 1;
-  for (unsigned band = unsigned(rows.first) / band_height; band <= last / band_height; ++band) {
-    bins[band].push_back(item);
+/// Primitives are sorted so many at a time.
+constexpr std::uint32_t block = 256;
+
+/// Some of a block's primitives. Which of the small ones pass a test is a matter of chance, so no
+/// branch depends on that.
+class Chosen {
+ public:
+  void add_if(bool passes, std::uint32_t i) {
+    numbers_[count_] = i;
+    count_ += passes;
   }
+
+  const std::uint32_t* begin() const { return numbers_; }
+  const std::uint32_t* end() const { return numbers_ + count_; }
+
+ private:
+  std::uint32_t numbers_[block];
+  std::size_t count_ = 0;
+};
+
+/// Vertices may lie anywhere in memory, and waiting for them would take half the time.
+template <class Vertex>
+void prefetch_corners(const Vertex* vertices, const Triangle& triangle) {
+  __builtin_prefetch(vertices + triangle.corners.x);
+  __builtin_prefetch(vertices + triangle.corners.y);
+  __builtin_prefetch(vertices + triangle.corners.z);
 }
 
-/// Sorts the primitives [first, last), whose boxes `find(start, count, boxes)` gives. Whether a
-/// small one has a sample in reach is a matter of chance, so no branch depends on that.
-template <class Find>
-void sort_into(std::span<std::vector<BoxedPrimitive>> bins, std::uint32_t first, std::uint32_t last,
-               const Find& find) {
-  constexpr std::uint32_t block = 256;
-  ShortBox boxes[block];
-  std::uint32_t kept[block];
-  for (std::uint32_t start = first; start < last; start += block) {
-    const std::uint32_t count = std::min(block, last - start);
-    find(start, count, boxes);
-    std::uint32_t found = 0;
-    for (std::uint32_t i = 0; i < count; ++i) {
-      kept[found] = i;
-      found += boxes[i].empty() ? 0 : 1;
-    }
-    for (const std::uint32_t i : std::span(kept, found)) add_to_bands({boxes[i], start + i}, bins);
-  }
+template <class Visit>
+void for_each_band(ShortBox box, const Visit& visit) {
+  const unsigned first = box.box().rows.first, last = box.box().rows.last - 1;
+  for (unsigned band = first / band_height; band <= last / band_height; ++band) visit(band);
 }
 
 }  // namespace
+
+ScreenTriangle ViewBins::screen_triangle(std::uint32_t primitive) const {
+  const glm::uvec3 corners = objects_->geometry.triangles[primitive].corners;
+  return {corners_[corners.x], corners_[corners.y], corners_[corners.z]};
+}
 
 IN_LANES void ViewBins::project(std::size_t first, std::size_t last) {
   const glm::vec3* positions = objects_->geometry.positions.data();
@@ -85,12 +96,45 @@ IN_LANES void ViewBins::sort_triangles(std::uint32_t first, std::uint32_t last,
                                        std::span<Bin> bins) const {
   const Triangle* triangles = objects_->geometry.triangles.data();
   const ShortBox* near = near_.data();
-  sort_into(bins, first, last, [&](std::uint32_t start, std::uint32_t count, ShortBox* boxes) {
-    for (std::uint32_t i = 0; i < count; ++i) {
-      const glm::uvec3 corners = triangles[start + i].corners;
-      boxes[i] = around(near[corners.x], near[corners.y], near[corners.z]);
+  const BandCoverer coverer{*objects_, *camera_, *pattern_, whole_};
+  const bool has_specks = whole_.samples == 1;
+  for (std::uint32_t start = first; start < last; start += block) {
+    ShortBox boxes[block];
+    Chosen in_reach, larger, specks, hits;
+    const Triangle* own = triangles + start;
+    const Triangle* later = last - start >= 2 * block ? own + 64 : own;
+    for (std::size_t i = 0, count = std::min(block, last - start); i < count; ++i) {
+      prefetch_corners(near, later[i]);
+      const glm::uvec3 corners = own[i].corners;
+      const ShortBox box = around(near[corners.x], near[corners.y], near[corners.z]);
+      boxes[i] = box;
+      in_reach.add_if(!box.empty(), i);
     }
-  });
+    for (const std::uint32_t i : in_reach) {
+      prefetch_corners(corners_.data(), own[i]);
+      const bool is_speck = has_specks & boxes[i].is_one_pixel();
+      specks.add_if(is_speck, i);
+      larger.add_if(!is_speck, i);
+    }
+    for (const std::uint32_t i : larger) {
+      for_each_band(boxes[i], [&](int band) {
+        bins[band].triangles.push_back({boxes[i], start + i});
+      });
+    }
+    // Two thirds of the specks miss, and their corners are in the cache only now.
+    const auto weights = [&](std::uint32_t i) {
+      return screen_triangle(start + i).weights(boxes[i].sides[0] + 0.5f, boxes[i].sides[1] + 0.5f);
+    };
+    for (const std::uint32_t i : specks) hits.add_if(weights(i).cover(), i);
+    for (const std::uint32_t i : hits) {
+      const ScreenTriangle shape = screen_triangle(start + i);
+      const float nearness = shape.nearness(weights(i), camera_->orthographic);
+      coverer.with_entry(start + i, shape, [&](const HitEntry& entry) {
+        const std::int16_t x = boxes[i].sides[0], y = boxes[i].sides[1];
+        bins[y / band_height].specks.push_back({entry.word(nearness), x, y, entry.opaque()});
+      });
+    }
+  }
 }
 
 IN_LANES void ViewBins::sort_spheres(std::uint32_t first, std::uint32_t last,
@@ -99,7 +143,9 @@ IN_LANES void ViewBins::sort_spheres(std::uint32_t first, std::uint32_t last,
   const BandCoverer coverer{*objects_, *camera_, *pattern_, whole_};
   with_camera(*camera_, [&](const Camera& camera) {
     const Projection projection(camera);
-    sort_into(bins, first, last, [&](std::uint32_t start, std::uint32_t count, ShortBox* boxes) {
+    for (std::uint32_t start = first; start < last; start += block) {
+      const std::size_t count = std::min(block, last - start);
+      ShortBox boxes[block];
       const Sphere* spheres = &geometry.spheres[geometry.sphere_index(start)];
       const auto bound = [&](std::size_t i) {
         const glm::vec3& center = spheres[i].center;
@@ -108,7 +154,14 @@ IN_LANES void ViewBins::sort_spheres(std::uint32_t first, std::uint32_t last,
       };
 #pragma omp simd
       for (std::size_t i = 0; i < count; ++i) bound(i);
-    });
+      Chosen in_reach;
+      for (std::size_t i = 0; i < count; ++i) in_reach.add_if(!boxes[i].empty(), i);
+      for (const std::uint32_t i : in_reach) {
+        for_each_band(boxes[i], [&](int band) {
+          bins[band].spheres.push_back({boxes[i], start + i});
+        });
+      }
+    }
   });
 }
 
@@ -142,7 +195,7 @@ void ViewBins::fill(const ObjectsView& objects, const Camera& camera, const Samp
   bins_.resize(runs * bands_);
   in_parallel(runs, 1, [&](std::size_t run) {
     const std::span bins = std::span(bins_).subspan(run * bands_, bands_);
-    for (Bin& bin : bins) bin.clear();
+    for (Bin& bin : bins) bin.triangles.clear(), bin.spheres.clear(), bin.specks.clear();
     const std::size_t first = count * run / runs, last = count * (run + 1) / runs;
     const std::size_t first_sphere =
         std::clamp<std::size_t>(geometry.triangles.size(), first, last);
@@ -153,8 +206,7 @@ void ViewBins::fill(const ObjectsView& objects, const Camera& camera, const Samp
 
 void ViewBins::cover_triangle(const BandCoverer& coverer, std::uint32_t primitive,
                               PixelBox box) const {
-  const glm::uvec3 corners = objects_->geometry.triangles[primitive].corners;
-  const ScreenTriangle shape{corners_[corners.x], corners_[corners.y], corners_[corners.z]};
+  const ScreenTriangle shape = screen_triangle(primitive);
   const HitLists lists = coverer.lists;
   const bool orthographic = camera_->orthographic;
   coverer.with_entry(primitive, shape, [&](const HitEntry entry) {
@@ -182,12 +234,10 @@ IN_LANES void ViewBins::cover_triangles(std::span<const BoxedPrimitive> bin,
   const BandCoverer coverer{*objects_, *camera_, *pattern_, lists};
   const Triangle* triangles = objects_->geometry.triangles.data();
   for (std::size_t i = 0; i < bin.size(); ++i) {
-    // A band's triangles may lie anywhere in memory, and waiting for them took half the time.
     constexpr std::size_t ahead = 6;
     if (i + 2 * ahead < bin.size()) {
       __builtin_prefetch(&triangles[bin[i + 2 * ahead].primitive]);
-      const glm::uvec3 corners = triangles[bin[i + ahead].primitive].corners;
-      for (int k = 0; k < 3; ++k) __builtin_prefetch(&corners_[corners[k]]);
+      prefetch_corners(corners_.data(), triangles[bin[i + ahead].primitive]);
     }
     cover_triangle(coverer, bin[i].primitive, bin[i].box.within({lists.first.y, lists.last.y}));
   }
@@ -200,13 +250,14 @@ HitLists ViewBins::list(int top) const {
   lists.last.y = std::min(top + band_height, whole_.last.y);
   lists.words = words.take(lists);
   for (std::size_t bin = top / band_height; bin < bins_.size(); bin += bands_) {
-    const Bin& all = bins_[bin];
-    const auto spheres = std::ranges::partition_point(all, [&](const BoxedPrimitive& item) {
-      return !objects_->geometry.is_sphere(item.primitive);
-    });
-    cover_triangles({all.begin(), spheres}, lists);
-    if (spheres == all.end()) continue;
-    cover_spheres(*objects_, *camera_, *pattern_, lists, {spheres, all.end()});
+    const Bin& own = bins_[bin];
+    cover_triangles(own.triangles, lists);
+    if (!own.spheres.empty()) cover_spheres(*objects_, *camera_, *pattern_, lists, own.spheres);
+    for (const Speck& speck : own.specks) {
+      const std::uint32_t place = lists.slot(speck.x, speck.y);
+      speck.opaque ? lists.add_opaque(place, speck.word, PlainFetchMax{})
+                   : lists.add_layer(place, speck.word, PlainFetchMax{});
+    }
   }
   return lists;
 }

@@ -33,8 +33,19 @@ class ViewBins {
  private:
   using BandCoverer = Coverer<PlainFetchMax>;
 
-  using Bin = std::vector<BoxedPrimitive>;
+  /// What a triangle that is smaller than a pixel adds to it.
+  struct Speck {
+    HitWord word;
+    std::int16_t x, y;
+    bool opaque;
+  };
 
+  struct Bin {
+    std::vector<BoxedPrimitive> triangles, spheres;
+    std::vector<Speck> specks;
+  };
+
+  ScreenTriangle screen_triangle(std::uint32_t primitive) const;
   void project(std::size_t first, std::size_t last);
   void sort_triangles(std::uint32_t first, std::uint32_t last, std::span<Bin> bins) const;
   void sort_spheres(std::uint32_t first, std::uint32_t last, std::span<Bin> bins) const;
