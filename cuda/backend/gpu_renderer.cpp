@@ -70,7 +70,7 @@ class CudaRenderer final : public Renderer {
 
   void build() override {
     topology_ = {};  // A build that fails leaves no tree.
-    job_.bvh = builder_.build(stream_, job_.scene.geometry, geometry_->bounds);
+    job_.bvh = builder_.build(stream_, job_.scene.geometry, geometry_->bounds, order_.mean_size());
     topology_ = Topology(*geometry_);
     built_ = true;
   }

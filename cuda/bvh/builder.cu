@@ -138,7 +138,8 @@ struct ClimbFromLeaf {
 
 }  // namespace
 
-Bvh BvhBuilder::build(Stream& stream, const GeometryView& geometry, const Box& bounds) {
+Bvh BvhBuilder::build(Stream& stream, const GeometryView& geometry, const Box& bounds,
+                      float mean_size) {
   const NvtxRange range("build BVH");
   const Items items{geometry};
   const std::size_t count = items.count();
@@ -147,8 +148,11 @@ Bvh BvhBuilder::build(Stream& stream, const GeometryView& geometry, const Box& b
   const auto order = order_.resize(stream, count);
   const auto item_codes = item_codes_.resize(stream, count);
   const auto item_numbers = item_numbers_.resize(stream, count);
-  // A small scene's time is that of its launches. 8,192 cells along a side are plenty for it.
-  const int key_bits = tree_bits == 0 && count <= 1 << 17 ? 39 : 63;
+  // A small scene's time is that of its launches. Mostly 8,192 cells along a side are plenty for
+  // it.
+  const bool is_coarse = tree_bits == 0 && count <= 1 << 17 &&
+                         8192.0f * mean_size > 2.0f * largest(bounds.high - bounds.low);
+  const int key_bits = is_coarse ? 39 : 63;
   launch("morton codes", stream, count,
          ComputeMortonCode{items, bounds, tree_bits, key_bits, item_codes, item_numbers});
   stream.sort_by_key(item_codes, item_numbers, key_bits, codes, order);

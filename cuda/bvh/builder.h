@@ -10,8 +10,9 @@ namespace shadecast {
 class BvhBuilder {
  public:
   /// Queues the build without waiting. `geometry` has at least one primitive, inside `bounds`. The
-  /// tree is valid until the next build.
-  Bvh build(Stream& stream, const GeometryView& geometry, const Box& bounds);
+  /// tree is valid until the next build. A `mean_size` of the primitives may shorten the sort.
+  Bvh build(Stream& stream, const GeometryView& geometry, const Box& bounds,
+            float mean_size = 0.0f);
   /// Keeps the last tree's order and nodes, and fits them to primitives that have moved.
   Bvh refit(Stream& stream, const GeometryView& geometry);
 

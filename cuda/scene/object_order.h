@@ -18,6 +18,9 @@ class ObjectOrder {
   /// The view's lists, without their words; or an empty rectangle if the tree serves it better.
   HitLists lists_for(const Look& look, const Camera& camera, int samples) const;
 
+  /// Of the primitives, or 0 if that is not known.
+  float mean_size() const { return primitives_ > 0.0 ? height_ / primitives_ : 0.0; }
+
  private:
   Box bounds_;
   double primitives_ = 0.0;  ///< 0 if the scene has instances.

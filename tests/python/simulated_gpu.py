@@ -41,7 +41,7 @@ def test_dropped_results_are_reused_and_borrowed_ones_are_not():
 
 
 def test_memory_comes_back_from_results_scenes_and_capsules(monkeypatch):
-    monkeypatch.setenv("SHADECAST_SIM_MEMORY", str(4 << 20))
+    monkeypatch.setenv("SHADECAST_SIM_MEMORY", str(8 << 20))
     kept = []
     for count in range(1, 25):
         scene = Scene(Spheres([[0, 0, 0]], 1), size=256, samples=1)

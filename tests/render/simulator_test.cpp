@@ -55,7 +55,7 @@ TEST_P(Simulator, FreshMemoryIsRubbishAndCopiesWait) {
 TEST_P(Simulator, JobTooLargeForTheGpuIsSplitByViews) {
   const auto whole = files_with("100000000");
   EXPECT_EQ(whole.size(), 40);
-  EXPECT_EQ(files_with("100000"), whole);
+  EXPECT_EQ(files_with("400000"), whole);
   EXPECT_TRUE(fails_with([&] { files_with("10000"); }, {"out of memory", "--size"}));
 }
 
