@@ -51,7 +51,7 @@ class Value:
 
 def result(text: str, base: str, copies: np.ndarray, precedence: int = ATOM) -> Value:
     copies = np.asarray(copies, float)
-    require(np.isfinite(copies))
+    require(np.abs(copies) < 1e38)  # A float would overflow.
     if base in ("int", "uint"):
         least = -(2.0**31) if base == "int" else 0.0
         require(np.abs(copies) < 2.0**52)

@@ -121,6 +121,7 @@ REFUSALS = {
     "names of Unity's that are supported": unlit("return unity_ProbeVolumeParams;"),
     "Unity's Lighting.cginc has it": unlit("SurfaceOutput s; return 1;"),
     "HLSL's 'countbits'": unlit("return countbits(1);"),
+    "a swizzle of a matrix": unlit("float2x2 m; sincos(i.uv, m._11_12, m[1]); return m._11;"),
     "leaves no SubShader": unlit("return 1;", "#pragma only_renderers ps4"),
     "URP": unlit("", '#include "Packages/com.unity.render-pipelines.universal/Core.hlsl"'),
     "fixed-function": shader("Pass { Material { Diffuse (1,1,1,1) } Lighting On }"),

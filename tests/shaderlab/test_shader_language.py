@@ -42,6 +42,12 @@ CASES = {
     # The remainder takes the sign of the left side.
     "r = fmod(F(-5.5), 2);": -1.5,
     "r = normalize(F(-3));": -1,
+    M + "float3x3 a[2] = {m, m}; int k = 0; a[k++]._11_12 += 1; r = 10 * k + a[0]._12;": 13,
+    "uint a = I(4); int s = 33; r = (a << s) + (a >> s);": 10,
+    "float a = -3.5, b = 1e20; r = (uint)a + ((int)b == 2147483647);": 1,
+    "float a = -1; r = max(sqrt(a), 2) + min(sqrt(a), 3) + saturate(log(a));": 5,
+    M + "float2 old = m._12_21++; r = m._12 * m._21 + old.y;": 19,
+    M + "float2 c; sincos(F(0).xx, m._11_22, c); r = m._22 + c.x + m._33;": 11,
     "int k = 0; int a[2] = {7, 2}; a[k++] %= I(4); r = a[0] + 10 * k;": 13,
     "r = fmod(F(5.5), -2);": 1.5,
     "r = fmod(-5.5, 2);": -1.5,

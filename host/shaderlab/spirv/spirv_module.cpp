@@ -1,5 +1,7 @@
 #include "shaderlab/spirv/spirv_module.h"
 
+#include <spirv/unified1/GLSL.std.450.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -106,6 +108,11 @@ void mend_spirv(std::string& bytes) {
   const auto mended = for_each_instruction(bytes, [](spv::Op op, std::span<std::uint32_t> words) {
     if (op == spv::OpFMod) words[0] ^= spv::OpFMod ^ spv::OpFRem;
     if (op == spv::OpSMod) words[0] ^= spv::OpSMod ^ spv::OpSRem;
+    if (op == spv::OpExtInst && words.size() > 4) {
+      if (words[4] == GLSLstd450FMin) words[4] = GLSLstd450NMin;
+      if (words[4] == GLSLstd450FMax) words[4] = GLSLstd450NMax;
+      if (words[4] == GLSLstd450FClamp) words[4] = GLSLstd450NClamp;
+    }
     if (op == spv::OpLoopMerge && words.size() == 4) words[3] = spv::LoopControlMaskNone;
   });
   std::memcpy(bytes.data(), mended.data(), mended.size() * 4);

@@ -52,8 +52,8 @@ struct SpirvModule {
   void add_type(const Instruction& in, const std::map<SpirvId, std::uint32_t>& constants);
 };
 
-/// Mends glslang's output before it is optimised: HLSL's % takes the sign of its left side, and a
-/// loop that is not unrolled keeps the code small.
+/// Mends glslang's output before it is optimised: HLSL's % takes the sign of its left side, its
+/// min and max drop a NaN, and a loop that is not unrolled keeps the code small.
 void mend_spirv(std::string& bytes);
 
 }  // namespace shadecast::shaderlab

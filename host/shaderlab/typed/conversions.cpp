@@ -70,13 +70,12 @@ Expression convert_vector(Output& out, Expression value, const Type& to) {
   const auto cast_to = [&](const Type& type, const Expression& from) {
     return fmt::format("(({}){})", out.spell(type), from.text);
   };
-  if (value.folds && value.type.is_real() && !to.is_real()) {
-    // glslang leaves numbers out of range to its own compiler.
-    value.text = out.call(same_size, {value},
-                          [&](const Expressions& p) {
-                            return fmt::format("return {};", cast_to(same_size, p[0]));
-                          })
-                     .text;
+  if (value.type.is_real() && !to.is_real()) {
+    // glslang and spirv-opt would fold a number out of range as C++ does. Neither folds this max.
+    const auto body = [&](const Expressions&) {
+      return fmt::format("return ({})max(p0, p0);", out.spell(same_size));
+    };
+    value.text = out.call(same_size, {value}, body).text;
     value.folds = false;
   } else if (!value.type.is_same(same_size)) {
     value.text = cast_to(same_size, value);
@@ -196,7 +195,8 @@ std::string initializer(Output& out, const Type& type, const Expressions& items)
       continue;
     }
     group.push_back(item);
-    if ((count += item.type.scalars()) < element.scalars()) continue;
+    count += item.type.scalars();
+    if (count < element.scalars()) continue;
     text += (text.empty() ? "" : ", ") + initializer(out, element, group);
     group.clear();
     count = 0.0;

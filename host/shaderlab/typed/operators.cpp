@@ -75,6 +75,10 @@ Expression matrix_swizzle(Output& out, const Expression& matrix, std::string_vie
   Expression result = out.call(type, {matrix}, [&](const Expressions& p) {
     return fmt::format("return {};", construct(out, type, picked(p[0])).text);
   });
+  result.matrix = std::make_shared<const Expression>(matrix);
+  result.same_part = [&out, swizzle = std::string(name)](const Expression& other) {
+    return matrix_swizzle(out, other, swizzle);
+  };
   result.store = [&out, matrix, picked, type](const Expression& value) {
     mark_written(matrix);
     const auto body = [&](const Expressions& p) {
@@ -98,11 +102,11 @@ Type common_type(const Expressions& operands, Base least) {
     const Type& type = operand.type;
     if (!type.is_numeric()) throw Error("this takes numbers, and is given a {}", type.name());
     const Base base = std::max(common.base, type.base);
-    if (common.scalars() == 1 && (type.scalars() > 1 || type.is_matrix())) {
-      common = type;
-    } else if (type.scalars() > 1 && type.is_matrix() == common.is_matrix()) {
+    const bool both_many = common.scalars() > 1 && type.scalars() > 1;
+    if (both_many && type.is_matrix() == common.is_matrix()) {
       common = {base, std::min(common.columns, type.columns), std::min(common.rows, type.rows)};
-    } else if (type.scalars() > 1 && type.scalars() < common.scalars()) {
+    } else if (both_many ? type.scalars() < common.scalars()
+                         : common.scalars() == 1 && !type.is_scalar()) {
       common = type;
     }
     common.base = base;
@@ -153,7 +157,10 @@ Expression binary(Output& out, std::string_view op, const Expression& a, const E
   if (logical) type.base = Base::boolean;
   if (shifts) type.base = std::max(a.type.base, Base::sint);
   const bool compares = is_among(op, {"==", "!=", "<", ">", "<=", ">="});
-  Expression result = by_element(out, fmt::format("{{0}} {} {{1}}", op), {a, b}, type,
+  // A shift takes five bits of its count. SPIR-V leaves a larger one open.
+  const std::string right =
+      shifts ? fmt::format("({{1}} & ({})31)", out.spell({type.base, type.columns})) : "{1}";
+  Expression result = by_element(out, fmt::format("{{0}} {} {}", op, right), {a, b}, type,
                                  compares ? Base::boolean : type.base);
   if (a.value && b.value) result.value = constant_result(op, *a.value, *b.value, type.is_real());
   return result;
@@ -179,6 +186,7 @@ Expression choose(Output& out, const Expression& test, const Expression& a, cons
 }
 
 void mark_written(const Expression& target) {
+  if (target.matrix) return mark_written(*target.matrix);
   if (target.variable == nullptr) throw Error("only a variable can be given a value");
   target.variable->is_written = true;
 }
@@ -186,15 +194,14 @@ void mark_written(const Expression& target) {
 Expression assign(Output& out, std::string_view op, const Expression& target,
                   const Expression& value) {
   const Type& type = target.type;
-  if (target.store) {
-    return target.store(convert(out, op.empty() ? value : binary(out, op, target, value), type));
-  }
+  if (target.store && op.empty()) return target.store(convert(out, value, type));
   mark_written(target);
-  if (op.empty() || (type.is_real() && type.is_vector() && is_among(op, {"+", "-", "*", "/"}))) {
+  const bool is_plain = !target.store && type.is_real() && type.is_vector();
+  if (op.empty() || (is_plain && is_among(op, {"+", "-", "*", "/"}))) {
     return {type, fmt::format("({} {}= {})", target.text, op, convert(out, value, type).text)};
   }
   const auto body = [&](const Expressions& p) {
-    return fmt::format("p0 = {}; return p0;", convert(out, binary(out, op, p[0], p[1]), type).text);
+    return fmt::format("return {};", assign(out, "", p[0], binary(out, op, p[0], p[1])).text);
   };
   return out.call(type, {target, value}, body, {"inout"});
 }
@@ -202,9 +209,9 @@ Expression assign(Output& out, std::string_view op, const Expression& target,
 Expression step(Output& out, std::string_view op, const Expression& target, bool gives_old_value) {
   mark_written(target);
   const auto body = [&](const Expressions& p) {
-    return fmt::format("{} = p0; {}; return {};", out.declare(target.type, "old"),
+    return fmt::format("{} = {}; {}; return {};", out.declare(target.type, "old"), p[0].text,
                        assign(out, op.substr(1), p[0], {{Base::sint}, "1", true}).text,
-                       gives_old_value ? "old" : "p0");
+                       gives_old_value ? "old" : p[0].text);
   };
   return out.call(target.type, {target}, body, {"inout"});
 }

@@ -45,10 +45,22 @@ Expression Output::call(const Type& result, const Expressions& arguments,
   std::string declared, given;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const std::string name = fmt::format("p{}", i), comma = i > 0 ? ", " : "";
-    parameters.push_back({.type = arguments[i].type, .text = name, .variable = &variables[i]});
-    declared += fmt::format("{}{} {}", comma, i < qualifiers.size() ? qualifiers[i] : "",
-                            declare(arguments[i].type, name));
-    given += comma + arguments[i].text;
+    const std::string qualifier = i < qualifiers.size() ? qualifiers[i] : "";
+    // The whole matrix goes in, and comes back.
+    const bool in_matrix = arguments[i].matrix && !qualifier.empty();
+    for (std::size_t other = 0; in_matrix && other < qualifiers.size(); ++other) {
+      if (other == i || qualifiers[other].empty()) continue;
+      const Expression& written = arguments[other];
+      if ((written.matrix ? *written.matrix : written).variable == arguments[i].matrix->variable) {
+        throw Error("one call cannot write to a swizzle of a matrix and to more of that variable");
+      }
+    }
+    const Expression& passed = in_matrix ? *arguments[i].matrix : arguments[i];
+    const Expression parameter{.type = passed.type, .text = name, .variable = &variables[i]};
+    parameters.push_back(in_matrix ? arguments[i].same_part(parameter) : parameter);
+    declared +=
+        fmt::format("{}{} {}", comma, in_matrix ? "inout" : qualifier, declare(passed.type, name));
+    given += comma + passed.text;
   }
   const std::string type = spell(result);
   const std::string definition = fmt::format("({}) {{ {} }}\n", declared, body(parameters));

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 
 #include "shaderlab/hlsl/hlsl_error.h"
 #include "shaderlab/typed/type.h"
@@ -22,8 +23,10 @@ struct Expression {
   bool folds = false;            ///< It has no variable, so glslang would work it out itself.
   std::optional<double> value;   ///< Of a constant scalar, for lengths and case labels.
   Variable* variable = nullptr;  ///< What assigning to it would change; null if nothing may.
-  /// For a swizzle of a matrix: stores a value of `type` in it.
-  std::function<Expression(const Expression&)> store;
+  // For a swizzle of a matrix, which glslang cannot assign to.
+  std::shared_ptr<const Expression> matrix;
+  std::function<Expression(const Expression&)> same_part;  ///< Of another matrix.
+  std::function<Expression(const Expression&)> store;      ///< Takes a value of `type`.
 };
 
 using Expressions = std::vector<Expression>;

@@ -102,7 +102,7 @@ Expression call_function(Output& out, const Function& function, Expressions argu
     }
     if (parameter.is_written) {
       mark_written(arguments[i]);
-      copies |= !arguments[i].type.is_same(parameter.type);
+      copies |= arguments[i].matrix || !arguments[i].type.is_same(parameter.type);
     } else {
       arguments[i] = convert(out, arguments[i], parameter.type);
     }
