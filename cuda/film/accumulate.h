@@ -61,7 +61,7 @@ class FilmPixel {
 
   HOST_DEVICE void add(glm::vec4 premultiplied) requires(!tinted) { sum_ += premultiplied; }
 
-  HOST_DEVICE void add(const LayerSum& sample) requires(tinted) {
+  HOST_DEVICE void add(const LayerSum& sample) requires tinted {
     sum_ += develops() ? glm::vec4(sample.sum, sample.over(glm::vec4(0.0f)).a)
                        : sample.over(background());
   }

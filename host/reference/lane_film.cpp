@@ -11,13 +11,13 @@ void develop_with(ImageSettings image, std::span<const glm::vec4> sums, Rgba8* p
   with_constant(image.linear, [&](auto linear) {
     image.linear = linear;
     const std::size_t count = sums.size();
+    const auto develop = [&](std::size_t i) {
+      FilmPixel<features> film(image, true);
+      film.add(sums[i]);
+      pixels[i] = film.develop();
+    };
 #pragma omp simd
-    for (std::size_t i = 0; i < count; ++i)
-      [&] {
-        FilmPixel<features> film(image, true);
-        film.add(sums[i]);
-        pixels[i] = film.develop();
-      }();
+    for (std::size_t i = 0; i < count; ++i) develop(i);
   });
 }
 
