@@ -136,7 +136,9 @@ void* Stream::allocate(std::size_t bytes) {
 
 void Stream::release(void* memory) noexcept {
   if (memory == nullptr) return;
-  drain();
+  // What is held stays so, since its upload may be yet to come.
+  cudaSetDevice(state_->device);
+  cudaStreamSynchronize(state_->handle);
   cudaFree(memory);
 }
 
