@@ -63,6 +63,7 @@ def result(text: str, base: str, copies: np.ndarray, precedence: int = ATOM) -> 
 
 def rounded(copies: np.ndarray, size: np.ndarray | float = 0.0, always: bool = False) -> np.ndarray:
     """Nudges all but short binary fractions. `size` is that of the terms that went into a sum."""
+    require(np.abs(copies) < 1e38)
     size = np.maximum(np.abs(copies), size)
     exact = (copies * 1024 % 1 == 0) & (size < 4096) & (not always)
     noise = np.random.default_rng(int(abs(copies.flat[0]) * 1e6 % 1e9)).normal(size=copies.shape)

@@ -1,4 +1,4 @@
-"""Generated expressions must give the value that HLSL's rules do, or be refused.
+"""Generated expressions must give the value that HLSL's rules do. None may be refused.
 
 SHADECAST_EXPRESSIONS says how many to draw, and SHADECAST_SEED from which seed.
 """
