@@ -118,7 +118,7 @@ def passes() -> None:
     scene = {
         "look": "studio",
         "image": {"width": 250, "height": 220},
-        "camera": {"position": [0.9, 1.1, 5], "look_at": [0.1, 0.05, 0], "fov": 26},
+        "camera": {"position": [0.9, 1.1, 5], "look_at": [0.1, -0.03, 0], "fov": 27.5},
         "materials": {
             "gold": {"model": "pbr", "color": "#ffd08a", "metallic": 1, "roughness": 0.3},
             "red": {"model": "pbr", "color": "#d8433c", "roughness": 0.2},
