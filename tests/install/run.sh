@@ -39,6 +39,8 @@ try_wheel() {
   enter_venv
   pip install --quiet "$wheel"
   python "$here/use_package.py" "$asset" --self-contained
+  # A processor without AVX.
+  qemu-x86_64 -cpu Nehalem venv/bin/python "$here/use_package.py" "$asset" --self-contained
 }
 
 try_git() {
