@@ -50,6 +50,14 @@ class Shape {
                         [&](const HitEntry& entry) { coverer_.cover(triangle_, entry, box); });
   }
 
+  /// What the rows of a tile may cover. A thin, slanted triangle has little of its box.
+  HOST_DEVICE Span columns_from(int top) const {
+    if (is_sphere() || box_.columns.size() <= tile_columns) return box_.columns;
+    constexpr int half = tile_rows / 2;
+    return RowSpans(triangle_, cover_reach(coverer_.pattern) + half)
+        .in_row(top + half, box_.columns);
+  }
+
   HOST_DEVICE void cover_row(int first_column, int y) const {
     if (y >= box_.rows.last) return;
     Span columns{first_column, glm::min(first_column + tile_columns, box_.columns.last)};
@@ -79,11 +87,12 @@ struct CoverPrimitive {
     const PixelBox box = shape.box();
     if (box.empty()) return;
     if (box.columns.size() * box.rows.size() <= most_own_pixels) return shape.cover(box);
-    const int tiles = ((box.columns.size() + tile_columns - 1) / tile_columns) *
-                      ((box.rows.size() + tile_rows - 1) / tile_rows);
-    std::uint64_t place = atomic(job.tile_count[0]).fetch_add(tiles, relaxed);
     for (int y = box.rows.first; y < box.rows.last; y += tile_rows) {
-      for (int x = box.columns.first; x < box.columns.last; x += tile_columns, ++place) {
+      const Span columns = shape.columns_from(y);
+      if (columns.size() <= 0) continue;
+      const int tiles = (columns.size() + tile_columns - 1) / tile_columns;
+      std::uint64_t place = atomic(job.tile_count[0]).fetch_add(tiles, relaxed);
+      for (int x = columns.first; x < columns.last; x += tile_columns, ++place) {
         if (place < job.tiles.size()) {
           job.tiles[place] = {view, primitive, {x, y}};
         } else {

@@ -58,6 +58,7 @@ struct Material {
   /// A glTF material without `doubleSided`. Its back faces give way to what lies behind them.
   bool single_sided = false;
   bool culled = false;  ///< The camera sees no back face.
+  bool has_nearest_map = false;
 
   glm::vec4 color{1.0f};
   glm::vec3 specular{1.0f};
@@ -104,7 +105,7 @@ HOST_DEVICE inline bool is_opaque(const Material& material) {
 
 /// Whether its colour may jump within a pixel of a smooth surface, where no mipmap filters it.
 HOST_DEVICE inline bool has_sharp_steps(const Material& material) {
-  return material.ramp || material.color_map.nearest;
+  return material.ramp || material.has_nearest_map;
 }
 
 /// Emitters are sampled in proportion to this, times their area.

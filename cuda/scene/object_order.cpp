@@ -38,6 +38,7 @@ ObjectOrder::ObjectOrder(const Geometry& geometry) : bounds_(geometry.bounds) {
 
 HitLists ObjectOrder::lists_for(const Look& look, const Camera& camera, int samples) const {
   if (primitives_ == 0.0 || look.shaders || samples > SamplePattern::table_size) return {};
+  if (glm::max(camera.last.x, camera.last.y) > widest_screen) return {};
   const Projection projection(camera);
   float nearest = far_away, farthest = 0.0f;
   for (int i = 0; i < 8; ++i) {

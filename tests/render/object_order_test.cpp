@@ -157,5 +157,37 @@ TEST_P(InObjectOrder, EveryModelShowsWhatTheReferenceShows) {
   }
 }
 
+TEST_P(InObjectOrder, SamplesShareNoTexelOfANearestMap) {
+  write_square();
+  write_png("check.png", 2, {{0, 0, 0, 255}, {255, 255, 255, 255}});
+  const Image image = draw(listed(R"('materials': {'m': {'model': 'unlit', 'color': [0, 0, 0],
+      'emission': [1, 1, 1], 'emission_texture': {'file': 'check.png', 'filter': 'nearest'}}},
+      'objects': [{'file': 'square.obj', 'material': 'm', 'rotate': [0, 0, 20]}])"));
+  const auto is_grey = [](Rgba8 p) { return p.a == 255 && p.r > 0 && p.r < 255; };
+  EXPECT_GT(std::ranges::count_if(image.pixels, is_grey), 20);
+}
+
+TEST_P(InObjectOrder, ASphereShowsInAVeryWideImage) {
+  const Image image = draw(load(R"('image': {'width': 34000, 'height': 2, 'samples': 1},
+      'ground': {'height': -9}, 'objects': [{'sphere': {'radius': 0.205}}],
+      'camera': {'position': [0, 0, 1], 'look_at': [-0.57735, 0, 0], 'fov': 0.0076394})"));
+  EXPECT_GT(std::ranges::count(image.pixels, 255, &Rgba8::a), 10'000);
+}
+
+TEST_P(InObjectOrder, FewLampsCastTheShadowsThatManyDo) {
+  write_faces("a.obj", soup(200));
+  std::string lamps = "{\"type\": \"point\", \"position\": [-2, 1, 2], \"shadows\": true}";
+  const std::string one = "lights=[" + lamps + "]";
+  for (unsigned i = 0; i < few_lamps; ++i)
+    lamps += R"(, {"type": "point", "position": [0, 9, 0], "intensity": 0})";
+  for (const std::string model : {"lambert", "half-lambert", "blinn-phong", "pbr"}) {
+    const std::string rest = "'materials': {'m': {'model': '" + model + R"('}}, 'objects': [
+        {'file': 'a.obj', 'material': 'm'}, {'sphere': {'radius': 0.6}, 'material': 'm'}])";
+    EXPECT_LE(
+        differing(draw(listed(rest, {one})), draw(listed(rest, {"lights=[" + lamps + "]"})), 1), 2)
+        << model;
+  }
+}
+
 }  // namespace
 }  // namespace shadecast

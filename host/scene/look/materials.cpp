@@ -199,6 +199,7 @@ void build_materials(const SceneDescription& scene, const RenderSpace& space, co
     }
     for_each_map(material, [&](TextureMap& map, bool holds_color) {
       if (map) number_texture(map, holds_color, uses[i].images == &scene.images);
+      material.has_nearest_map |= map && map.nearest;
     });
   }
   for (ShaderMaterials::Map& map : shaders.maps()) number_texture(map.use, map.srgb, map.in_scene);
