@@ -81,7 +81,7 @@ struct PixelBox {
   HOST_DEVICE PixelBox(glm::ivec2 first, glm::ivec2 last)
       : columns{first.x, last.x}, rows{first.y, last.y} {}
 
-  HOST_DEVICE bool empty() const { return (columns.size() <= 0) | (rows.size() <= 0); }
+  HOST_DEVICE bool empty() const { return glm::min(columns.size(), rows.size()) <= 0; }
 
   HOST_DEVICE PixelBox near(glm::vec2 low, glm::vec2 high, float reach) const {
     return {columns.near(low.x, high.x, reach), rows.near(low.y, high.y, reach)};

@@ -11,8 +11,8 @@ bundle=$work/shadecast
 cmake --install "$build" --prefix "$bundle" --component Runtime --strip >/dev/null
 install -s "$build"/gpu-tests "$build"/peer-* "$bundle/bin"
 install "$root/tests/gpu/dev" "$bundle"
-cp -r "$root"/{README.md,docs,scenes} "$bundle"
-(cd "$root" && cp --parents tests/gpu/kernel_profile.py tests/bench/peers/*.py "$bundle")
+cp -r "$root"/{README.md,scenes} "$bundle"
+(cd "$root" && cp --parents docs/*.md tests/gpu/kernel_profile.py tests/bench/peers/*.py "$bundle")
 
 # glibc belongs to the machine, and so does OpenGL, which only its peer needs.
 programs=("$bundle"/bin/* "$bundle"/libexec/shadecast/*)
