@@ -40,7 +40,13 @@ struct Coverer {
                               Cover cover) const {
     const Triangle& triangle = objects.geometry.triangles[primitive];
     const Material& material = objects.materials[objects.part_materials[triangle.part]];
-    const bool back = (shape.twice_area() > 0.0f) != (triangle.flipped != 0);
+    with_entry(primitive, shape, material, triangle.flipped != 0, cover);
+  }
+
+  template <class Cover>
+  HOST_DEVICE static void with_entry(std::uint32_t primitive, const ScreenTriangle& shape,
+                                     const Material& material, bool flipped, Cover cover) {
+    const bool back = (shape.twice_area() > 0.0f) != flipped;
     if (!(back & material.culled)) cover(HitEntry(material, primitive, back));
   }
 

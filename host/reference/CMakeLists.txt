@@ -8,7 +8,8 @@ pkg_check_modules(deflate REQUIRED IMPORTED_TARGET GLOBAL libdeflate)
 set(inner_loops band.cpp band_layered.cpp band_opaque.cpp band_traced.cpp cpu_renderer.cpp
   lane_film.cpp lane_lighting.cpp lane_spheres.cpp lane_surfaces.cpp png_writer.cpp staged_band.cpp
   staged_shading.cpp view_bins.cpp)
-add_library(shadecast_reference STATIC ${inner_loops} cpu_shaders.cpp embree_scene.cpp)
+add_library(shadecast_reference STATIC ${inner_loops} cpu_shaders.cpp embree_scene.cpp
+  primitive_runs.cpp)
 # No vector is passed to a call that is not inlined.
 target_compile_options(shadecast_reference PRIVATE -fopenmp-simd -Wno-psabi)
 shadecast_exports(shadecast_reference PUBLIC .)

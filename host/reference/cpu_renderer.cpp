@@ -59,6 +59,7 @@ class CpuRenderer final : public Renderer {
     if (geometry == geometry_) return;
     std::optional<EmbreeScene> last = std::exchange(tree_, std::nullopt);
     baked_ = false;
+    runs_.clear();
     geometry_ = std::move(geometry);
     for_each_array([](auto& array, auto& view) { view = HostMemory::view(array); }, *geometry_,
                    scene_.geometry);
@@ -104,6 +105,7 @@ class CpuRenderer final : public Renderer {
     shaders_.reset();
     if (look_->shaders) shaders_.emplace(scene_, *geometry_, *look_, cameras);
     const std::vector<Sweep> sweeps = sweeps_of(scene_, targets_);
+    if (runs_.empty() && lists_any(cameras, sweeps)) runs_ = split_into_runs(scene_.geometry);
     const Features features = features_of(*geometry_, *look_, image);
     StepCounter counter{observer, DrawProgress::Stage::drawing,
                         cameras.size() * sweeps.size() * band_count()};
@@ -164,12 +166,20 @@ class CpuRenderer final : public Renderer {
 
   std::size_t band_count() const { return (scene_.image.height + band_height - 1) / band_height; }
 
+  bool lists_any(std::span<const Camera> cameras, std::span<const Sweep> sweeps) const {
+    return std::ranges::any_of(cameras, [&](const Camera& camera) {
+      return std::ranges::any_of(sweeps, [&](const Sweep& sweep) {
+        return order_.lists_for(*look_, camera, sweep.pattern.count()).word_count() > 0;
+      });
+    });
+  }
+
   void draw_view(const Camera& camera, std::size_t view, const Sweep& sweep, Features features,
                  StepCounter& counter) {
     const HitLists whole = order_.lists_for(*look_, camera, sweep.pattern.count());
     const bool staged = method_ == CpuMethod::fastest && suits_stages(*look_, scene_);
     ViewBins* bins = whole.word_count() > 0 ? &bins_.local() : nullptr;
-    if (bins != nullptr) bins->fill(scene_, camera, sweep.pattern, whole);
+    if (bins != nullptr) bins->fill(scene_, runs_, camera, sweep.pattern, whole);
     in_parallel(band_count(), 1, [&](std::size_t number) {
       counter.begin_one();
       const int top = static_cast<int>(number) * band_height;
@@ -208,6 +218,7 @@ class CpuRenderer final : public Renderer {
   std::shared_ptr<const Geometry> geometry_;
   std::optional<EmbreeScene> tree_;
   ObjectOrder order_;
+  std::vector<PrimitiveRun> runs_;
   tbb::enumerable_thread_specific<ViewBins> bins_;
   std::shared_ptr<const Look> look_;
   TextureLayout layout_;

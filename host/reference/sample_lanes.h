@@ -28,6 +28,16 @@ bool any_set(Vector lanes) {
   return (halves[0] | halves[1]) != 0;
 }
 
+inline Ints first_lanes(int count) { return Ints{0, 1, 2, 3, 4, 5, 6, 7} < count; }
+
+/// A bit for each lane of a mask.
+inline unsigned bits_of(Ints mask) {
+  const auto words = reinterpret_cast<Words>(mask & Ints{1, 2, 4, 8, 16, 32, 64, 128});
+  const Words halves = words | __builtin_shufflevector(words, words, 2, 3, 0, 1);
+  const HitWord pair = halves[0] | halves[1];
+  return pair | pair >> 32;
+}
+
 /// Raises four words, and returns the lesser of each pair.
 inline Words raise_words(HitWord* kept, Words words) {
   const Words old = load<Words>(kept), greatest = old > words ? old : words;

@@ -8,19 +8,19 @@
 
 namespace shadecast {
 
-/// A `PixelBox` in eight bytes. The far sides are negated, so that the box around several is the
-/// least of each number.
+/// A `PixelBox` in four 16-bit numbers. The far sides are negated, so that the box around several
+/// is the least of each number.
 struct ShortBox {
-  using Vector = std::int16_t __attribute__((vector_size(8)));
-
-  std::int16_t sides[4];
+  std::int32_t near, far;  ///< Each has a column in its low half, and a row in its high one.
 
   void set(PixelBox box) {
-    sides[0] = box.columns.first, sides[1] = box.rows.first;
-    sides[2] = -box.columns.last, sides[3] = -box.rows.last;
+    near = pair(box.columns.first, box.rows.first);
+    far = pair(-box.columns.last, -box.rows.last);
   }
 
-  PixelBox box() const { return {Span{sides[0], -sides[2]}, Span{sides[1], -sides[3]}}; }
+  PixelBox box() const {
+    return {Span{low_half(near), -low_half(far)}, Span{near >> 16, -(far >> 16)}};
+  }
 
   PixelBox within(Span rows) const {
     PixelBox part = box();
@@ -28,21 +28,17 @@ struct ShortBox {
     return part;
   }
 
-  bool is_one_pixel() const { return negated_size() == 0xffffffffU; }
-  bool empty() const { return (~negated_size() & 0x80008000U) != 0; }
+  int pixels() const { return box().columns.size() * box().rows.size(); }
 
  private:
-  /// The two numbers in one word.
-  std::uint32_t negated_size() const {
-    const auto all = std::bit_cast<Vector>(sides);
-    return std::bit_cast<std::uint64_t>(all + __builtin_shufflevector(all, all, 2, 3, 0, 1));
-  }
+  static std::int32_t pair(int column, int row) { return (column & 0xffff) | row << 16; }
+  static int low_half(std::int32_t both) { return both << 16 >> 16; }
 };
 
 static_assert(widest_screen + 2 < INT16_MAX);
 
 inline ShortBox around(ShortBox a, ShortBox b, ShortBox c) {
-  using Sides = ShortBox::Vector;
+  using Sides = std::int16_t __attribute__((vector_size(8)));
   const auto least = [](Sides p, Sides q) { return p < q ? p : q; };
   return std::bit_cast<ShortBox>(
       least(std::bit_cast<Sides>(a), least(std::bit_cast<Sides>(b), std::bit_cast<Sides>(c))));

@@ -8,6 +8,14 @@
 namespace shadecast {
 namespace {
 
+void prefetch_row(const GeometryView& geometry, std::span<const HitWord> words, int samples) {
+  if (geometry.triangles.size() <= most_cached_triangles) return;
+  for (std::size_t i = 0; i < words.size(); i += samples) {
+    const std::uint32_t primitive = ~words[i] & most_listed_primitives;
+    if (primitive < geometry.triangles.size()) __builtin_prefetch(&geometry.triangles[primitive]);
+  }
+}
+
 /// A thread's pixels that show something.
 class SeenPixels {
  public:
@@ -63,9 +71,11 @@ class SeenPixels {
     const HitLists lists = band.lists;
     const glm::vec2 middle = band.pattern.middle_of((1U << samples) - 1);
     const EmbreeTracer tracer{band.tree};
+    const int row = (lists.last.x - lists.first.x) * samples;
     for (int y = lists.first.y; y < lists.last.y; ++y) {
       PixelHits hits = lists.at(lists.first.x, y);
       if (!has(features, feature::layers)) hits.layered = false;
+      prefetch_row(band.scene.geometry, {hits.words, hits.words + row}, samples);
       for (int x = lists.first.x; x < lists.last.x; ++x, hits.words += samples) {
         if (hits.sees_nothing(samples)) continue;
         const std::uint32_t sum = open(band, x, y);

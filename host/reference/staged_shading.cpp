@@ -44,6 +44,13 @@ IN_LANES void StagedShading::place_on_triangles(const Queue& queue, const Materi
   const GeometryView geometry = band_->scene.geometry;
   const FilterWidth filter = band_->scene.sample_filter;
   const bool smooth = material.shading != Shading::flat;
+  for (int i = 0; i < queue.count && geometry.triangles.size() > most_cached_triangles; ++i) {
+    const glm::uvec3 corners = geometry.triangles[queue.entries[i].primitive].corners;
+    for (const std::uint32_t vertex : {corners.x, corners.y, corners.z}) {
+      __builtin_prefetch(&geometry.positions[vertex]);
+      if (smooth) __builtin_prefetch(&geometry.normals[vertex]);
+    }
+  }
   with_constant(geometry.meshes.empty(), [&](auto flat) {
     for (int i = 0; i < queue.count; ++i) {
       const Entry& entry = queue.entries[i];

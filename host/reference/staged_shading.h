@@ -9,6 +9,9 @@
 
 namespace shadecast {
 
+/// The triangles and vertices of a larger mesh are fetched ahead of their use.
+inline constexpr std::size_t most_cached_triangles = 1 << 14;
+
 /// Gathers a band's sites by material, and takes each batch through one stage at a time: surfaces,
 /// maps, light, and the rays through glass.
 class StagedShading {

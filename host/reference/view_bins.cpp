@@ -33,33 +33,35 @@ class BandWords {
   std::size_t used_ = 0;
 };
 
-/// Primitives are sorted so many at a time.
-constexpr std::uint32_t block = 256;
-
-/// Some of a block's primitives. Which of the small ones pass a test is a matter of chance, so no
-/// branch depends on that.
-class Chosen {
+/// A meshlet's vertices on the screen, and the pixels in reach of each.
+class ScreenMeshlet {
  public:
-  void add_if(bool passes, std::uint32_t i) {
-    numbers_[count_] = i;
-    count_ += passes;
+  ScreenMeshlet(const Meshlet& meshlet, const Camera& camera, const PixelBox whole,
+                const float reach) {
+    const float *x = meshlet.x.data(), *y = meshlet.y.data(), *z = meshlet.z.data();
+    const std::size_t count = meshlet.x.size();
+    with_camera(camera, [&](const Camera& own) {
+      const Projection projection(own);
+      const auto project = [&](std::size_t i) {
+        const glm::vec3 at = projection({x[i], y[i], z[i]});
+        x_[i] = at.x, y_[i] = at.y, z_[i] = at.z;
+        near_[i].set(whole.near({at.x, at.y}, {at.x, at.y}, reach));
+      };
+#pragma omp simd
+      for (std::size_t i = 0; i < count; ++i) project(i);
+    });
   }
 
-  const std::uint32_t* begin() const { return numbers_; }
-  const std::uint32_t* end() const { return numbers_ + count_; }
+  ShortBox box(Meshlet::Corners t) const { return around(near_[t.a], near_[t.b], near_[t.c]); }
+  ScreenTriangle shape(Meshlet::Corners t) const { return {at(t.a), at(t.b), at(t.c)}; }
 
  private:
-  std::uint32_t numbers_[block];
-  std::size_t count_ = 0;
-};
+  glm::vec3 at(std::uint32_t i) const { return {x_[i], y_[i], z_[i]}; }
 
-/// Vertices may lie anywhere in memory, and waiting for them would take half the time.
-template <class Vertex>
-void prefetch_corners(const Vertex* vertices, const Triangle& triangle) {
-  __builtin_prefetch(vertices + triangle.corners.x);
-  __builtin_prefetch(vertices + triangle.corners.y);
-  __builtin_prefetch(vertices + triangle.corners.z);
-}
+  alignas(32) float x_[Meshlet::most_vertices], y_[Meshlet::most_vertices],
+      z_[Meshlet::most_vertices];
+  alignas(32) ShortBox near_[Meshlet::most_vertices];
+};
 
 template <class Visit>
 void for_each_band(ShortBox box, const Visit& visit) {
@@ -69,70 +71,87 @@ void for_each_band(ShortBox box, const Visit& visit) {
 
 }  // namespace
 
-ScreenTriangle ViewBins::screen_triangle(std::uint32_t primitive) const {
-  const glm::uvec3 corners = objects_->geometry.triangles[primitive].corners;
-  return {corners_[corners.x], corners_[corners.y], corners_[corners.z]};
-}
+/// Some of a meshlet's triangles, on the screen.
+struct ViewBins::TriangleBlock : BoxBlock {
+  const ScreenMeshlet& screen;
+  const Material& material;
+  const Meshlet::Corners* triangles;
+  std::uint32_t first;  ///< The primitive.
 
-IN_LANES void ViewBins::project(std::size_t first, std::size_t last) {
-  const glm::vec3* positions = objects_->geometry.positions.data();
-  glm::vec3* corners = corners_.data();
-  ShortBox* near = near_.data();
-  const PixelBox whole(whole_.first, whole_.last);
-  const float reach = cover_reach(*pattern_);
-  with_camera(*camera_, [&](const Camera& camera) {
-    const Projection projection(camera);
-    const auto project_one = [&](std::size_t i) {
-      const glm::vec3 at = projection({positions[i].x, positions[i].y, positions[i].z});
-      corners[i].x = at.x, corners[i].y = at.y, corners[i].z = at.z;
-      near[i].set(whole.near({at.x, at.y}, {at.x, at.y}, reach));
-    };
-#pragma omp simd
-    for (std::size_t i = first; i < last; ++i) project_one(i);
+  TriangleBlock(const Meshlet& meshlet, const ScreenMeshlet& vertices, const Material& own,
+                std::size_t start)
+      : screen(vertices),
+        material(own),
+        triangles(&meshlet.triangles[start]),
+        first(meshlet.first + start) {
+    const std::size_t count = std::min<std::size_t>(size, meshlet.triangles.size() - start);
+    meshlet.prefetch_next(start, count);
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < count; ++i) boxes[i] = screen.box(triangles[i]);
+    measure(count);
+  }
+
+  ScreenTriangle shape(int i) const { return screen.shape(triangles[i]); }
+
+  template <class Use>
+  void with_entry(int i, const Use& use) const {
+    BandCoverer::with_entry(first + i, shape(i), material, triangles[i].flipped, use);
+  }
+};
+
+void ViewBins::add_specks(const TriangleBlock& block, Chosen chosen, int first,
+                          std::span<Bin> bins) const {
+  const auto samples_of = [&](const PixelBox& box) -> const BoxSamples& {
+    return box_samples_[box.columns.size() - 1];
+  };
+  std::uint8_t covered[BoxBlock::size];
+  EdgeWeights<Floats> weights[BoxBlock::size];
+  Chosen hits = 0;
+  for_each_bit(chosen, [&](int i) {
+    const PixelBox box = block.boxes[i].box();
+    const BoxSamples& samples = samples_of(box);
+    const float left = box.columns.first, top = box.rows.first;
+    const auto lanes = [&](const float* values) { return load<Floats>(values + first); };
+    const EdgeWeights<Floats> own =
+        block.shape(i).weights(left + lanes(samples.column) + lanes(samples.x),
+                               top + lanes(samples.row) + lanes(samples.y));
+    weights[i].a = own.a, weights[i].b = own.b, weights[i].c = own.c;
+    covered[i] = bits_of(own.cover() & first_lanes(block.pixels(i) * whole_.samples - first));
+    hits |= Chosen{covered[i] != 0} << i;
+  });
+  for_each_bit(hits, [&](int i) {
+    block.with_entry(i, [&](const HitEntry& entry) {
+      const Floats nearness = block.shape(i).nearness(weights[i], camera_->orthographic);
+      const PixelBox box = block.boxes[i].box();
+      const BoxSamples::Place* places = samples_of(box).places + first;
+      for_each_bit(covered[i], [&](int lane) {
+        const std::uint16_t x = box.columns.first + places[lane].column,
+                            y = box.rows.first + places[lane].row;
+        bins[y / band_height].specks.push_back(
+            {entry.word(nearness[lane]), x, y, places[lane].sample, entry.opaque()});
+      });
+    });
   });
 }
 
-IN_LANES void ViewBins::sort_triangles(std::uint32_t first, std::uint32_t last,
-                                       std::span<Bin> bins) const {
-  const Triangle* triangles = objects_->geometry.triangles.data();
-  const ShortBox* near = near_.data();
-  const BandCoverer coverer{*objects_, *camera_, *pattern_, whole_};
-  const bool has_specks = whole_.samples == 1;
-  for (std::uint32_t start = first; start < last; start += block) {
-    ShortBox boxes[block];
-    Chosen in_reach, larger, specks, hits;
-    const Triangle* own = triangles + start;
-    const Triangle* later = last - start >= 2 * block ? own + 64 : own;
-    for (std::size_t i = 0, count = std::min(block, last - start); i < count; ++i) {
-      prefetch_corners(near, later[i]);
-      const glm::uvec3 corners = own[i].corners;
-      const ShortBox box = around(near[corners.x], near[corners.y], near[corners.z]);
-      boxes[i] = box;
-      in_reach.add_if(!box.empty(), i);
-    }
-    for (const std::uint32_t i : in_reach) {
-      prefetch_corners(corners_.data(), own[i]);
-      const bool is_speck = has_specks & boxes[i].is_one_pixel();
-      specks.add_if(is_speck, i);
-      larger.add_if(!is_speck, i);
-    }
-    for (const std::uint32_t i : larger) {
-      for_each_band(boxes[i], [&](int band) {
-        bins[band].triangles.push_back({boxes[i], start + i});
+IN_LANES void ViewBins::sort_triangles(const Meshlet& meshlet, SortedRun& run) const {
+  const ScreenMeshlet screen(meshlet, *camera_, {whole_.first, whole_.last},
+                             cover_reach(*pattern_));
+  const Material& material = objects_->materials[objects_->part_materials[meshlet.part]];
+  for (std::size_t start = 0; start < meshlet.triangles.size(); start += BoxBlock::size) {
+    const TriangleBlock block(meshlet, screen, material, start);
+    const Chosen larger = block.larger_than(box_samples_.size());
+    for_each_bit(larger, [&](int i) {
+      block.with_entry(i, [&](const HitEntry& entry) {
+        const BoxedPrimitive boxed{block.boxes[i], static_cast<std::uint32_t>(run.larger.size())};
+        for_each_band(boxed.box, [&](int band) { run.bins[band].triangles.push_back(boxed); });
+        run.larger.push_back({block.shape(i), entry});
       });
-    }
-    // Two thirds of the specks miss, and their corners are in the cache only now.
-    const auto weights = [&](std::uint32_t i) {
-      return screen_triangle(start + i).weights(boxes[i].sides[0] + 0.5f, boxes[i].sides[1] + 0.5f);
-    };
-    for (const std::uint32_t i : specks) hits.add_if(weights(i).cover(), i);
-    for (const std::uint32_t i : hits) {
-      const ScreenTriangle shape = screen_triangle(start + i);
-      const float nearness = shape.nearness(weights(i), camera_->orthographic);
-      coverer.with_entry(start + i, shape, [&](const HitEntry& entry) {
-        const std::int16_t x = boxes[i].sides[0], y = boxes[i].sides[1];
-        bins[y / band_height].specks.push_back({entry.word(nearness), x, y, entry.opaque()});
-      });
+    });
+    for (int first = 0;; first += sample_lanes) {
+      const Chosen unfinished = block.larger_than(first / whole_.samples) & ~larger;
+      if (unfinished == 0) break;
+      add_specks(block, unfinished, first, run.bins);
     }
   }
 }
@@ -143,9 +162,10 @@ IN_LANES void ViewBins::sort_spheres(std::uint32_t first, std::uint32_t last,
   const BandCoverer coverer{*objects_, *camera_, *pattern_, whole_};
   with_camera(*camera_, [&](const Camera& camera) {
     const Projection projection(camera);
-    for (std::uint32_t start = first; start < last; start += block) {
-      const std::size_t count = std::min(block, last - start);
-      ShortBox boxes[block];
+    for (std::uint32_t start = first; start < last; start += BoxBlock::size) {
+      const std::size_t count = std::min(BoxBlock::size, last - start);
+      BoxBlock block;
+      ShortBox* boxes = block.boxes;
       const Sphere* spheres = &geometry.spheres[geometry.sphere_index(start)];
       const auto bound = [&](std::size_t i) {
         const glm::vec3& center = spheres[i].center;
@@ -154,25 +174,28 @@ IN_LANES void ViewBins::sort_spheres(std::uint32_t first, std::uint32_t last,
       };
 #pragma omp simd
       for (std::size_t i = 0; i < count; ++i) bound(i);
-      Chosen in_reach;
-      for (std::size_t i = 0; i < count; ++i) in_reach.add_if(!boxes[i].empty(), i);
-      for (const std::uint32_t i : in_reach) {
+      block.measure(count);
+      for_each_bit(block.larger_than(0), [&](std::uint32_t i) {
         for_each_band(boxes[i], [&](int band) {
           bins[band].spheres.push_back({boxes[i], start + i});
         });
-      }
+      });
     }
   });
 }
 
-void ViewBins::fill(const ObjectsView& objects, const Camera& camera, const SamplePattern& pattern,
-                    const HitLists& whole) {
+void ViewBins::fill(const ObjectsView& objects, std::span<const PrimitiveRun> runs,
+                    const Camera& camera, const SamplePattern& pattern, const HitLists& whole) {
   objects_ = &objects;
   camera_ = &camera;
   pattern_ = &pattern;
   whole_ = whole;
   sample_x_.clear();
   sample_y_.clear();
+  box_samples_.clear();
+  for (int width = 1; width * pattern.count() <= BoxSamples::most; ++width) {
+    box_samples_.emplace_back(width, pattern);
+  }
   for (int x = whole.first.x; x < whole.last.x + sample_lanes; ++x) {
     for (int i = 0; i < pattern.count(); ++i) {
       sample_x_.push_back(x + pattern[i].x);
@@ -180,66 +203,47 @@ void ViewBins::fill(const ObjectsView& objects, const Camera& camera, const Samp
     }
   }
 
-  constexpr std::size_t least_run = 1 << 15, most_runs = 32;
-  const GeometryView& geometry = objects.geometry;
-  const std::size_t vertices = geometry.positions.size();
-  corners_.resize(vertices);
-  near_.resize(vertices);
-  in_parallel((vertices + least_run - 1) / least_run, 1, [&](std::size_t run) {
-    project(run * least_run, std::min((run + 1) * least_run, vertices));
-  });
-
-  const std::size_t count = geometry.primitive_count();
-  const std::size_t runs = std::clamp<std::size_t>(count / least_run, 1, most_runs);
-  bands_ = (whole.last.y + band_height - 1) / band_height;
-  bins_.resize(runs * bands_);
-  in_parallel(runs, 1, [&](std::size_t run) {
-    const std::span bins = std::span(bins_).subspan(run * bands_, bands_);
-    for (Bin& bin : bins) bin.triangles.clear(), bin.spheres.clear(), bin.specks.clear();
-    const std::size_t first = count * run / runs, last = count * (run + 1) / runs;
-    const std::size_t first_sphere =
-        std::clamp<std::size_t>(geometry.triangles.size(), first, last);
-    sort_triangles(first, first_sphere, bins);
-    sort_spheres(first_sphere, last, bins);
+  runs_.resize(runs.size());
+  in_parallel(runs.size(), 1, [&](std::size_t i) {
+    SortedRun& run = runs_[i];
+    run.larger.clear();
+    run.bins.resize((whole.last.y + band_height - 1) / band_height);
+    for (Bin& bin : run.bins) bin.triangles.clear(), bin.spheres.clear(), bin.specks.clear();
+    runs[i].for_each_meshlet([&](const Meshlet& meshlet) { sort_triangles(meshlet, run); });
+    sort_spheres(runs[i].triangles_end(), runs[i].last(), run.bins);
   });
 }
 
-void ViewBins::cover_triangle(const BandCoverer& coverer, std::uint32_t primitive,
-                              PixelBox box) const {
-  const ScreenTriangle shape = screen_triangle(primitive);
-  const HitLists lists = coverer.lists;
+void ViewBins::cover_triangle(const LargerTriangle triangle, PixelBox box,
+                              const HitLists lists) const {
+  const ScreenTriangle& shape = triangle.shape;
   const bool orthographic = camera_->orthographic;
-  coverer.with_entry(primitive, shape, [&](const HitEntry entry) {
-    const auto cover_row = [&](int y, Span columns) {
-      const std::uint32_t row = lists.slot(lists.first.x, y);
-      const int end = (columns.last - lists.first.x) * lists.samples;
-      for (int i = (columns.first - lists.first.x) * lists.samples; i < end; i += sample_lanes) {
-        const EdgeWeights<Floats> weights = shape.weights(
-            load<Floats>(&sample_x_[i]), static_cast<float>(y) + load<Floats>(&sample_y_[i]));
-        add_samples(lists, row + i, entry, shape.nearness(weights, orthographic),
-                    weights.cover() & (Ints{0, 1, 2, 3, 4, 5, 6, 7} < end - i));
-      }
-    };
-    if (box.columns.size() * lists.samples <= 2 * sample_lanes) {
-      for (int y = box.rows.first; y < box.rows.last; ++y) cover_row(y, box.columns);
-      return;
+  const auto cover_row = [&](int y, Span columns) {
+    const std::uint32_t row = lists.slot(lists.first.x, y);
+    const int end = (columns.last - lists.first.x) * lists.samples;
+    for (int i = (columns.first - lists.first.x) * lists.samples; i < end; i += sample_lanes) {
+      const EdgeWeights<Floats> weights = shape.weights(
+          load<Floats>(&sample_x_[i]), static_cast<float>(y) + load<Floats>(&sample_y_[i]));
+      add_samples(lists, row + i, triangle.entry, shape.nearness(weights, orthographic),
+                  weights.cover() & first_lanes(end - i));
     }
-    const RowSpans spans(shape, cover_reach(*pattern_));
-    for (int y = box.rows.first; y < box.rows.last; ++y) cover_row(y, spans.in_row(y, box.columns));
-  });
+  };
+  if (box.columns.size() * lists.samples <= 2 * sample_lanes) {
+    for (int y = box.rows.first; y < box.rows.last; ++y) cover_row(y, box.columns);
+    return;
+  }
+  const RowSpans spans(shape, cover_reach(*pattern_));
+  for (int y = box.rows.first; y < box.rows.last; ++y) cover_row(y, spans.in_row(y, box.columns));
 }
 
-IN_LANES void ViewBins::cover_triangles(std::span<const BoxedPrimitive> bin,
+IN_LANES void ViewBins::cover_triangles(const SortedRun& run, std::span<const BoxedPrimitive> bin,
                                         const HitLists& lists) const {
-  const BandCoverer coverer{*objects_, *camera_, *pattern_, lists};
-  const Triangle* triangles = objects_->geometry.triangles.data();
   for (std::size_t i = 0; i < bin.size(); ++i) {
-    constexpr std::size_t ahead = 6;
-    if (i + 2 * ahead < bin.size()) {
-      __builtin_prefetch(&triangles[bin[i + 2 * ahead].primitive]);
-      prefetch_corners(corners_.data(), triangles[bin[i + ahead].primitive]);
-    }
-    cover_triangle(coverer, bin[i].primitive, bin[i].box.within({lists.first.y, lists.last.y}));
+    const LargerTriangle& later = run.larger[bin[std::min(i + 8, bin.size() - 1)].primitive];
+    __builtin_prefetch(&later.shape);
+    __builtin_prefetch(&later.entry);
+    cover_triangle(run.larger[bin[i].primitive], bin[i].box.within({lists.first.y, lists.last.y}),
+                   lists);
   }
 }
 
@@ -249,12 +253,12 @@ HitLists ViewBins::list(int top) const {
   lists.first.y = std::max(top, whole_.first.y);
   lists.last.y = std::min(top + band_height, whole_.last.y);
   lists.words = words.take(lists);
-  for (std::size_t bin = top / band_height; bin < bins_.size(); bin += bands_) {
-    const Bin& own = bins_[bin];
-    cover_triangles(own.triangles, lists);
+  for (const SortedRun& run : runs_) {
+    const Bin& own = run.bins[top / band_height];
+    cover_triangles(run, own.triangles, lists);
     if (!own.spheres.empty()) cover_spheres(*objects_, *camera_, *pattern_, lists, own.spheres);
     for (const Speck& speck : own.specks) {
-      const std::uint32_t place = lists.slot(speck.x, speck.y);
+      const std::uint32_t place = lists.slot(speck.x, speck.y) + speck.sample;
       speck.opaque ? lists.add_opaque(place, speck.word, PlainFetchMax{})
                    : lists.add_layer(place, speck.word, PlainFetchMax{});
     }

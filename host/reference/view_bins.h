@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "raster/cover.h"
-#include "reference/short_box.h"
+#include "reference/box_block.h"
+#include "reference/box_samples.h"
+#include "reference/primitive_runs.h"
 
 namespace shadecast {
 
@@ -23,8 +25,8 @@ struct PlainFetchMax {
 class ViewBins {
  public:
   /// `whole` is the view's lists, without words. The arguments must outlive the calls of `list`.
-  void fill(const ObjectsView& objects, const Camera& camera, const SamplePattern& pattern,
-            const HitLists& whole);
+  void fill(const ObjectsView& objects, std::span<const PrimitiveRun> runs, const Camera& camera,
+            const SamplePattern& pattern, const HitLists& whole);
 
   /// The lists of the band that starts at row `top`, valid until this thread's next call. Several
   /// threads may call at once.
@@ -33,35 +35,47 @@ class ViewBins {
  private:
   using BandCoverer = Coverer<PlainFetchMax>;
 
-  /// What a triangle that is smaller than a pixel adds to it.
+  /// What a triangle of a few pixels adds to one sample.
   struct Speck {
     HitWord word;
-    std::int16_t x, y;
+    std::uint16_t x, y, sample;
     bool opaque;
   };
 
+  struct LargerTriangle {
+    ScreenTriangle shape;
+    HitEntry entry;
+  };
+
   struct Bin {
-    std::vector<BoxedPrimitive> triangles, spheres;
+    std::vector<BoxedPrimitive> triangles;  ///< Their numbers are among the run's `larger`.
+    std::vector<BoxedPrimitive> spheres;
     std::vector<Speck> specks;
   };
 
-  ScreenTriangle screen_triangle(std::uint32_t primitive) const;
-  void project(std::size_t first, std::size_t last);
-  void sort_triangles(std::uint32_t first, std::uint32_t last, std::span<Bin> bins) const;
+  struct SortedRun {
+    std::vector<LargerTriangle> larger;
+    std::vector<Bin> bins;  ///< For each band.
+  };
+
+  struct TriangleBlock;
+
+  /// Tests eight samples of each chosen box, from its `first`. Only the hits go to the bands.
+  void add_specks(const TriangleBlock& block, Chosen chosen, int first, std::span<Bin> bins) const;
+  void sort_triangles(const Meshlet& meshlet, SortedRun& run) const;
   void sort_spheres(std::uint32_t first, std::uint32_t last, std::span<Bin> bins) const;
-  void cover_triangles(std::span<const BoxedPrimitive> bin, const HitLists& lists) const;
-  void cover_triangle(const BandCoverer& coverer, std::uint32_t primitive, PixelBox box) const;
+  void cover_triangles(const SortedRun& run, std::span<const BoxedPrimitive> bin,
+                       const HitLists& lists) const;
+  void cover_triangle(LargerTriangle triangle, PixelBox box, HitLists lists) const;
 
   const ObjectsView* objects_ = nullptr;
   const Camera* camera_ = nullptr;
   const SamplePattern* pattern_ = nullptr;
   HitLists whole_;
-  std::vector<glm::vec3> corners_;  ///< Each vertex on the screen,
-  std::vector<ShortBox> near_;      ///< and the pixels in its reach.
-  std::vector<float> sample_x_;     ///< The image position of each sample of a row,
-  std::vector<float> sample_y_;     ///< and how far below the row's top it is.
-  std::size_t bands_ = 0;
-  std::vector<Bin> bins_;  ///< For each run of primitives, for each band.
+  std::vector<float> sample_x_;          ///< The image position of each sample of a row,
+  std::vector<float> sample_y_;          ///< and how far below the row's top it is.
+  std::vector<BoxSamples> box_samples_;  ///< For each width, from 1.
+  std::vector<SortedRun> runs_;
 };
 
 }  // namespace shadecast
