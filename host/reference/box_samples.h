@@ -19,9 +19,11 @@ struct BoxSamples {
   BoxSamples(int width, const SamplePattern& pattern) {
     for (int i = 0; i < most; ++i) {
       const int pixel = i / pattern.count(), sample = i % pattern.count();
-      column[i] = places[i].column = pixel % width;
-      row[i] = places[i].row = pixel / width;
+      places[i].column = pixel % width;
+      places[i].row = pixel / width;
       places[i].sample = sample;
+      column[i] = places[i].column;
+      row[i] = places[i].row;
       x[i] = pattern[sample].x;
       y[i] = pattern[sample].y;
     }

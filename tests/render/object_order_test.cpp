@@ -76,7 +76,7 @@ class InObjectOrder : public RenderTest {
 ON_BOTH_BACKENDS(InObjectOrder);
 
 TEST_P(InObjectOrder, NoSampleSlipsThroughAMesh) {
-  for (const int cells : {1, 6, 48, 150}) {
+  for (const int cells : {1, 6, 48, 190}) {  // The last makes two runs on the CPU.
     for (const float jitter : {0.0f, 0.45f}) {
       // Unjittered and seen straight on, its edges and vertices lie on the samples.
       std::uniform_real_distribution<float> shift(-jitter, jitter);
