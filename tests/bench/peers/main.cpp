@@ -4,6 +4,7 @@
 #include <tbb/task_arena.h>
 
 #include <CLI/CLI.hpp>
+#include <cstdlib>
 #include <cstring>
 
 #include "bench/orbit.h"
@@ -163,4 +164,7 @@ int main(int count, char** words) {
     fmt::print(stderr, "{}\n", error.what());
     return 1;
   }
+  // At an ordinary exit libEGL frees its threads' state, and then TBB's threads free it again.
+  std::fflush(stdout);
+  std::_Exit(0);
 }
