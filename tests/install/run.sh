@@ -39,8 +39,12 @@ try_wheel() {
   enter_venv
   pip install --quiet "$wheel"
   python "$here/use_package.py" "$asset" --self-contained
-  # A processor without AVX.
-  qemu-x86_64 -cpu Nehalem venv/bin/python "$here/use_package.py" "$asset" --self-contained
+  rm -r dataset
+  # A processor without AVX, which NumPy must find for itself. Child processes escape the emulator.
+  local old=(env -u OPENBLAS_CORETYPE qemu-x86_64 -cpu Nehalem)
+  "${old[@]}" venv/bin/python "$here/use_package.py" "$asset" --self-contained
+  "${old[@]}" venv/lib/*/site-packages/shadecast/shadecast render "$asset" -o old.png
+  shadecast compare old.png command.png --tolerance 0 --allow 0
 }
 
 try_git() {
