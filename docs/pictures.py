@@ -1,7 +1,7 @@
 """usage: pictures.py PROGRAM [NAME...]
 
 Draws the manual's pictures into docs/images, or only those of the functions named. `./dev pictures`
-installs what it needs. cycles.png is not among them: it is a measurement, with Blender in it.
+installs what it needs. `cycles` runs only when named, after `./dev peers --photo … -o build/peers`.
 """
 
 import base64
@@ -10,7 +10,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection
 from contextlib import chdir
 from pathlib import Path
 
@@ -44,12 +44,12 @@ def save(image: Image.Image, name: str) -> None:
     image.save(IMAGES / f"{name}.png", optimize=True)
 
 
-def sheet(tiles: Mapping[str, Image.Image], columns: int) -> Image.Image:
+def sheet(tiles: Collection[tuple[str, Image.Image]], columns: int) -> Image.Image:
     """Each tile has its name under it."""
-    width, height = next(iter(tiles.values())).size
+    width, height = next(iter(tiles))[1].size
     step, font = height + 36, ImageFont.load_default(17)
     page = Image.new("RGB", (columns * width, -(-len(tiles) // columns) * step), BACKDROP)
-    for i, (name, tile) in enumerate(tiles.items()):
+    for i, (name, tile) in enumerate(tiles):
         x, y = i % columns * width, i // columns * step
         page.paste(flattened(tile), (x, y))
         ImageDraw.Draw(page).text((x + width / 2, y + height + 15), name, INK, font, "mm")
@@ -148,7 +148,7 @@ def passes() -> None:
     tiles["position"] = shown(np.load(folder / "a_position.npy"))
     tiles["id"] = shown(np.array([[0, 0, 0], [9, 7, 0], [0, 9, 6], [6, 0, 9]])[ids])
     tiles["flow"] = shown(np.dstack([np.load(folder / "a_flow.npy"), ids > 0]))
-    save(sheet(tiles, 4), "passes")
+    save(sheet(tiles.items(), 4), "passes")
 
 
 def molecule() -> None:
@@ -156,7 +156,7 @@ def molecule() -> None:
         f"--color-by {by}": render(PROTEIN, "--color-by", by, "--ambient-occlusion", "--size", 380)
         for by in ("element", "chain")
     }
-    save(sheet(tiles, 2), "molecule")
+    save(sheet(tiles.items(), 2), "molecule")
 
 
 def sweep() -> None:
@@ -187,9 +187,17 @@ def report() -> None:
     save(Image.open("page.png"), "report")
 
 
+def cycles() -> None:
+    """The second view of each asset that both drew."""
+    theirs = sorted((ROOT / "build/peers").glob("*-056-cycles.png"), key=lambda p: p.name.lower())
+    ours = [path.with_name(path.name.replace("-cycles", "")) for path in theirs]
+    tiles = [("Cycles", path) for path in theirs] + [("shadecast", path) for path in ours]
+    save(sheet([(name, Image.open(path).resize((420, 420))) for name, path in tiles], 3), "cycles")
+
+
 if __name__ == "__main__":
     steps: list[Callable[[], None]] = [examples, models, looks, passes, molecule, sweep, report]
-    for step in steps:
-        if step.__name__ in sys.argv[2:] or len(sys.argv) == 2:
+    for step in [*steps, cycles]:
+        if step.__name__ in sys.argv[2:] or (len(sys.argv) == 2 and step in steps):
             with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
                 step()

@@ -38,7 +38,7 @@ def chart(results: list[Result]) -> str:
     """Bars for each workload that several programs ran, scaled to the fastest."""
     shapes, y = [], 8
     for workload, group in groupby(results, lambda r: r.workload):
-        rivals = list(group)
+        rivals = [r for r in group if r.hardware]  # The disk's own rate has none.
         if len(rivals) < 2:
             continue
         y += 24
