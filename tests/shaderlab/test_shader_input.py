@@ -122,6 +122,9 @@ REFUSALS = {
     "Unity's Lighting.cginc has it": unlit("SurfaceOutput s; return 1;"),
     "HLSL's 'countbits'": unlit("return countbits(1);"),
     "a swizzle of a matrix": unlit("float2x2 m; sincos(i.uv, m._11_12, m[1]); return m._11;"),
+    "a swizzle of a global matrix": unlit(
+        "f(m._11_12); return m._22;", "static float2x2 m; void f(out float2 v) { v = m._22 = 1; }"
+    ),
     "leaves no SubShader": unlit("return 1;", "#pragma only_renderers ps4"),
     "URP": unlit("", '#include "Packages/com.unity.render-pipelines.universal/Core.hlsl"'),
     "fixed-function": shader("Pass { Material { Diffuse (1,1,1,1) } Lighting On }"),

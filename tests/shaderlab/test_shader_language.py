@@ -26,6 +26,8 @@ static const float PRIMES[4] = {2, 3, 5, 7};
 static const float3 STEPS = float3(1, 2, 3);
 struct Pair { float a; int b; };
 void split(float x, out float whole, inout float sum) { whole = floor(x); sum += frac(x); }
+static float2x2 shared_matrix;
+float2 touches_it() { shared_matrix._22 = F(7); return 1; }
 float by_value(float x) { x *= 2; return x; }
 float with_default(float x = 2) { return 1 / x; }
 float first_over(float limit) {
@@ -43,6 +45,8 @@ CASES = {
     "r = fmod(F(-5.5), 2);": -1.5,
     "r = normalize(F(-3));": -1,
     M + "float3x3 a[2] = {m, m}; int k = 0; a[k++]._11_12 += 1; r = 10 * k + a[0]._12;": 13,
+    "shared_matrix._11_12 = touches_it(); r = 10 * shared_matrix._22 + shared_matrix._12;": 71,
+    "shared_matrix._11_12 += touches_it(); r = 10 * shared_matrix._22 + shared_matrix._12;": 71,
     "uint a = I(4); int s = 33; r = (a << s) + (a >> s);": 10,
     "float a = -3.5, b = 1e20; r = (uint)a + ((int)b == 2147483647);": 1,
     "float a = -1; r = max(sqrt(a), 2) + min(sqrt(a), 3) + saturate(log(a));": 5,

@@ -204,6 +204,7 @@ std::string TypedProgram::variables(const Qualifiers& kind, const Type& type, bo
   do {
     const std::string place = in_.line_directive(), name = in_.word();
     Variable variable{with_lengths(type), out_.new_name(name)};
+    variable.is_global = is_global;
     if (type.base == Base::none) throw Error("a variable cannot be void");
     semantic();
     if (is_global && in_.peek() == "<") in_.skip_group("<", ">");

@@ -14,6 +14,7 @@ struct Variable {
   std::string text;  ///< What stands for it.
   std::optional<double> value;
   bool is_written = false;
+  bool is_global = false;
 };
 
 /// An expression's type, and HLSL for it that may stand as any operand.

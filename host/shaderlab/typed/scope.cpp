@@ -102,6 +102,10 @@ Expression call_function(Output& out, const Function& function, Expressions argu
     }
     if (parameter.is_written) {
       mark_written(arguments[i]);
+      // The whole matrix comes back, which would undo what the function itself wrote to it.
+      if (arguments[i].matrix && arguments[i].matrix->variable->is_global && !function.is_ours) {
+        throw Error("a swizzle of a global matrix cannot be an out argument; use a local copy");
+      }
       copies |= arguments[i].matrix || !arguments[i].type.is_same(parameter.type);
     } else {
       arguments[i] = convert(out, arguments[i], parameter.type);
