@@ -32,6 +32,9 @@ HOST_DEVICE auto too_close(Bits a, Bits b) {
 }
 
 HOST_DEVICE inline std::uint32_t nearness_of(HitWord word) { return word >> 32 & 0x7fffffffU; }
+HOST_DEVICE inline std::uint32_t primitive_of(HitWord word) {
+  return ~word & most_listed_primitives;
+}
 
 /// One side of a primitive, as it is written down.
 class HitEntry {
@@ -109,7 +112,7 @@ struct PixelHits {
 /// rest.
 HOST_DEVICE inline bool read_hit(const GeometryView& geometry, HitWord word, Hit& hit) {
   hit.distance = 0.0f;
-  hit.primitive = word == 0 ? Hit::none : ~word & most_listed_primitives;
+  hit.primitive = word == 0 ? Hit::none : primitive_of(word);
   hit.back = (word >> 30 & 1) == 0;
   if (word != 0) hit.part = geometry.flat_part(hit.primitive);
   return word != 0;

@@ -22,19 +22,22 @@ Vector load(const T* values) {
 }
 
 template <class Vector>
-bool any_set(Vector lanes) {
+HitWord or_of_words(Vector lanes) {
   const auto words = reinterpret_cast<Words>(lanes);
   const Words halves = words | __builtin_shufflevector(words, words, 2, 3, 0, 1);
-  return (halves[0] | halves[1]) != 0;
+  return halves[0] | halves[1];
+}
+
+template <class Vector>
+bool any_set(Vector lanes) {
+  return or_of_words(lanes) != 0;
 }
 
 inline Ints first_lanes(int count) { return Ints{0, 1, 2, 3, 4, 5, 6, 7} < count; }
 
 /// A bit for each lane of a mask.
 inline unsigned bits_of(Ints mask) {
-  const auto words = reinterpret_cast<Words>(mask & Ints{1, 2, 4, 8, 16, 32, 64, 128});
-  const Words halves = words | __builtin_shufflevector(words, words, 2, 3, 0, 1);
-  const HitWord pair = halves[0] | halves[1];
+  const HitWord pair = or_of_words(mask & Ints{1, 2, 4, 8, 16, 32, 64, 128});
   return pair | pair >> 32;
 }
 

@@ -11,7 +11,7 @@ namespace {
 void prefetch_row(const GeometryView& geometry, std::span<const HitWord> words, int samples) {
   if (geometry.triangles.size() <= most_cached_triangles) return;
   for (std::size_t i = 0; i < words.size(); i += samples) {
-    const std::uint32_t primitive = ~words[i] & most_listed_primitives;
+    const std::uint32_t primitive = primitive_of(words[i]);
     if (primitive < geometry.triangles.size()) __builtin_prefetch(&geometry.triangles[primitive]);
   }
 }
