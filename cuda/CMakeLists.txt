@@ -1,19 +1,20 @@
-# A folder of headers for both processors, and the folders that it may include.
+# A folder of headers, and the folders that it may include.
 function(shadecast_headers folder)
-  add_library(shadecast_${folder} INTERFACE)
-  shadecast_exports(shadecast_${folder} INTERFACE ${folder})
+  cmake_path(GET folder FILENAME name)
+  add_library(shadecast_${name} INTERFACE)
+  shadecast_exports(shadecast_${name} INTERFACE ${folder})
   list(TRANSFORM ARGN PREPEND shadecast_)
-  target_link_libraries(shadecast_${folder} INTERFACE ${ARGN})
+  target_link_libraries(shadecast_${name} INTERFACE ${ARGN})
 endfunction()
 
-shadecast_headers(geometry)
-shadecast_headers(material geometry)
-shadecast_headers(light material)
-shadecast_headers(film material)
-shadecast_headers(raster material)
-shadecast_headers(png film)
-shadecast_headers(integrator scene_data)
-shadecast_headers(device)
+shadecast_headers(kernel/geometry)
+shadecast_headers(kernel/material geometry)
+shadecast_headers(kernel/light material)
+shadecast_headers(kernel/film material)
+shadecast_headers(kernel/raster material)
+shadecast_headers(kernel/png film)
+shadecast_headers(kernel/integrator scene_data)
+shadecast_headers(gpu/device)
 
 if(TARGET glm::glm-header-only)
   set(glm_target glm::glm-header-only)
@@ -25,37 +26,37 @@ target_link_libraries(shadecast_geometry INTERFACE ${glm_target})
 target_compile_options(shadecast_geometry INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
 target_link_libraries(shadecast_device INTERFACE ${CMAKE_DL_LIBS})
 
-add_library(shadecast_scene_data STATIC scene/object_order.cpp scene/scene_data.cpp)
-shadecast_exports(shadecast_scene_data PUBLIC scene)
+add_library(shadecast_scene_data STATIC kernel/scene/object_order.cpp kernel/scene/scene_data.cpp)
+shadecast_exports(shadecast_scene_data PUBLIC kernel/scene)
 target_link_libraries(shadecast_scene_data PUBLIC shadecast_film shadecast_light shadecast_raster)
 
-add_library(shadecast_shader STATIC shader/unity_space.cpp)
-shadecast_exports(shadecast_shader PUBLIC shader)
+add_library(shadecast_shader STATIC kernel/shader/unity_space.cpp)
+shadecast_exports(shadecast_shader PUBLIC kernel/shader)
 target_link_libraries(shadecast_shader PUBLIC shadecast_integrator)
 
-# A program links one back end: shadecast_cuda or shadecast_sim. Each defines what device/ declares.
+# A program links one back end: shadecast_cuda or shadecast_sim. Each defines what gpu/device/ declares.
 if(NOT CMAKE_CUDA_COMPILER_LOADED)
-  add_library(shadecast_cuda OBJECT backend/no_cuda.cpp)
+  add_library(shadecast_cuda OBJECT gpu/no_cuda.cpp)
   target_link_libraries(shadecast_cuda PUBLIC shadecast_device shadecast_scene_data)
 endif()
 
 # The GPU's own folders. Only the back ends, and tests of their insides, see them.
-shadecast_headers(runtime device shader)
-shadecast_headers(bvh runtime)
-shadecast_headers(encode png runtime)
-shadecast_headers(backend bvh encode)
+shadecast_headers(gpu/runtime device shader)
+shadecast_headers(gpu/bvh runtime)
+shadecast_headers(gpu/encode png runtime)
+shadecast_headers(gpu bvh encode)
 if(NOT CMAKE_CUDA_COMPILER_LOADED)
   return()
 endif()
 
-set(kernels backend/draw_layered.cu backend/draw_opaque.cu backend/draw_traced.cu
-  backend/bake_order.cu backend/list_hits.cu backend/mipmaps.cu backend/shader_pass.cu backend/trial.cu bvh/builder.cu
-  encode/png_encoder.cu)
-set(host_side backend/draw.cpp backend/gpu_renderer.cpp backend/image_pool.cpp)
+set(kernels gpu/draw_layered.cu gpu/draw_opaque.cu gpu/draw_traced.cu
+  gpu/bake_order.cu gpu/list_hits.cu gpu/mipmaps.cu gpu/shader_pass.cu gpu/trial.cu gpu/bvh/builder.cu
+  gpu/encode/png_encoder.cu)
+set(host_side gpu/draw.cpp gpu/gpu_renderer.cpp gpu/image_pool.cpp)
 
 add_library(shadecast_cuda OBJECT ${host_side} ${kernels}
-  runtime/gpu_fence.cu runtime/gpu_shader.cu runtime/gpu_stream.cu runtime/gpu_survey.cu)
-target_link_libraries(shadecast_cuda PRIVATE shadecast_backend CUDA::cudart_static)
+  gpu/runtime/gpu_fence.cu gpu/runtime/gpu_shader.cu gpu/runtime/gpu_stream.cu gpu/runtime/gpu_survey.cu)
+target_link_libraries(shadecast_cuda PRIVATE shadecast_gpu CUDA::cudart_static)
 add_library(shadecast_nvcc_options INTERFACE)
 # nvcc drops a call to a host function from device code, and in a system header it does so without a
 # word. So it gets glm through a link, as our own header, and such a call is an error.
@@ -82,7 +83,7 @@ if(SHADECAST_TESTS)
     "$<$<COMPILE_LANGUAGE:CUDA>:--keep;--keep-dir=${CMAKE_CURRENT_BINARY_DIR}/kept>")
 
   # The same kernels through the C++ compiler, with assertions on and only the runtime swapped.
-  add_library(shadecast_sim OBJECT ${host_side} runtime/sim_shader.cpp runtime/sim_stream.cpp)
+  add_library(shadecast_sim OBJECT ${host_side} gpu/runtime/sim_shader.cpp gpu/runtime/sim_stream.cpp)
   foreach(kernel ${kernels})
     file(CONFIGURE OUTPUT sim/${kernel}.cpp CONTENT "#include \"${kernel}\"\n")
     target_sources(shadecast_sim PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/sim/${kernel}.cpp)
@@ -91,5 +92,5 @@ if(SHADECAST_TESTS)
   target_include_directories(shadecast_sim SYSTEM PRIVATE ${THRUST_INCLUDE_DIR})
   target_compile_definitions(shadecast_sim PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_TBB)
   target_compile_options(shadecast_sim PRIVATE -UNDEBUG)
-  target_link_libraries(shadecast_sim PRIVATE shadecast_backend TBB::tbb)
+  target_link_libraries(shadecast_sim PRIVATE shadecast_gpu TBB::tbb)
 endif()

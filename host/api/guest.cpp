@@ -4,7 +4,7 @@
 
 #include <atomic>
 
-#include "device/driver.h"
+#include "gpu/device/driver.h"
 #include "io/error.h"
 
 namespace shadecast {

@@ -7,7 +7,7 @@
 #include "api/guest.h"
 #include "api/state.h"
 #include "api/wrong_argument.h"
-#include "device/gpu_error.h"
+#include "gpu/device/gpu_error.h"
 #include "io/error.h"
 #include "render/draw_views.h"
 

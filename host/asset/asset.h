@@ -10,7 +10,7 @@
 #include "asset/bounds.h"
 #include "asset/provenance.h"
 #include "io/error.h"
-#include "material/material.h"
+#include "kernel/material/material.h"
 
 namespace shadecast {
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "material/material.h"
+#include "kernel/material/material.h"
 
 // How a mesh deforms, whatever its file's format. Each array is empty or has an entry for each
 // vertex.

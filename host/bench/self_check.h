@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/renderer.h"
+#include "kernel/scene/renderer.h"
 
 namespace shadecast {
 

@@ -4,7 +4,7 @@
 
 #include "cli/arguments.h"
 #include "cli/warnings.h"
-#include "device/gpus.h"
+#include "gpu/device/gpus.h"
 #include "image/decode.h"
 #include "image/encode.h"
 #include "io/json.h"

@@ -2,8 +2,8 @@
 
 #include "bench/self_check.h"
 #include "cli/arguments.h"
-#include "device/gpu_error.h"
-#include "device/gpus.h"
+#include "gpu/device/gpu_error.h"
+#include "gpu/device/gpus.h"
 #include "io/json.h"
 #include "io/programs.h"
 #include "shaderlab/compile/nvrtc.h"

@@ -1,5 +1,5 @@
 #include "cli/arguments.h"
-#include "device/gpus.h"
+#include "gpu/device/gpus.h"
 #include "io/json.h"
 #include "session/documents.h"
 #include "shaderlab/project/material_file.h"

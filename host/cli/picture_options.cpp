@@ -3,7 +3,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "material/lighting.h"
+#include "kernel/material/lighting.h"
 #include "scene/read/looks.h"
 #include "scene/read/option_text.h"
 #include "scene/read/read_scene.h"

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <mutex>
 
-#include "scene/renderer.h"
+#include "kernel/scene/renderer.h"
 
 namespace shadecast {
 

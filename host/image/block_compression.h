@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "material/rgba8.h"
+#include "kernel/material/rgba8.h"
 
 // Direct3D's formats of 4 x 4 texels a block. BC1 and BC4 take 8 bytes, and the others 16.
 

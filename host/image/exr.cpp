@@ -19,7 +19,7 @@
 
 #include "image/encode.h"
 #include "io/error.h"
-#include "material/color.h"
+#include "kernel/material/color.h"
 
 namespace shadecast {
 namespace {

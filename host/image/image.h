@@ -4,7 +4,7 @@
 #include <glm/vec3.hpp>
 #include <vector>
 
-#include "material/rgba8.h"
+#include "kernel/material/rgba8.h"
 
 namespace shadecast {
 

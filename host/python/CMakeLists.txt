@@ -8,7 +8,7 @@ target_compile_options(nanobind-static PRIVATE -w)
 add_library(shadecast_bindings OBJECT dlpack.cpp module.cpp)
 shadecast_exports(shadecast_bindings PRIVATE .)
 target_compile_definitions(shadecast_bindings PRIVATE SHADECAST_VERSION="${PROJECT_VERSION}")
-target_link_libraries(shadecast_bindings PUBLIC shadecast_api nanobind-static PRIVATE shadecast_reference)
+target_link_libraries(shadecast_bindings PUBLIC shadecast_api nanobind-static PRIVATE shadecast_cpu)
 nanobind_opt_size(shadecast_bindings)
 
 # Lays out an importable package in build/NAME, from links to the sources and to the programs.

@@ -7,8 +7,8 @@
 
 #include <array>
 
+#include "cpu/host_images.h"
 #include "python/without_gil.h"
-#include "reference/host_images.h"
 
 namespace shadecast::python {
 namespace {

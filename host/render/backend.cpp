@@ -1,7 +1,7 @@
 #include "render/backend.h"
 
-#include "device/gpus.h"
-#include "reference/cpu_renderer.h"
+#include "cpu/cpu_renderer.h"
+#include "gpu/device/gpus.h"
 
 namespace shadecast {
 

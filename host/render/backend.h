@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "io/error.h"
-#include "scene/renderer.h"
+#include "kernel/scene/renderer.h"
 
 namespace shadecast {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "device/gpu_error.h"
+#include "gpu/device/gpu_error.h"
 
 namespace shadecast {
 namespace {

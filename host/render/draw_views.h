@@ -3,7 +3,7 @@
 #include <functional>
 #include <span>
 
-#include "scene/renderer.h"
+#include "kernel/scene/renderer.h"
 #include "scene/viewpoint.h"
 
 namespace shadecast {

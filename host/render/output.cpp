@@ -3,8 +3,8 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
-#include "film/png_source.h"
 #include "image/encode.h"
+#include "kernel/film/png_source.h"
 #include "render/draw_views.h"
 
 namespace shadecast {

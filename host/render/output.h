@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "image/encode.h"
+#include "kernel/scene/renderer.h"
 #include "scene/read/json_field.h"
-#include "scene/renderer.h"
 #include "scene/viewpoint.h"
 
 namespace shadecast {

@@ -8,7 +8,7 @@
 
 #include "asset/asset.h"
 #include "io/hash.h"
-#include "scene/scene_view.h"
+#include "kernel/scene/scene_view.h"
 
 // A scene as its author gives it: checked, but in scene units, with colours as typed (sRGB).
 

@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "asset/bounds.h"
+#include "kernel/scene/scene_data.h"
 #include "scene/description.h"
-#include "scene/scene_data.h"
 
 namespace shadecast {
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "film/pass_set.h"
+#include "kernel/film/pass_set.h"
 #include "scene/read/document.h"
 #include "session/options.h"
 

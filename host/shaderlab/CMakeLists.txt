@@ -18,8 +18,8 @@ set(sources
 set(library shader/library/arithmetic.c material/texture_filter.h light/surroundings.h shader/abi.h
   shader/library/context.c shader/library/corners.c shader/library/sampling.c
   shader/library/cube_maps.c)
-list(TRANSFORM library PREPEND ${PROJECT_SOURCE_DIR}/cuda/)
-set(microfacets ${PROJECT_SOURCE_DIR}/cuda/material/microfacets.h)
+list(TRANSFORM library PREPEND ${PROJECT_SOURCE_DIR}/cuda/kernel/)
+set(microfacets ${PROJECT_SOURCE_DIR}/cuda/kernel/material/microfacets.h)
 file(GLOB includes CONFIGURE_DEPENDS include/*.cginc)
 add_custom_command(OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
   COMMAND ${CMAKE_COMMAND} "-DINCLUDES=${includes}" "-DLIBRARY=${library}"

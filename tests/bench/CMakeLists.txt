@@ -9,7 +9,7 @@ target_link_libraries(png-bench PRIVATE shadecast_image shadecast_import PkgConf
 
 if(TARGET shadecast_sim)
   add_executable(tree-stats EXCLUDE_FROM_ALL tree_stats.cpp)
-  target_link_libraries(tree-stats PRIVATE shadecast_bench shadecast_bvh shadecast_reference shadecast_sim)
+  target_link_libraries(tree-stats PRIVATE shadecast_bench shadecast_bvh shadecast_cpu shadecast_sim)
 endif()
 add_subdirectory(peers EXCLUDE_FROM_ALL)
 

@@ -2,10 +2,10 @@
 // do not depend on the processor, so the simulator gives them.
 
 #include "bench/orbit.h"
-#include "bvh/builder.h"
-#include "bvh/traverse.h"
+#include "gpu/bvh/builder.h"
+#include "gpu/bvh/traverse.h"
 #include "io/error.h"
-#include "scene/host_memory.h"
+#include "kernel/scene/host_memory.h"
 
 namespace shadecast {
 namespace {

@@ -1,4 +1,4 @@
-#include "film/tone_map.h"
+#include "kernel/film/tone_map.h"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
 // What any BSDF owes: it keeps energy, and its three functions describe one distribution.
 
-#include "material/bsdf.h"
+#include "kernel/material/bsdf.h"
 
 #include <gtest/gtest.h>
 

@@ -6,7 +6,7 @@ add_library(render-cases OBJECT
   formulas_test.cpp frames_test.cpp instances_test.cpp layers_test.cpp object_order_test.cpp
   picture_test.cpp rays_test.cpp render_fixture.cpp shader_test.cpp transport_test.cpp)
 target_include_directories(render-cases PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(render-cases PUBLIC shadecast_backend shadecast_bench shadecast_reference
+target_link_libraries(render-cases PUBLIC shadecast_gpu shadecast_bench shadecast_cpu
   GTest::gtest PNG::PNG ZLIB::ZLIB)
 target_compile_options(render-cases PRIVATE -O0)
 # Brute force needs the optimiser.

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "bvh/builder.h"
-#include "bvh/traverse.h"
-#include "device/gpus.h"
+#include "gpu/bvh/builder.h"
+#include "gpu/bvh/traverse.h"
+#include "gpu/device/gpus.h"
 #include "render/rays_fixture.h"
 
 namespace shadecast {

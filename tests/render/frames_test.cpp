@@ -4,9 +4,9 @@
 
 #include "bench/models.h"
 #include "image/compare.h"
+#include "kernel/scene/topology.h"
 #include "render/render_fixture.h"
 #include "scene/read/document.h"
-#include "scene/topology.h"
 #include "session/loader.h"
 
 namespace shadecast {

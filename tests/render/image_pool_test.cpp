@@ -1,9 +1,9 @@
 // The pool beside another library's stream, which the simulator cannot have.
 
-#include "device/gpus.h"
+#include "gpu/device/gpus.h"
+#include "gpu/runtime/stream.h"
 #include "render/draw_views.h"
 #include "render/render_fixture.h"
-#include "runtime/stream.h"
 
 namespace shadecast {
 namespace {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <random>
 
+#include "kernel/scene/object_order.h"
 #include "render/draw_views.h"
 #include "render/render_fixture.h"
-#include "scene/object_order.h"
 
 namespace shadecast {
 namespace {

@@ -6,11 +6,11 @@
 #include <bit>
 #include <random>
 
-#include "encode/png_encoder.h"
+#include "cpu/png_writer.h"
+#include "gpu/encode/png_encoder.h"
 #include "image/encode.h"
-#include "reference/png_writer.h"
+#include "kernel/scene/host_memory.h"
 #include "render/render_fixture.h"
-#include "scene/host_memory.h"
 
 namespace shadecast {
 namespace {

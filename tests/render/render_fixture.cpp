@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "device/gpus.h"
+#include "gpu/device/gpus.h"
 #include "image/encode.h"
 #include "render/draw_views.h"
 #include "scene/read/document.h"

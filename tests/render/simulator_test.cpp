@@ -4,9 +4,9 @@
 #include <mutex>
 
 #include "bench/orbit.h"
+#include "gpu/runtime/buffers.h"
 #include "render/output.h"
 #include "render/render_fixture.h"
-#include "runtime/buffers.h"
 #include "support/fails_with.h"
 
 namespace shadecast {

@@ -1,6 +1,6 @@
 #include "batch/run/renderer_pool.h"
 
-#include "device/gpu_error.h"
+#include "gpu/device/gpu_error.h"
 
 namespace shadecast {
 

@@ -10,7 +10,7 @@
 #include "batch/job/recipe.h"
 #include "batch/run/lane.h"
 #include "batch/run/stored_look.h"
-#include "device/gpus.h"
+#include "gpu/device/gpus.h"
 #include "io/programs.h"
 
 namespace shadecast {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "io/files.h"
-#include "material/material.h"
+#include "kernel/material/material.h"
 
 namespace shadecast {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/scene_data.h"
+#include "kernel/scene/scene_data.h"
 
 namespace shadecast {
 

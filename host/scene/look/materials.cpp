@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "io/error.h"
-#include "material/lighting.h"
+#include "kernel/material/lighting.h"
 #include "scene/look/shader_materials.h"
 #include "scene/shader_description.h"
 

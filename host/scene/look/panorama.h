@@ -1,7 +1,7 @@
 #pragma once
 
 #include "image/image.h"
-#include "scene/scene_data.h"
+#include "kernel/scene/scene_data.h"
 
 namespace shadecast {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "kernel/shader/shader_look.h"
 #include "scene/scene.h"
-#include "shader/shader_look.h"
 
 namespace shadecast {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "image/image.h"
-#include "light/lamp.h"
+#include "kernel/light/lamp.h"
 
 namespace shadecast {
 

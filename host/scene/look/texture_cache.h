@@ -5,7 +5,7 @@
 
 #include "asset/asset.h"
 #include "io/limits.h"
-#include "scene/scene_data.h"
+#include "kernel/scene/scene_data.h"
 
 namespace shadecast {
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "material/lighting.h"
+#include "kernel/material/lighting.h"
 #include "scene/read/read_scene.h"
 
 namespace shadecast {

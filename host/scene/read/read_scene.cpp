@@ -4,7 +4,7 @@
 #include <climits>
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "material/lighting.h"
+#include "kernel/material/lighting.h"
 #include "scene/built_in_assets.h"
 #include "scene/read/up_axes.h"
 

@@ -6,7 +6,7 @@
 #include <bit>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "scene/host_memory.h"
+#include "kernel/scene/host_memory.h"
 #include "scene/viewpoint.h"
 
 namespace shadecast {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "kernel/shader/unity_space.h"
 #include "scene/scene.h"
-#include "shader/unity_space.h"
 #include "shaderlab/compile/compiled_shader.h"
 
 namespace shadecast {

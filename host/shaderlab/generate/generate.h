@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shader/shader_look.h"
+#include "kernel/shader/shader_look.h"
 #include "shaderlab/parse/plan.h"
 #include "shaderlab/spirv/uniforms.h"
 

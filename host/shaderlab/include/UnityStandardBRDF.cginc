@@ -1,4 +1,4 @@
-// Standard lighting is the `pbr` model: the build puts cuda/material/microfacets.h in below.
+// Standard lighting is the `pbr` model: the build puts kernel/material/microfacets.h in below.
 #ifndef UNITY_STANDARD_BRDF_INCLUDED
 #define UNITY_STANDARD_BRDF_INCLUDED
 

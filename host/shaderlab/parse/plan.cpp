@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "io/error.h"
-#include "shader/abi.h"
+#include "kernel/shader/abi.h"
 #include "shaderlab/parse/pass_state.h"
 #include "shaderlab/parse/program_text.h"
 #include "shaderlab/parse/subshader_choice.h"

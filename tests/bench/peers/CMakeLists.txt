@@ -1,7 +1,7 @@
 # Other renderers, to time shadecast against. The target `peers` builds all that this machine can.
 find_package(CLI11 REQUIRED)
 add_library(peer-main OBJECT main.cpp stock_stb.cpp)
-target_link_libraries(peer-main PUBLIC shadecast_bench shadecast_integrator shadecast_reference TBB::tbb CLI11::CLI11)
+target_link_libraries(peer-main PUBLIC shadecast_bench shadecast_integrator shadecast_cpu TBB::tbb CLI11::CLI11)
 target_compile_options(peer-main PRIVATE -Wno-unused-function)
 add_custom_target(peers)
 

@@ -5,10 +5,10 @@
 
 #include <cstring>
 
-#include "film/accumulate.h"
-#include "integrator/sampling.h"
+#include "cpu/cpu_renderer.h"
+#include "kernel/film/accumulate.h"
+#include "kernel/integrator/sampling.h"
 #include "peer.h"
-#include "reference/cpu_renderer.h"
 
 namespace shadecast {
 namespace {

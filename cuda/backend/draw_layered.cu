@@ -1,9 +1,0 @@
-#include "backend/draw_kernels.h"
-
-namespace shadecast {
-
-template DrawLaunch draw_picture<direct_features>;
-template DrawLaunch draw_blended<without_light(direct_features)>;
-template DrawLaunch draw_centres<without_light(direct_features)>;
-
-}  // namespace shadecast

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+#include "kernel/geometry/vectors.h"
+
+namespace shadecast {
+
+/// How the four bytes of a pass's pixel become a PNG's pixel.
+struct PngSource {
+  enum class Kind : std::uint8_t { rgba, distance, label };
+
+  Kind kind = Kind::rgba;
+  float steps_per_unit = 1.0f;  ///< Of a distance.
+
+  HOST_DEVICE int pixel_bytes() const { return kind == Kind::rgba ? 4 : 2; }
+
+  /// The pixel's bytes in file order, the first lowest. 16-bit values are big-endian.
+  HOST_DEVICE std::uint32_t png_bytes(std::uint32_t word) const {
+    if (kind == Kind::rgba) return word;
+    if (kind == Kind::distance && word != 0) {
+      float depth;
+      memcpy(&depth, &word, sizeof depth);
+      // Only the background is 0.
+      word = static_cast<std::uint32_t>(
+          lesser(greater(rintf(depth * steps_per_unit), 1.0f), 65535.0f));
+    }
+    return (word >> 8 & 0xff) | (word & 0xff) << 8;
+  }
+};
+
+}  // namespace shadecast

@@ -1,0 +1,99 @@
+#pragma once
+
+#include "kernel/geometry/camera.h"
+#include "kernel/light/surroundings.h"
+#include "kernel/material/texture.h"
+
+namespace shadecast {
+
+/// The light that comes from no lamp.
+struct Environment {
+  glm::vec3 ambient{0.0f};  ///< Counts only without a panorama.
+  bool is_even = false;     ///< Or else `pbr` reflects the studio.
+  bool studio_follows_camera = false;
+  glm::vec3 panorama_tint{1.0f};
+  glm::mat3 to_panorama{1.0f};
+};
+
+/// The first of `count` rising shares, from `first` on, that is above `u`. `u` becomes its place in
+/// that entry, and `odds` is multiplied by the entry's.
+HOST_DEVICE inline int pick_share(View<const float> shares, std::size_t first, int count, float& u,
+                                  float& odds) {
+  int low = 0;
+  for (int high = count - 1; low < high;) {
+    const int middle = (low + high) / 2;
+    shares[first + middle] > u ? high = middle : low = middle + 1;
+  }
+  const float before = low > 0 ? shares[first + low - 1] : 0.0f, own = shares[first + low] - before;
+  u = saturated((u - before) / own);
+  odds *= own;
+  return low;
+}
+
+struct EnvironmentView : Environment {
+  View<const TextureLevel> levels;
+  View<const glm::vec3> texels;
+  /// For sampling the finest level: within each row the running share of its light, and then the
+  /// same over the rows. Empty if the integrator does not, or the panorama is black.
+  View<const float> shares;
+
+  HOST_DEVICE bool has_panorama() const { return !levels.empty(); }
+
+  HOST_DEVICE PanoramaArrays panorama_arrays() const {
+    return {levels.data(), reinterpret_cast<const float*>(texels.data()),
+            static_cast<int>(levels.size())};
+  }
+
+  HOST_DEVICE_APART glm::vec3 panorama(glm::vec3 direction, float roughness) const {
+    const PanoramaArrays arrays = panorama_arrays();
+    const glm::vec3 d = to_panorama * direction;
+    return panorama_tint * glm::vec3(to_vector(panorama_at(&arrays, d.x, d.y, d.z, roughness)));
+  }
+
+  /// The panorama, or else the even sky.
+  HOST_DEVICE glm::vec3 sky(glm::vec3 direction, float roughness) const {
+    return has_panorama() ? panorama(direction, roughness) : ambient;
+  }
+
+  /// The same, but for the studio where `pbr` has it.
+  HOST_DEVICE glm::vec3 around(const Camera& camera, glm::vec3 direction, float roughness) const {
+    if (has_panorama() || is_even) return sky(direction, roughness);
+    if (studio_follows_camera) direction = camera.to_camera(direction);
+    return ambient * studio(direction.x, direction.y, direction.z, roughness);
+  }
+
+  /// A direction in proportion to the panorama's light, and its density by solid angle.
+  HOST_DEVICE glm::vec3 sample(glm::vec2 u, float& pdf) const {
+    const int width = levels[0].width, height = levels[0].height;
+    float odds = 1.0f;
+    const int row = pick_share(shares, width * height, height, u.y, odds);
+    const int column = pick_share(shares, row * width, width, u.x, odds);
+    const glm::vec2 polar = around_circle(0.5f * (row + u.y) / height);
+    const glm::vec2 around = around_circle((column + u.x) / width - 0.5f);
+    pdf = density(odds, polar.y);
+    return glm::vec3(polar.y * around.y, polar.x, -polar.y * around.x) * to_panorama;
+  }
+
+  HOST_DEVICE float pdf(glm::vec3 direction) const {
+    if (shares.empty()) return 0.0f;
+    const int width = levels[0].width, height = levels[0].height;
+    const glm::vec3 d = to_panorama * direction;
+    const float sine = sqrtf(d.x * d.x + d.z * d.z);
+    const auto cell = [](float share, int count) {
+      return static_cast<int>(lesser(greater(share, 0.0f) * count, count - 1.0f));
+    };
+    const int row = cell(atan2f(sine, d.y) / pi, height);
+    const int column = cell(0.5f + atan2f(d.x, -d.z) / (2.0f * pi), width);
+    const auto own = [&](int first, int i) {
+      return shares[first + i] - (i > 0 ? shares[first + i - 1] : 0.0f);
+    };
+    return density(own(width * height, row) * own(row * width, column), sine);
+  }
+
+ private:
+  HOST_DEVICE float density(float odds, float sine) const {
+    return odds * levels[0].width * levels[0].height / (2.0f * pi * pi * greater(sine, 1e-6f));
+  }
+};
+
+}  // namespace shadecast

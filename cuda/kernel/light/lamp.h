@@ -1,0 +1,155 @@
+#pragma once
+
+#include "kernel/geometry/camera.h"
+#include "kernel/geometry/features.h"
+#include "kernel/light/rectangle.h"
+#include "kernel/material/cosine_lobe.h"
+
+// A white surface that faces a lamp shows its `color` times its falloff.
+
+namespace shadecast {
+
+struct Light {
+  enum class Type : std::uint8_t { directional, point, spot, area };
+
+  Type type = Type::directional;
+  bool shadows = false;
+  bool follows_camera = false;  ///< A directional light whose `to_light` is in camera space.
+  bool inverse_square = false;  ///< Its falloff is (range / distance)^2, not Unity's curve.
+  bool from_sky = false;        ///< A panorama's sun, which classic models count as ambient light.
+  glm::vec3 color{1.0f};        ///< Times the intensity. For an area light, its radiance.
+  glm::vec3 to_light{0.0f, 0.0f, 1.0f};  ///< Unit. For a spot, the reverse of its axis.
+  glm::vec3 position{0.0f};
+  float range = 10.0f;
+  float cos_outer = 0.0f;  ///< Where a spot's light ends.
+  float cos_inner = 1.0f;  ///< Where it starts to fade.
+  float radius = 0.0f;     ///< Of a directional light, the sine of half its disc.
+  glm::vec3 across{0.0f};  ///< Half of each side of an area light.
+  glm::vec3 up{0.0f};
+
+  HOST_DEVICE bool has_size() const { return type == Type::area || radius > 0.0f; }
+  HOST_DEVICE Rectangle seen_from(glm::vec3 point) const { return {position - point, across, up}; }
+};
+
+/// How a light reaches a point. An area light is the one direction that has the same irradiance.
+struct Incidence {
+  glm::vec3 to_light;
+  float distance;
+  float falloff;
+  float sine = 0.0f;  ///< Of half the disc that a round lamp shows.
+};
+
+/// Unity's built-in curve: 1 / (1 + 25 q), faded to zero over the last fifth of the range.
+HOST_DEVICE inline float point_falloff(float distance, float range) {
+  const float q = (distance / range) * (distance / range);
+  return saturated((1.0f - q) / 0.36f) / (1.0f + 25.0f * q);
+}
+
+/// For a light that is not an area.
+HOST_DEVICE inline Incidence round_incidence(const Light& light, const Camera& camera,
+                                             glm::vec3 point) {
+  if (light.type == Light::Type::directional) {
+    return {light.follows_camera ? camera.to_world(light.to_light) : light.to_light, far_away, 1.0f,
+            light.radius};
+  }
+  const glm::vec3 offset = light.position - point;
+  const float distance = glm::length(offset);
+  const glm::vec3 to_light = unit(offset);
+  // The bound keeps a point that touches the lamp finite.
+  const float apart = greater(distance, greater(light.radius, 1e-6f));
+  float falloff = light.inverse_square ? (light.range / apart) * (light.range / apart)
+                                       : point_falloff(distance, light.range);
+  if (light.type == Light::Type::spot) {
+    falloff *= smooth_step(light.cos_outer, light.cos_inner, glm::dot(to_light, light.to_light));
+  }
+  return {to_light, distance, falloff, light.radius / apart};
+}
+
+/// Of an area light, only the part above the horizon of `normal` counts.
+template <Features features>
+HOST_DEVICE Incidence incidence(const Light& light, const Camera& camera, glm::vec3 point,
+                                glm::vec3 normal) {
+  if (!has(features, feature::soft_lights) || light.type != Light::Type::area) {
+    return round_incidence(light, camera, point);
+  }
+  const Rectangle seen = light.seen_from(point);
+  const glm::vec3 form_factor = seen.form_factor(normal);
+  return {unit_or(form_factor, normal), glm::length(seen.center), glm::length(form_factor)};
+}
+
+/// For a model that ignores falloff. The colour of a lamp in physical units means nothing without
+/// its distance, so that much stays.
+template <Features features>
+HOST_DEVICE float physical_falloff(const Light& light, const Camera& camera, glm::vec3 point) {
+  if (light.type != Light::Type::area && !light.inverse_square) return 1.0f;
+  return incidence<features>(light, camera, point, unit(light.position - point)).falloff;
+}
+
+/// Whether its shadows are blurred enough to be read between surfels.
+HOST_DEVICE inline bool is_soft(const Light& light, const Incidence& in) {
+  const float narrower_side = lesser(glm::length(light.across), glm::length(light.up));
+  return (light.type == Light::Type::area ? narrower_side / in.distance : in.sine) > 0.15f;
+}
+
+/// The share of a lobe that an area light covers.
+HOST_DEVICE_APART inline float lobe_coverage(const Light& light, glm::vec3 point, CosineLobe lobe) {
+  const glm::mat3 m = lobe.to_cosine();
+  const Rectangle seen{m * (light.position - point), m * light.across, m * light.up};
+  return saturated(seen.form_factor({0.0f, 0.0f, 1.0f}).z);
+}
+
+/// One ray's worth of a lamp.
+struct LampSample {
+  glm::vec3 to_light{0.0f};
+  float distance = 0.0f;
+  float strength = 0.0f;  ///< Radiance over pi * pdf, for each unit of the lamp's colour.
+  float pdf = 0.0f;       ///< By solid angle; 0 for a lamp without size.
+};
+
+/// The even density over a cone. 1 - cos is written so that a narrow one keeps its digits.
+HOST_DEVICE inline LampSample in_cone(const Incidence& in, glm::vec3 direction) {
+  const float one_plus_cosine = 1.0f + sqrtf(saturated(1.0f - in.sine * in.sine));
+  return {direction, in.distance * (1.0f - in.sine), 2.0f * in.falloff / one_plus_cosine,
+          one_plus_cosine / (2.0f * pi * in.sine * in.sine)};
+}
+
+HOST_DEVICE inline LampSample on_rectangle(const Rectangle& seen, glm::vec3 direction,
+                                           float distance) {
+  const float pdf = distance > 0.0f ? seen.pdf(direction, distance) : 0.0f;
+  return pdf > 0.0f ? LampSample{direction, distance, 1.0f / (pi * pdf), pdf} : LampSample{};
+}
+
+/// Any narrower disc is a point to floats.
+inline constexpr float narrowest_lamp = 1e-4f;
+
+HOST_DEVICE inline LampSample sample_lamp(const Light& light, const Camera& camera, glm::vec3 point,
+                                          glm::vec2 u) {
+  if (light.type == Light::Type::area) {
+    const Rectangle seen = light.seen_from(point);
+    if (!seen.faces_origin()) return {};
+    const glm::vec3 at = seen.sample(u);
+    return on_rectangle(seen, unit(at), glm::length(at));
+  }
+  const Incidence in = round_incidence(light, camera, point);
+  if (in.sine < narrowest_lamp) return {in.to_light, in.distance, in.falloff};
+  const float drop = u.y * in.sine * in.sine / (1.0f + sqrtf(saturated(1.0f - in.sine * in.sine)));
+  const glm::vec3 local(sqrtf(drop * (2.0f - drop)) * around_circle(u.x), 1.0f - drop);
+  return in_cone(in, basis_around(in.to_light) * local);
+}
+
+/// What `sample_lamp` gives when it chooses that direction. Nothing if the ray misses the lamp.
+HOST_DEVICE inline LampSample lamp_along(const Light& light, const Camera& camera, glm::vec3 point,
+                                         glm::vec3 direction) {
+  if (light.type == Light::Type::area) {
+    const Rectangle seen = light.seen_from(point);
+    return on_rectangle(seen, direction, seen.distance_along(direction));
+  }
+  if (light.radius == 0.0f) return {};
+  const Incidence in = round_incidence(light, camera, point);
+  const glm::vec3 sine = glm::cross(direction, in.to_light);
+  const bool meets = in.sine >= narrowest_lamp && glm::dot(direction, in.to_light) > 0.0f &&
+                     glm::dot(sine, sine) <= in.sine * in.sine;
+  return meets ? in_cone(in, direction) : LampSample{};
+}
+
+}  // namespace shadecast

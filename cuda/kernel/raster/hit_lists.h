@@ -1,0 +1,164 @@
+#pragma once
+
+#include <cstring>
+
+#include "kernel/material/objects_view.h"
+
+// What each camera ray hits, as primitives write it down in any order. A word orders hits, the
+// greatest first, and 0 is no hit:
+//
+//   63       it gives way to nothing
+//   62..32   nearness: the bits of the float 1 / depth
+//   31       in doubt
+//   30       front face
+//   29..0    the complement of the primitive's number
+//
+// A sample keeps its greatest opaque word, and its greatest see-through ones. Where those do not
+// settle what it sees, it is in doubt, and its ray goes through the tree instead.
+
+namespace shadecast {
+
+using HitWord = std::uint64_t;
+
+inline constexpr std::uint32_t most_listed_primitives = (1U << 30) - 1;
+inline constexpr int listed_layers = 7;
+
+/// Depths within 256 units in the last place are too close to call. That is 16 times the width of
+/// `coincidence`, since a long, thin triangle's depth has a few times that error on the screen.
+/// Equal depths are those of twin faces, which the rest of the word orders.
+template <class Bits>
+HOST_DEVICE auto too_close(Bits a, Bits b) {
+  return a != b && a - b + 256U <= 512U;
+}
+
+HOST_DEVICE inline std::uint32_t nearness_of(HitWord word) { return word >> 32 & 0x7fffffffU; }
+HOST_DEVICE inline std::uint32_t primitive_of(HitWord word) {
+  return ~word & most_listed_primitives;
+}
+
+/// One side of a primitive, as it is written down.
+class HitEntry {
+ public:
+  HOST_DEVICE HitEntry(const Material& material, std::uint32_t primitive, bool back)
+      : rank_(std::uint32_t{!back} << 30 | (most_listed_primitives - primitive)),
+        firm_(std::uint32_t{!(back & material.single_sided & is_opaque(material))} << 31),
+        opaque_(is_opaque(material)) {}
+
+  HOST_DEVICE bool opaque() const { return opaque_; }
+
+  HOST_DEVICE HitWord word(float nearness) const {
+    std::uint32_t bits;
+    memcpy(&bits, &nearness, sizeof bits);
+    return HitWord{bits | firm_} << 32 | rank_;
+  }
+
+ private:
+  std::uint32_t rank_;
+  std::uint32_t firm_;
+  bool opaque_;
+};
+
+/// One pixel's words: a plane of opaque ones, and if `layered` a plane for each further layer.
+struct PixelHits {
+  static constexpr int in_doubt = -1;
+
+  const HitWord* words = nullptr;  ///< Null if nothing was written down.
+  std::uint32_t plane = 0;
+  bool layered = false;
+
+  HOST_DEVICE HitWord opaque(int sample) const { return words[sample]; }
+  HOST_DEVICE HitWord layer(int sample, int number) const {
+    return words[std::size_t{plane} * (number + 1) + sample];
+  }
+
+  HOST_DEVICE bool sees_nothing(int samples) const {
+    if (words == nullptr) return false;
+    HitWord any = 0;
+    for (int i = 0; i < samples; ++i) any |= layered ? opaque(i) | layer(i, 0) : opaque(i);
+    return any == 0;
+  }
+
+  /// Whether all samples end on the same side of one primitive, with nothing before it.
+  HOST_DEVICE bool sees_one_face(int samples) const {
+    HitWord others = 0;
+    for (int i = 0; i < samples; ++i) {
+      others |= static_cast<std::uint32_t>(opaque(i) ^ opaque(0)) | (layered ? layer(i, 0) : 0);
+    }
+    return others == 0 && knows_opaque(0);
+  }
+
+  HOST_DEVICE bool knows_opaque(int sample) const {
+    return words != nullptr && (opaque(sample) >> 31 & 1) == 0;
+  }
+
+  /// How many layers lie before the opaque hit, or `in_doubt`.
+  HOST_DEVICE int layer_count(int sample) const {
+    if (!knows_opaque(sample)) return in_doubt;
+    if (!layered) return 0;
+    const std::uint32_t solid = nearness_of(opaque(sample));
+    std::uint32_t before = 0;
+    for (int number = 0; number < listed_layers; ++number) {
+      const std::uint32_t own = nearness_of(layer(sample, number));
+      if (own == 0) return number;
+      if (own == solid || too_close(own, solid) || too_close(own, before)) break;
+      if (own < solid) return number;
+      before = own;
+    }
+    return in_doubt;
+  }
+};
+
+/// Sets the primitive, part and side of a word, and says whether it has any. `locate` finds the
+/// rest.
+HOST_DEVICE inline bool read_hit(const GeometryView& geometry, HitWord word, Hit& hit) {
+  hit.distance = 0.0f;
+  hit.primitive = word == 0 ? Hit::none : primitive_of(word);
+  hit.back = (word >> 30 & 1) == 0;
+  if (word != 0) hit.part = geometry.flat_part(hit.primitive);
+  return word != 0;
+}
+
+/// The words of a rectangle of pixels.
+struct HitLists {
+  HitWord* words = nullptr;
+  glm::ivec2 first{0};
+  glm::ivec2 last{0};
+  int samples = 1;
+  bool layered = false;
+
+  HOST_DEVICE std::uint32_t plane() const { return slot(first.x, last.y); }
+  HOST_DEVICE std::size_t word_count() const {
+    return std::size_t{plane()} * (layered ? 1 + listed_layers : 1);
+  }
+  HOST_DEVICE std::uint32_t slot(int x, int y) const {
+    return ((y - first.y) * (last.x - first.x) + x - first.x) * samples;
+  }
+
+  HOST_DEVICE PixelHits at(int x, int y) const {
+    if (words == nullptr) return {};
+    return {words + slot(x, y), plane(), layered};
+  }
+
+  /// `fetch_max(word, value)` raises a word and returns what it was. If that is atomic, threads
+  /// may add at once, and no order changes the result. A `word` of 0 adds nothing.
+  template <class FetchMax>
+  HOST_DEVICE void add_opaque(std::uint32_t place, HitWord word, FetchMax fetch_max) const {
+    const HitWord old = fetch_max(words[place], word);
+    if (too_close<std::uint32_t>(old >> 32, word >> 32)) {
+      fetch_max(words[place], (old > word ? old : word) | 0xffffffffU);
+    }
+  }
+
+  /// Each plane passes the lesser word on (Liu et al. 2010, "FreePipe").
+  template <class FetchMax>
+  HOST_DEVICE void add_layer(std::uint32_t place, HitWord word, FetchMax fetch_max) const {
+    HitWord* kept = words + place;
+    for (int number = 0; number < listed_layers && word != 0; ++number) {
+      kept += plane();
+      const HitWord old = fetch_max(*kept, word);
+      if (old < word) word = old;
+    }
+  }
+};
+
+}  // namespace shadecast

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "kernel/geometry/ray.h"
+#include "kernel/geometry/view.h"
+
+// Where `baked` keeps its light: at points on the surfaces, found through a grid. A cell holds one
+// for each of the six axis directions that a surface in it faces most nearly.
+
+namespace shadecast {
+
+/// The host chooses these from the geometry alone.
+struct SurfelSite {
+  glm::vec3 position;
+  Hit hit;
+};
+
+/// A slot of the hash table of occupied cells.
+struct SurfelCell {
+  static constexpr std::uint32_t vacant = 0xffffffff;
+
+  std::uint32_t key = vacant;
+  std::uint32_t first : 29 = 0;
+  std::uint32_t count : 3 = 0;
+
+  HOST_DEVICE std::uint32_t end() const { return first + count; }
+};
+
+struct SurfelGrid {
+  static constexpr int most_cells = 1000;  ///< Along a side, so that a key has ten bits an axis.
+
+  glm::vec3 origin{0.0f};  ///< Two cells below the scene.
+  float spacing = 1.0f;
+
+  HOST_DEVICE glm::vec3 in_cells(glm::vec3 position) const {
+    return glm::clamp((position - origin) * (1.0f / spacing), 1.0f, 1022.0f);
+  }
+  HOST_DEVICE static std::uint32_t key_of(glm::ivec3 cell) {
+    return cell.x | cell.y << 10 | cell.z << 20;
+  }
+  /// Where the search for a key starts, in a table whose size is a power of two. Neighbours along x
+  /// share a cache line.
+  HOST_DEVICE static std::uint32_t first_slot(std::uint32_t key, std::uint32_t size) {
+    return (((key >> 2) * 0x9e3779b1U >> 8 << 2) + (key & 3U)) & (size - 1);
+  }
+};
+
+/// The lamps whose shadows a surfel keeps. Any further ones take rays for each pixel.
+inline constexpr int baked_lamps = 6;
+
+/// The light at a point, as shares of what it would get in the open. Those vary slowly even where
+/// the normal does not.
+struct BakedLight {
+  glm::vec3 sky{0.0f};
+  glm::vec3 bounced{0.0f};  ///< Not a share: the irradiance over pi from other surfaces.
+  /// The share of rays around a direction d that meet a surface is about w + dot(xyz, d).
+  glm::vec4 blocked{0.0f};
+  /// The share of `bounced` that comes straight from emitters, after its mean direction times that.
+  glm::vec4 glow{0.0f};
+  float lamps[baked_lamps] = {};
+};
+
+inline constexpr int pooling_rounds = 3;
+
+struct Surfel {
+  glm::vec3 position;
+  float clearance;  ///< How far it is from other surfaces. 0 if it lies in one.
+  glm::vec3 normal;
+  BakedLight light;
+  /// The mean radiance of the surfaces around, and the variance of its brightness. Each round of
+  /// pooling reads one and writes the other.
+  glm::vec4 around[2];
+  float surrounded;  ///< The share of its sky that they fill, pooled with its nearest neighbours'.
+  std::uint32_t is_dark;
+};
+
+struct SurfelsView : SurfelGrid {
+  View<const SurfelCell> cells;
+  View<const SurfelSite> sites;
+  View<const Surfel> surfels;
+
+  HOST_DEVICE SurfelCell find(glm::ivec3 cell) const {
+    const std::uint32_t key = key_of(cell), size = cells.size();
+    for (std::uint32_t slot = first_slot(key, size);; slot = (slot + 1) & (size - 1)) {
+      const SurfelCell found = cells[slot];
+      if (found.key == key || found.key == SurfelCell::vacant) return found;
+    }
+  }
+};
+
+}  // namespace shadecast

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <span>
+
+#include "cpu/embree_scene.h"
+#include "kernel/film/pass_set.h"
+#include "kernel/raster/hit_lists.h"
+
+namespace shadecast {
+
+/// Some rows of one view, and where their hits come from.
+struct Band {
+  const SceneView& scene;
+  const EmbreeScene& tree;
+  const Camera& camera;
+  const SamplePattern& pattern;
+  const PassImages& images;
+  std::size_t view;
+  int top;
+  int bottom;
+  HitLists lists;  ///< Without words, Embree finds the hits.
+
+  std::size_t pixel(int x, int y) const {
+    return (view * scene.image.height + y) * scene.image.width + x;
+  }
+
+  /// Calls `visit(tracer, hits, x, y)` for each pixel that may show more than the background.
+  template <class Visit>
+  void for_each_pixel(bool has_ground, const Visit& visit) const {
+    // Blocks start at fixed places, so that a pixel's packet is the same in every job.
+    const bool listed = lists.words != nullptr;
+    const int width = listed ? scene.image.width : block_width;
+    const int samples = pattern.count();
+    for (int row = top; row < bottom; row += block_height) {
+      for (int left = camera.first.x / width * width; left < camera.last.x; left += width) {
+        const Hit* traced = listed ? nullptr : trace_block(left, row);
+        const glm::ivec2 first = glm::max(glm::ivec2(left, row), camera.first);
+        const glm::ivec2 last = glm::min(glm::ivec2(left + width, row + block_height), camera.last);
+        for (int y = first.y; y < last.y; ++y) {
+          PixelHits hits = lists.at(first.x, y);
+          for (int x = first.x; x < last.x; ++x, hits.words += listed ? samples : 0) {
+            const Hit* own = listed ? nullptr : traced + ((y - row) * width + x - left) * samples;
+            const bool empty = listed ? hits.sees_nothing(samples) : sees_nothing(own);
+            if (!empty || has_ground) visit(EmbreeTracer{tree, own}, hits, x, y);
+          }
+        }
+      }
+    }
+  }
+
+ private:
+  /// The pixels whose rays are traced together.
+  static constexpr int block_width = 4, block_height = 2;
+
+  /// The nearest hit of each sample of each pixel, valid until this thread's next call.
+  const Hit* trace_block(int left, int row) const;
+  bool sees_nothing(const Hit* own) const;
+};
+
+// The passes of one variant. Several files share the variants, so that they compile side by side
+// and none uses up the room that GCC gives it for inlining.
+template <Features features>
+void draw_picture(const Band& band);
+template <Features features>
+void draw_blended(const Band& band);
+template <Features features>
+void draw_centres(const Band& band);
+
+/// The steps of the bake, which is compiled with its variant. `first` is the first one's number.
+void solve_surfels(const SceneView& scene, const EmbreeScene& tree, std::span<Surfel> surfels,
+                   std::size_t first);
+void pool_surfel(const SceneView& scene, const EmbreeScene& tree, int round, Surfel& surfel);
+
+}  // namespace shadecast

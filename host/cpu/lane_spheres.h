@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+
+#include "cpu/short_box.h"
+#include "kernel/raster/hit_lists.h"
+
+namespace shadecast {
+
+/// `Coverer::cover_sphere` for many spheres, with their samples tested side by side.
+void cover_spheres(const ObjectsView& objects, const Camera& camera, const SamplePattern& pattern,
+                   const HitLists& lists, std::span<const BoxedPrimitive> spheres);
+
+}  // namespace shadecast
