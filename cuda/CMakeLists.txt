@@ -26,7 +26,7 @@ target_link_libraries(shadecast_geometry INTERFACE ${glm_target})
 target_compile_options(shadecast_geometry INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
 target_link_libraries(shadecast_device INTERFACE ${CMAKE_DL_LIBS})
 
-add_library(shadecast_scene_data STATIC kernel/scene/object_order.cpp kernel/scene/scene_data.cpp)
+add_library(shadecast_scene_data STATIC kernel/scene/raster_choice.cpp kernel/scene/scene_data.cpp)
 shadecast_exports(shadecast_scene_data PUBLIC kernel/scene)
 target_link_libraries(shadecast_scene_data PUBLIC shadecast_film shadecast_light shadecast_raster)
 
@@ -50,7 +50,7 @@ if(NOT CMAKE_CUDA_COMPILER_LOADED)
 endif()
 
 set(kernels gpu/draw_layered.cu gpu/draw_opaque.cu gpu/draw_traced.cu
-  gpu/bake_order.cu gpu/list_hits.cu gpu/mipmaps.cu gpu/shader_pass.cu gpu/trial.cu gpu/bvh/builder.cu
+  gpu/bake_order.cu gpu/rasterise.cu gpu/mipmaps.cu gpu/shader_pass.cu gpu/trial.cu gpu/bvh/builder.cu
   gpu/encode/png_encoder.cu)
 set(host_side gpu/draw.cpp gpu/gpu_renderer.cpp gpu/image_pool.cpp)
 

@@ -22,18 +22,18 @@ struct DrawSampled {
   static constexpr int registers = registers_for(features);
 
   DrawJob job;
-  ListedViews views;
+  RasterisedViews views;
   PassImages images;
 
   HOST_DEVICE_INLINED void operator()(PixelIndex at) const {
-    const HitLists& lists = views.lists[at.view += views.first];
+    const VisibilityBuffer& visibility = views.visibility[at.view += views.first];
     const Camera& camera = job.cameras[at.view];
     const bool sees = camera.may_see(at.x, at.y);
-    const PixelHits hits = sees ? lists.at(at.x, at.y) : PixelHits{};
+    const PixelKeys hits = sees ? visibility.at(at.x, at.y) : PixelKeys{};
     constexpr bool lit = sampling_of<pass> == Sampling::lit;
     const bool has_ground = lit && job.scene.occlusion.ground_opacity > 0.0f;
     images.store(pass, job.extent().offset(at),
-                 sees && (has_ground || !hits.sees_nothing(lists.samples))
+                 sees && (has_ground || !hits.sees_nothing(visibility.samples))
                      ? sampled_pixel<features, pass>(job.scene, BvhTracer<features>{job.bvh},
                                                      camera, hits, at.x, at.y)
                  : lit ? job.scene.empty_pixel
@@ -46,31 +46,33 @@ struct DrawCentres {
   static constexpr int registers = registers_for(features);
 
   DrawJob job;
-  ListedViews views;
+  RasterisedViews views;
   PassImages images;
 
   HOST_DEVICE_INLINED void operator()(PixelIndex at) const {
-    const HitLists& lists = views.lists[at.view += views.first];
+    const VisibilityBuffer& visibility = views.visibility[at.view += views.first];
     const Camera& camera = job.cameras[at.view];
-    const PixelHits hits = camera.may_see(at.x, at.y) ? lists.at(at.x, at.y) : PixelHits{};
+    const PixelKeys hits = camera.may_see(at.x, at.y) ? visibility.at(at.x, at.y) : PixelKeys{};
     images.store_centre(
         job.extent().offset(at),
         centre_hit<features>(job.scene, BvhTracer<features>{job.bvh}, camera, hits, at.x, at.y));
   }
 };
 
-inline Extent extent_of(const DrawJob& job, ListedViews views) {
+inline Extent extent_of(const DrawJob& job, RasterisedViews views) {
   return {job.scene.image.width, job.scene.image.height, views.count};
 }
 
 template <Features features>
-void draw_picture(Stream& stream, const DrawJob& job, ListedViews views, const PassImages& images) {
+void draw_picture(Stream& stream, const DrawJob& job, RasterisedViews views,
+                  const PassImages& images) {
   launch("color", stream, extent_of(job, views),
          DrawSampled<features, picture_pass>{job, views, images});
 }
 
 template <Features features>
-void draw_blended(Stream& stream, const DrawJob& job, ListedViews views, const PassImages& images) {
+void draw_blended(Stream& stream, const DrawJob& job, RasterisedViews views,
+                  const PassImages& images) {
   for_each_pass_on_host([&]<Pass pass>(PassTag<pass>) {
     if constexpr (sampling_of<pass> == Sampling::blended) {
       if (!images.has(pass)) return;
@@ -81,10 +83,11 @@ void draw_blended(Stream& stream, const DrawJob& job, ListedViews views, const P
 }
 
 template <Features features>
-void draw_centres(Stream& stream, const DrawJob& job, ListedViews views, const PassImages& images) {
+void draw_centres(Stream& stream, const DrawJob& job, RasterisedViews views,
+                  const PassImages& images) {
   launch("centre passes", stream, extent_of(job, views), DrawCentres<features>{job, views, images});
 }
 
-using DrawLaunch = void(Stream&, const DrawJob&, ListedViews, const PassImages&);
+using DrawLaunch = void(Stream&, const DrawJob&, RasterisedViews, const PassImages&);
 
 }  // namespace shadecast

@@ -10,7 +10,7 @@
 #include "gpu/image_pool.h"
 #include "gpu/mipmaps.h"
 #include "gpu/shader_pass.h"
-#include "kernel/scene/object_order.h"
+#include "kernel/scene/raster_choice.h"
 #include "kernel/scene/topology.h"
 
 namespace shadecast {
@@ -35,7 +35,7 @@ class CudaRenderer final : public Renderer {
         [&](auto& host, auto& device, auto& view) { view = device.upload(stream_, host); },
         *geometry, geometry_buffers_, job_.scene.geometry);
     job_.scene.geometry.flat_triangles = geometry->flat_triangles();
-    order_ = ObjectOrder(*geometry);
+    raster_choice_ = RasterChoice(*geometry);
     geometry_ = std::move(geometry);
   }
 
@@ -52,14 +52,14 @@ class CudaRenderer final : public Renderer {
     if (!old || old->panorama != look->panorama) {
       scene.environment.levels = panorama_levels_.upload(stream_, look->panorama->levels);
       scene.environment.texels = panorama_texels_.upload(stream_, look->panorama->texels);
-      scene.environment.shares = panorama_shares_.upload(stream_, look->panorama->shares);
+      scene.environment.cdf = panorama_cdf_.upload(stream_, look->panorama->cdf);
     }
     if (!old || old->surfels != look->surfels) {
       scene.surfels = {*look->surfels, surfel_cells_.upload(stream_, look->surfels->cells),
                        surfel_sites_.upload(stream_, look->surfels->sites)};
     }
     scene.emitters = emitters_.upload(stream_, look->emitters);
-    scene.emitter_shares = emitter_shares_.upload(stream_, look->emitter_shares);
+    scene.emitter_cdf = emitter_cdf_.upload(stream_, look->emitter_cdf);
     scene.out_of_layers = out_of_layers_.zeros(stream_, has_layers(*look) ? 1 : 0);
     scene.transport = look->transport;
     baked_ = false;
@@ -70,7 +70,8 @@ class CudaRenderer final : public Renderer {
 
   void build() override {
     topology_ = {};  // A build that fails leaves no tree.
-    job_.bvh = builder_.build(stream_, job_.scene.geometry, geometry_->bounds, order_.mean_size());
+    job_.bvh =
+        builder_.build(stream_, job_.scene.geometry, geometry_->bounds, raster_choice_.mean_size());
     topology_ = Topology(*geometry_);
     built_ = true;
   }
@@ -94,10 +95,11 @@ class CudaRenderer final : public Renderer {
           stream_, passes.has(row.value) ? pixels * row.pixel_bytes() / 4 : 0);
     }
     if (look_->shaders) return shader_pass_.draw(stream_, geometry_, look_, cameras, job_, images);
-    const auto lists_for = [&](std::size_t view, int samples) {
-      return order_.lists_for(*look_, cameras[view], samples);
+    const auto buffer_for = [&](std::size_t view, int samples) {
+      return raster_choice_.buffer_for(*look_, cameras[view], samples);
     };
-    draw_passes(stream_, lister_, lists_for, features_of(*geometry_, *look_, image), job_, images);
+    draw_passes(stream_, rasteriser_, buffer_for, features_of(*geometry_, *look_, image), job_,
+                images);
   }
 
   bool ran_out_of_layers() override {
@@ -132,7 +134,7 @@ class CudaRenderer final : public Renderer {
     stream_.synchronize();
     kept_.release_spares();
     images_ = {};
-    lister_ = {};
+    rasteriser_ = {};
     shader_pass_ = {};
     encoder_ = {};
   }
@@ -163,7 +165,7 @@ class CudaRenderer final : public Renderer {
 
   std::shared_ptr<const Geometry> geometry_;
   GeometryArrays<DeviceBuffer> geometry_buffers_;
-  ObjectOrder order_;
+  RasterChoice raster_choice_;
   BvhBuilder builder_;
   Topology topology_;
   bool built_ = false;
@@ -179,9 +181,9 @@ class CudaRenderer final : public Renderer {
   DeviceBuffer<MipmapStep> mipmap_steps_;
   DeviceBuffer<TextureLevel> panorama_levels_;
   DeviceBuffer<glm::vec3> panorama_texels_;
-  DeviceBuffer<float> panorama_shares_;
+  DeviceBuffer<float> panorama_cdf_;
   DeviceBuffer<Emitter> emitters_;
-  DeviceBuffer<float> emitter_shares_;
+  DeviceBuffer<float> emitter_cdf_;
   DeviceBuffer<SurfelCell> surfel_cells_;
   DeviceBuffer<SurfelSite> surfel_sites_;
   BakeOrder bake_order_;
@@ -192,7 +194,7 @@ class CudaRenderer final : public Renderer {
   DrawJob job_;
   DeviceBuffer<Camera> cameras_;
   std::array<DeviceBuffer<std::uint32_t>, pass_count> images_;
-  HitLister lister_;
+  GpuRasteriser rasteriser_;
   ShaderPass shader_pass_;
   PngEncoder encoder_;
   PinnedBuffer pinned_;

@@ -41,8 +41,8 @@ struct ImagePool::Store {
     if (was_lent) spare.fence.emplace(device);
     spare_bytes += bytes;
     // Freeing waits for the whole GPU, so it is done seldom, and then for all.
-    if (abandoned || spares.size() > most_spares ||
-        spare_bytes > std::max(least_room, blocks_of_room * bytes)) {
+    if (abandoned || spares.size() > max_spares ||
+        spare_bytes > std::max(min_room, blocks_of_room * bytes)) {
       release_spares();
     }
   }
@@ -56,7 +56,7 @@ struct ImagePool::Store {
     spare_bytes = 0;
   }
 
-  static constexpr std::size_t most_spares = 1024, least_room = std::size_t{256} << 20;
+  static constexpr std::size_t max_spares = 1024, min_room = std::size_t{256} << 20;
   static constexpr std::size_t blocks_of_room = 10;  ///< Two calls' worth, with five passes.
 
   std::mutex mutex;  ///< Over all of this.

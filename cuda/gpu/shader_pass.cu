@@ -131,14 +131,14 @@ void ShaderPass::draw_for(Purpose purpose, Stream& stream, const ShaderLook& sha
           purpose};
   const std::size_t slot_bytes =
       sizeof(ShaderWalk) + sizeof(ShaderFragment) + inputs.light_count * sizeof(ShaderReach);
-  const std::size_t most_pixels = std::min(
+  const std::size_t max_pixels = std::min(
       std::max<std::size_t>(scratch_bytes / slot_bytes / run.samples, 1), run.extent.count());
-  run.walks = walks_.resize(stream, most_pixels * run.samples);
+  run.walks = walks_.resize(stream, max_pixels * run.samples);
   run.fragments = fragments_.resize(stream, run.walks.size());
   const View<ShaderReach> reaches = reaches_.resize(stream, run.walks.size() * inputs.light_count);
 
-  for (; run.first_pixel < run.extent.count(); run.first_pixel += most_pixels) {
-    const std::size_t pixels = std::min(most_pixels, run.extent.count() - run.first_pixel);
+  for (; run.first_pixel < run.extent.count(); run.first_pixel += max_pixels) {
+    const std::size_t pixels = std::min(max_pixels, run.extent.count() - run.first_pixel);
     const auto slots = static_cast<unsigned>(pixels * run.samples);
     // An opaque shader ends its walk, so one round does it and the host need not wait.
     for (bool starts = true; starts || sees_through_; starts = false) {

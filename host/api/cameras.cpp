@@ -82,8 +82,8 @@ std::optional<Range> range_of(const char* name, const std::optional<std::array<d
 }  // namespace
 
 std::vector<Viewpoint> to_viewpoints(std::span<const v1::Camera> cameras, const Scene& scene) {
-  if (cameras.empty() || cameras.size() > most_views) {
-    wrong_argument("expected 1 to {} cameras, got {}", most_views, cameras.size());
+  if (cameras.empty() || cameras.size() > max_views) {
+    wrong_argument("expected 1 to {} cameras, got {}", max_views, cameras.size());
   }
   std::vector<Viewpoint> views;
   views.reserve(cameras.size());

@@ -41,8 +41,8 @@ class Timing {
   double median_ms() const {
     return (sorted_[(sorted_.size() - 1) / 2] + sorted_[sorted_.size() / 2]) / 2;
   }
-  double least_ms() const { return sorted_.front(); }
-  double most_ms() const { return sorted_.back(); }
+  double min_ms() const { return sorted_.front(); }
+  double max_ms() const { return sorted_.back(); }
 
  private:
   std::vector<double> sorted_;

@@ -60,7 +60,7 @@ Json measure(Renderer& renderer, const OrbitModel& model, const BenchArguments& 
       {"draw", stages.draw}, {"copy_back", stages.copy_back}, {"encode", stages.encode}};
   for (const auto& [name, timing] : all) {
     times[name] = {
-        {"median", timing.median_ms()}, {"min", timing.least_ms()}, {"max", timing.most_ms()}};
+        {"median", timing.median_ms()}, {"min", timing.min_ms()}, {"max", timing.max_ms()}};
   }
   const double draws = 1000.0 / stages.draw.median_ms();
   return {{"model", model.name},

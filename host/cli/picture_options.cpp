@@ -72,7 +72,7 @@ std::span<const PictureOption> picture_options() {
        .key = "frames",
        .help = "Equal steps through the clip, in frame_000/ and on",
        .least = 1,
-       .most = most_frames,
+       .most = max_frames,
        .excludes = "--time"},
       {"--water", toggle, "objects.0.water", "Draw a structure's water too"},
       {.flag = "--color-by",

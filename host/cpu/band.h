@@ -4,7 +4,7 @@
 
 #include "cpu/embree_scene.h"
 #include "kernel/film/pass_set.h"
-#include "kernel/raster/hit_lists.h"
+#include "kernel/raster/visibility_buffer.h"
 
 namespace shadecast {
 
@@ -18,7 +18,7 @@ struct Band {
   std::size_t view;
   int top;
   int bottom;
-  HitLists lists;  ///< Without words, Embree finds the hits.
+  VisibilityBuffer visibility;  ///< Without keys, Embree finds the hits.
 
   std::size_t pixel(int x, int y) const {
     return (view * scene.image.height + y) * scene.image.width + x;
@@ -28,7 +28,7 @@ struct Band {
   template <class Visit>
   void for_each_pixel(bool has_ground, const Visit& visit) const {
     // Blocks start at fixed places, so that a pixel's packet is the same in every job.
-    const bool listed = lists.words != nullptr;
+    const bool listed = visibility.keys != nullptr;
     const int width = listed ? scene.image.width : block_width;
     const int samples = pattern.count();
     for (int row = top; row < bottom; row += block_height) {
@@ -37,8 +37,8 @@ struct Band {
         const glm::ivec2 first = glm::max(glm::ivec2(left, row), camera.first);
         const glm::ivec2 last = glm::min(glm::ivec2(left + width, row + block_height), camera.last);
         for (int y = first.y; y < last.y; ++y) {
-          PixelHits hits = lists.at(first.x, y);
-          for (int x = first.x; x < last.x; ++x, hits.words += listed ? samples : 0) {
+          PixelKeys hits = visibility.at(first.x, y);
+          for (int x = first.x; x < last.x; ++x, hits.keys += listed ? samples : 0) {
             const Hit* own = listed ? nullptr : traced + ((y - row) * width + x - left) * samples;
             const bool empty = listed ? hits.sees_nothing(samples) : sees_nothing(own);
             if (!empty || has_ground) visit(EmbreeTracer{tree, own}, hits, x, y);

@@ -9,7 +9,7 @@ namespace shadecast {
 template <Features features, Pass pass>
 void draw_sampled(const Band& band) {
   const bool has_ground = pass == picture_pass && band.scene.occlusion.ground_opacity > 0.0f;
-  band.for_each_pixel(has_ground, [&](const EmbreeTracer& tracer, PixelHits hits, int x, int y) {
+  band.for_each_pixel(has_ground, [&](const EmbreeTracer& tracer, PixelKeys hits, int x, int y) {
     band.images.store(pass, band.pixel(x, y),
                       sampled_pixel<features, pass>(band.scene, tracer, band.camera, hits, x, y));
   });
@@ -41,7 +41,7 @@ void draw_blended(const Band& band) {
 
 template <Features features>
 void draw_centres(const Band& band) {
-  band.for_each_pixel(false, [&](const EmbreeTracer& tracer, PixelHits hits, int x, int y) {
+  band.for_each_pixel(false, [&](const EmbreeTracer& tracer, PixelKeys hits, int x, int y) {
     band.images.store_centre(band.pixel(x, y),
                              centre_hit<features>(band.scene, tracer, band.camera, hits, x, y));
   });

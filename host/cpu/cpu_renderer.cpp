@@ -17,9 +17,9 @@
 #include "cpu/staged_band.h"
 #include "cpu/view_bins.h"
 #include "io/error.h"
+#include "kernel/scene/camera_passes.h"
 #include "kernel/scene/host_memory.h"
-#include "kernel/scene/object_order.h"
-#include "kernel/scene/sweeps.h"
+#include "kernel/scene/raster_choice.h"
 #include "kernel/scene/variants.h"
 
 namespace shadecast {
@@ -64,7 +64,7 @@ class CpuRenderer final : public Renderer {
     for_each_array([](auto& array, auto& view) { view = HostMemory::view(array); }, *geometry_,
                    scene_.geometry);
     scene_.geometry.flat_triangles = geometry_->flat_triangles();
-    if (method_ == CpuMethod::fastest) order_ = ObjectOrder(*geometry_);
+    if (method_ == CpuMethod::fastest) raster_choice_ = RasterChoice(*geometry_);
     if (last && last->refit(*geometry_)) tree_ = std::move(last);
   }
 
@@ -77,12 +77,12 @@ class CpuRenderer final : public Renderer {
     scene_.lights = HostMemory::view(look->lights);
     scene_.environment = {look->environment, HostMemory::view(look->panorama->levels),
                           HostMemory::view(look->panorama->texels),
-                          HostMemory::view(look->panorama->shares)};
+                          HostMemory::view(look->panorama->cdf)};
     out_of_layers_ = {0};
     scene_.out_of_layers = HostMemory::view(out_of_layers_);
     scene_.transport = look->transport;
     scene_.emitters = HostMemory::view(look->emitters);
-    scene_.emitter_shares = HostMemory::view(look->emitter_shares);
+    scene_.emitter_cdf = HostMemory::view(look->emitter_cdf);
     scene_.surfels = {*look->surfels, HostMemory::view(look->surfels->cells),
                       HostMemory::view(look->surfels->sites)};
     baked_ = false;
@@ -104,15 +104,17 @@ class CpuRenderer final : public Renderer {
     }
     shaders_.reset();
     if (look_->shaders) shaders_.emplace(scene_, *geometry_, *look_, cameras);
-    const std::vector<Sweep> sweeps = sweeps_of(scene_, targets_);
-    if (runs_.empty() && lists_any(cameras, sweeps)) runs_ = split_into_runs(scene_.geometry);
+    const std::vector<CameraPass> camera_passes = camera_passes_of(scene_, targets_);
+    if (runs_.empty() && lists_any(cameras, camera_passes))
+      runs_ = split_into_runs(scene_.geometry);
     const Features features = features_of(*geometry_, *look_, image);
     StepCounter counter{observer, DrawProgress::Stage::drawing,
-                        cameras.size() * sweeps.size() * band_count()};
+                        cameras.size() * camera_passes.size() * band_count()};
     // A view's bins take memory for each primitive, so a large scene has one view in hand.
     const bool is_large = scene_.geometry.primitive_count() > 1 << 18;
     in_parallel(cameras.size(), is_large ? cameras.size() : 1, [&](std::size_t view) {
-      for (const Sweep& sweep : sweeps) draw_view(cameras[view], view, sweep, features, counter);
+      for (const CameraPass& camera_pass : camera_passes)
+        draw_view(cameras[view], view, camera_pass, features, counter);
     });
     if (shaders_) shaders_->require_ended();
   }
@@ -166,40 +168,42 @@ class CpuRenderer final : public Renderer {
 
   std::size_t band_count() const { return (scene_.image.height + band_height - 1) / band_height; }
 
-  bool lists_any(std::span<const Camera> cameras, std::span<const Sweep> sweeps) const {
+  bool lists_any(std::span<const Camera> cameras, std::span<const CameraPass> camera_passes) const {
     return std::ranges::any_of(cameras, [&](const Camera& camera) {
-      return std::ranges::any_of(sweeps, [&](const Sweep& sweep) {
-        return order_.lists_for(*look_, camera, sweep.pattern.count()).word_count() > 0;
+      return std::ranges::any_of(camera_passes, [&](const CameraPass& camera_pass) {
+        return raster_choice_.buffer_for(*look_, camera, camera_pass.pattern.count()).key_count() >
+               0;
       });
     });
   }
 
-  void draw_view(const Camera& camera, std::size_t view, const Sweep& sweep, Features features,
-                 StepCounter& counter) {
-    const HitLists whole = order_.lists_for(*look_, camera, sweep.pattern.count());
+  void draw_view(const Camera& camera, std::size_t view, const CameraPass& camera_pass,
+                 Features features, StepCounter& counter) {
+    const VisibilityBuffer whole =
+        raster_choice_.buffer_for(*look_, camera, camera_pass.pattern.count());
     const bool staged = method_ == CpuMethod::fastest && suits_stages(*look_, scene_);
-    ViewBins* bins = whole.word_count() > 0 ? &bins_.local() : nullptr;
-    if (bins != nullptr) bins->fill(scene_, runs_, camera, sweep.pattern, whole);
+    ViewBins* bins = whole.key_count() > 0 ? &bins_.local() : nullptr;
+    if (bins != nullptr) bins->fill(scene_, runs_, camera, camera_pass.pattern, whole);
     in_parallel(band_count(), 1, [&](std::size_t number) {
       counter.begin_one();
       const int top = static_cast<int>(number) * band_height;
       const int bottom = std::min(top + band_height, scene_.image.height);
-      Band band{scene_, *tree_, camera, sweep.pattern, targets_, view, top, bottom};
-      clear(band, sweep);
+      Band band{scene_, *tree_, camera, camera_pass.pattern, targets_, view, top, bottom};
+      clear(band, camera_pass);
       if (bottom <= camera.first.y || top >= camera.last.y) return;
-      if (shaders_) return shaders_->draw(band, sweep);
-      if (bins != nullptr) band.lists = bins->list(top);
+      if (shaders_) return shaders_->draw(band, camera_pass);
+      if (bins != nullptr) band.visibility = bins->list(top);
       with_variant(features, [&]<Features variant>() {
-        if (sweep.picture) staged ? draw_staged(band, features) : draw_picture<variant>(band);
-        if (sweep.blended) draw_blended<without_light(variant)>(band);
-        if (sweep.centres) draw_centres<without_light(variant)>(band);
+        if (camera_pass.picture) staged ? draw_staged(band, features) : draw_picture<variant>(band);
+        if (camera_pass.blended) draw_blended<without_light(variant)>(band);
+        if (camera_pass.centres) draw_centres<without_light(variant)>(band);
       });
     });
   }
 
-  void clear(const Band& band, const Sweep& sweep) {
+  void clear(const Band& band, const CameraPass& camera_pass) {
     for (const PassRow& row : pass_table) {
-      if (!targets_.has(row.value) || !sweep.serves(row.sampling)) continue;
+      if (!targets_.has(row.value) || !camera_pass.serves(row.sampling)) continue;
       const Rgba8 empty = row.sampling == Sampling::lit ? scene_.empty_pixel : Rgba8{};
       const auto start = [&](int y) {
         return images_of(row.value).data() + band.pixel(0, y) * row.pixel_bytes() / 4;
@@ -217,7 +221,7 @@ class CpuRenderer final : public Renderer {
   CpuMethod method_;
   std::shared_ptr<const Geometry> geometry_;
   std::optional<EmbreeScene> tree_;
-  ObjectOrder order_;
+  RasterChoice raster_choice_;
   std::vector<PrimitiveRun> runs_;
   tbb::enumerable_thread_specific<ViewBins> bins_;
   std::shared_ptr<const Look> look_;

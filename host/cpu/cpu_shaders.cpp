@@ -22,12 +22,12 @@ CpuShaders::CpuShaders(const SceneView& scene, const Geometry& geometry, const L
     functions_.push_back(program.code->for_cpu());
 }
 
-void CpuShaders::draw(const Band& band, const Sweep& sweep) const {
+void CpuShaders::draw(const Band& band, const CameraPass& camera_pass) const {
   const Vector<Purpose> purposes = purposes_of(band.images);
-  const bool has_ground = sweep.picture && scene_.occlusion.ground_opacity > 0.0f;
-  band.for_each_pixel(has_ground, [&](const EmbreeTracer& tracer, PixelHits, int x, int y) {
+  const bool has_ground = camera_pass.picture && scene_.occlusion.ground_opacity > 0.0f;
+  band.for_each_pixel(has_ground, [&](const EmbreeTracer& tracer, PixelKeys, int x, int y) {
     for (const Purpose purpose : purposes) {
-      if (!sweep.serves(purpose.sampling)) continue;
+      if (!camera_pass.serves(purpose.sampling)) continue;
       draw_pixel(tracer, band.view, purpose, x, y, band.images, band.pixel(x, y));
     }
   });

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cpu/band.h"
-#include "kernel/scene/sweeps.h"
+#include "kernel/scene/camera_passes.h"
 #include "kernel/shader/fragments.h"
 
 namespace shadecast {
@@ -15,7 +15,7 @@ class CpuShaders {
   CpuShaders(const CpuShaders&) = delete;
   CpuShaders& operator=(const CpuShaders&) = delete;
 
-  void draw(const Band& band, const Sweep& sweep) const;
+  void draw(const Band& band, const CameraPass& camera_pass) const;
 
   /// Throws if a shader's loops did not end.
   void require_ended() const { shaders_.require_ended(runaway_); }

@@ -108,7 +108,7 @@ void filter_candidates(const RTCFilterFunctionNArguments* arguments) {
     } else if (query.hits != nullptr) {
       query.hits[index] = hit;
       // The ray keeps a little more than it needs, so that coincident hits still come here.
-      far = lesser(ray.far, hit.distance * coincidence);
+      far = min(ray.far, hit.distance * coincidence);
     }
   }
 }
@@ -137,7 +137,7 @@ void widen(const std::vector<glm::vec3>& positions, glm::uvec3 corners, glm::vec
   const glm::vec3 a = positions[corners.x], b = positions[corners.y], c = positions[corners.z];
   const float magnitude = largest(glm::max(absolute(a), glm::max(absolute(b), absolute(c))));
   const auto moved = [&](glm::vec3 corner, glm::vec3 outward) {
-    return corner + outward * lesser(0x1p-19f * magnitude / largest(absolute(outward)), 0x1p-7f);
+    return corner + outward * min(0x1p-19f * magnitude / largest(absolute(outward)), 0x1p-7f);
   };
   widened[0] = moved(a, (a - b) + (a - c));
   widened[1] = moved(b, (b - a) + (b - c));

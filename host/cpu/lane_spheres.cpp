@@ -14,18 +14,18 @@ struct Trials {
   Lanes<glm::vec2> position;
   Lanes<std::uint32_t> place, primitive;
   Lanes<const Material*> material;
-  Lanes<glm::vec2> nearness;
+  Lanes<glm::vec2> inverse_depth;
 };
 
-IN_LANES void settle(const Coverer<PlainFetchMax>& shared, Trials& trials) {
+IN_LANES void settle(const Rasteriser<PlainFetchMax>& shared, Trials& trials) {
   for_each_ray(shared.camera, trials.count, [&](const Camera& camera, int i) {
     const Sphere sphere{trials.center.get(i), trials.radius.get(i)};
-    trials.nearness.set(i, nearness_through(camera, trials.position.get(i), sphere));
+    trials.inverse_depth.set(i, inverse_depth_through(camera, trials.position.get(i), sphere));
   });
-  const Coverer<PlainFetchMax> coverer = shared;
+  const Rasteriser<PlainFetchMax> rasteriser = shared;
   for (int i = 0; i < trials.count; ++i) {
-    coverer.add_sphere(trials.place.get(i), *trials.material.get(i), trials.primitive.get(i),
-                       trials.nearness.get(i));
+    rasteriser.add_sphere(trials.place.get(i), *trials.material.get(i), trials.primitive.get(i),
+                          trials.inverse_depth.get(i));
   }
   trials.count = 0;
 }
@@ -33,8 +33,8 @@ IN_LANES void settle(const Coverer<PlainFetchMax>& shared, Trials& trials) {
 }  // namespace
 
 void cover_spheres(const ObjectsView& objects, const Camera& camera, const SamplePattern& pattern,
-                   const HitLists& lists, std::span<const BoxedPrimitive> spheres) {
-  const Coverer<PlainFetchMax> coverer{objects, camera, pattern, lists};
+                   const VisibilityBuffer& visibility, std::span<const BoxedPrimitive> spheres) {
+  const Rasteriser<PlainFetchMax> rasteriser{objects, camera, pattern, visibility};
   const GeometryView& geometry = objects.geometry;
   thread_local Trials kept;
   Trials& trials = kept;
@@ -49,19 +49,19 @@ void cover_spheres(const ObjectsView& objects, const Camera& camera, const Sampl
     const Sphere sphere = geometry.spheres[index];
     const Material& material =
         objects.materials[objects.part_materials[geometry.sphere_parts[index]]];
-    coverer.for_each_sample(spheres[i].box.within({lists.first.y, lists.last.y}),
-                            [&](std::uint32_t place, glm::vec2 at) {
-                              const int lane = trials.count++;
-                              trials.center.set(lane, sphere.center);
-                              trials.radius.set(lane, sphere.radius);
-                              trials.position.set(lane, at);
-                              trials.place.set(lane, place);
-                              trials.primitive.set(lane, primitive);
-                              trials.material.set(lane, &material);
-                              if (trials.count == batch_size) settle(coverer, trials);
-                            });
+    rasteriser.for_each_sample(spheres[i].box.within({visibility.first.y, visibility.last.y}),
+                               [&](std::uint32_t place, glm::vec2 at) {
+                                 const int lane = trials.count++;
+                                 trials.center.set(lane, sphere.center);
+                                 trials.radius.set(lane, sphere.radius);
+                                 trials.position.set(lane, at);
+                                 trials.place.set(lane, place);
+                                 trials.primitive.set(lane, primitive);
+                                 trials.material.set(lane, &material);
+                                 if (trials.count == batch_size) settle(rasteriser, trials);
+                               });
   }
-  settle(coverer, trials);
+  settle(rasteriser, trials);
 }
 
 }  // namespace shadecast

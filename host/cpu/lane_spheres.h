@@ -3,12 +3,12 @@
 #include <span>
 
 #include "cpu/short_box.h"
-#include "kernel/raster/hit_lists.h"
+#include "kernel/raster/visibility_buffer.h"
 
 namespace shadecast {
 
-/// `Coverer::cover_sphere` for many spheres, with their samples tested side by side.
+/// `Rasteriser::cover_sphere` for many spheres, with their samples tested side by side.
 void cover_spheres(const ObjectsView& objects, const Camera& camera, const SamplePattern& pattern,
-                   const HitLists& lists, std::span<const BoxedPrimitive> spheres);
+                   const VisibilityBuffer& visibility, std::span<const BoxedPrimitive> spheres);
 
 }  // namespace shadecast

@@ -9,7 +9,7 @@ IN_LANES void locate_all(const Camera& camera, SurfaceBatch& batch) {
     const Ray ray = own.ray_through(batch.image_position.get(i));
     Hit hit;
     locate_on(batch.corners.get(i), own, batch.image_position.get(i), ray,
-              batch.least_weight.get(i), hit);
+              batch.min_barycentric.get(i), hit);
     batch.direction.set(i, ray.direction);
     batch.distance.set(i, hit.distance);
     batch.weights.set(i, {hit.u, hit.v});
@@ -27,7 +27,7 @@ IN_LANES void find_surfaces(SurfaceBatch& batch) {
 
 IN_LANES void find_footprints(const Camera& camera, SurfaceBatch& batch) {
   for_each_ray(camera, batch.count, [&](const Camera& own, int i) {
-    const WeightGradients gradients(batch.corners.get(i));
+    const BarycentricGradients gradients(batch.corners.get(i));
     MapSpot spot;
     spot.filter_over(Footprint(own, {.direction = batch.direction.get(i)}, {batch.distance.get(i)},
                                batch.surface.face_normal.get(i), batch.filter_width.get(i)),

@@ -34,7 +34,7 @@ struct SurfaceBatch {
   // What is given of a triangle, as `locate_on` and `surface_on` take it.
   Lanes<glm::vec2> image_position;
   Lanes<Corners> corners, normals;
-  Lanes<float> side, winding, magnitude, least_weight, filter_width;
+  Lanes<float> side, winding, magnitude, min_barycentric, filter_width;
 
   // What is found.
   Lanes<glm::vec3> direction;

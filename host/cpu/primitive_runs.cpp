@@ -15,7 +15,7 @@ PrimitiveRun::PrimitiveRun(const GeometryView& geometry, std::uint32_t first, st
 }
 
 void PrimitiveRun::add_meshlet(const GeometryView& geometry, std::uint32_t end) {
-  std::uint32_t vertices[Meshlet::most_vertices];
+  std::uint32_t vertices[Meshlet::max_vertices];
   std::size_t count = 0;
   // Where the last vertex of each hash went. One that is pushed out is only copied twice.
   std::uint8_t places[1024] = {};
@@ -27,7 +27,7 @@ void PrimitiveRun::add_meshlet(const GeometryView& geometry, std::uint32_t end) 
     return place;
   };
   const std::uint32_t first = triangles_end(), part = geometry.triangles[first].part;
-  while (triangles_end() < end && count + 3 <= Meshlet::most_vertices) {
+  while (triangles_end() < end && count + 3 <= Meshlet::max_vertices) {
     const Triangle& triangle = geometry.triangles[triangles_end()];
     if (triangle.part != part) break;
     corners_.push_back({place_of(triangle.corners.x), place_of(triangle.corners.y),
@@ -43,9 +43,9 @@ void PrimitiveRun::add_meshlet(const GeometryView& geometry, std::uint32_t end) 
 }
 
 std::vector<PrimitiveRun> split_into_runs(const GeometryView& geometry) {
-  constexpr std::size_t least_run = 1 << 15, most_runs = 32;
+  constexpr std::size_t min_run = 1 << 15, max_runs = 32;
   const std::size_t count = geometry.primitive_count();
-  std::vector<PrimitiveRun> runs(std::clamp<std::size_t>(count / least_run, 1, most_runs));
+  std::vector<PrimitiveRun> runs(std::clamp<std::size_t>(count / min_run, 1, max_runs));
   in_parallel(runs.size(), 1, [&](std::size_t i) {
     runs[i] = PrimitiveRun(geometry, count * i / runs.size(), count * (i + 1) / runs.size());
   });

@@ -10,7 +10,7 @@ namespace shadecast {
 /// Consecutive triangles of one part, with a copy of their vertices. A mesh's own may lie anywhere
 /// in memory, and waiting for them would take most of a large mesh's time in every view.
 struct Meshlet {
-  static constexpr std::uint32_t most_vertices = 256;
+  static constexpr std::uint32_t max_vertices = 256;
 
   struct Corners {
     std::uint8_t a, b, c;

@@ -8,10 +8,10 @@
 namespace shadecast {
 namespace {
 
-void prefetch_row(const GeometryView& geometry, std::span<const HitWord> words, int samples) {
-  if (geometry.triangles.size() <= most_cached_triangles) return;
-  for (std::size_t i = 0; i < words.size(); i += samples) {
-    const std::uint32_t primitive = primitive_of(words[i]);
+void prefetch_row(const GeometryView& geometry, std::span<const VisibilityKey> keys, int samples) {
+  if (geometry.triangles.size() <= max_cached_triangles) return;
+  for (std::size_t i = 0; i < keys.size(); i += samples) {
+    const std::uint32_t primitive = primitive_of(keys[i]);
     if (primitive < geometry.triangles.size()) __builtin_prefetch(&geometry.triangles[primitive]);
   }
 }
@@ -28,12 +28,12 @@ class SeenPixels {
     count_ = 0;
     shading_.start(band, sums_.data());
     const int samples = band.scene.image.samples;
-    if (band.lists.words != nullptr && samples == 1) {
+    if (band.visibility.keys != nullptr && samples == 1) {
       add_listed<features, 1>(band);
-    } else if (band.lists.words != nullptr && samples == most_sharing_samples) {
-      add_listed<features, most_sharing_samples>(band);
+    } else if (band.visibility.keys != nullptr && samples == max_sharing_samples) {
+      add_listed<features, max_sharing_samples>(band);
     } else {
-      band.for_each_pixel(false, [&](const EmbreeTracer& tracer, PixelHits hits, int x, int y) {
+      band.for_each_pixel(false, [&](const EmbreeTracer& tracer, PixelKeys hits, int x, int y) {
         walk<features>(band, tracer, hits, {x, y}, open(band, x, y));
       });
     }
@@ -55,7 +55,7 @@ class SeenPixels {
 
   template <Features features>
   [[gnu::noinline, gnu::flatten]] void walk(const Band& band, const EmbreeTracer& tracer,
-                                            PixelHits hits, glm::ivec2 at, std::uint32_t sum) {
+                                            PixelKeys hits, glm::ivec2 at, std::uint32_t sum) {
     const SceneView& scene = band.scene;
     const int width = bundle_width(scene, Sampling::lit);
     for (int i = 0; i < scene.image.samples; i += width) {
@@ -68,15 +68,15 @@ class SeenPixels {
   /// Most pixels see one opaque primitive with all their samples, and need no walk.
   template <Features features, int samples>
   [[gnu::flatten]] void add_listed(const Band& band) {
-    const HitLists lists = band.lists;
+    const VisibilityBuffer visibility = band.visibility;
     const glm::vec2 middle = band.pattern.middle_of((1U << samples) - 1);
     const EmbreeTracer tracer{band.tree};
-    const int row = (lists.last.x - lists.first.x) * samples;
-    for (int y = lists.first.y; y < lists.last.y; ++y) {
-      PixelHits hits = lists.at(lists.first.x, y);
+    const int row = (visibility.last.x - visibility.first.x) * samples;
+    for (int y = visibility.first.y; y < visibility.last.y; ++y) {
+      PixelKeys hits = visibility.at(visibility.first.x, y);
       if (!has(features, feature::layers)) hits.layered = false;
-      prefetch_row(band.scene.geometry, {hits.words, hits.words + row}, samples);
-      for (int x = lists.first.x; x < lists.last.x; ++x, hits.words += samples) {
+      prefetch_row(band.scene.geometry, {hits.keys, hits.keys + row}, samples);
+      for (int x = visibility.first.x; x < visibility.last.x; ++x, hits.keys += samples) {
         if (hits.sees_nothing(samples)) continue;
         const std::uint32_t sum = open(band, x, y);
         ShadingSite site{.position = glm::vec2(x, y) + middle, .weight = samples, .count = samples};

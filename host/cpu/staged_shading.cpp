@@ -44,7 +44,7 @@ IN_LANES void StagedShading::place_on_triangles(const Queue& queue, const Materi
   const GeometryView geometry = band_->scene.geometry;
   const FilterWidth filter = band_->scene.sample_filter;
   const bool smooth = material.shading != Shading::flat;
-  for (int i = 0; i < queue.count && geometry.triangles.size() > most_cached_triangles; ++i) {
+  for (int i = 0; i < queue.count && geometry.triangles.size() > max_cached_triangles; ++i) {
     const glm::uvec3 corners = geometry.triangles[queue.entries[i].primitive].corners;
     for (const std::uint32_t vertex : {corners.x, corners.y, corners.z}) {
       __builtin_prefetch(&geometry.positions[vertex]);
@@ -67,7 +67,7 @@ IN_LANES void StagedShading::place_on_triangles(const Queue& queue, const Materi
     for (int i = 0; i < queue.count; ++i) {
       const ShadingSite site{.count = queue.entries[i].samples};
       points_.image_position.set(i, queue.entries[i].position);
-      points_.least_weight.set(i, site.least_weight_allowed());
+      points_.min_barycentric.set(i, site.min_barycentric_allowed());
       points_.filter_width.set(i, site.filter(filter).pixels);
     }
     locate_all(band_->camera, points_);

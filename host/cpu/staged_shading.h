@@ -10,7 +10,7 @@
 namespace shadecast {
 
 /// The triangles and vertices of a larger mesh are fetched ahead of their use.
-inline constexpr std::size_t most_cached_triangles = 1 << 14;
+inline constexpr std::size_t max_cached_triangles = 1 << 14;
 
 /// Gathers a band's sites by material, and takes each batch through one stage at a time: surfaces,
 /// maps, light, and the rays through glass.
@@ -32,7 +32,7 @@ class StagedShading {
                                   static_cast<std::uint8_t>(site.count),
                                   site.hit.back};
     if (++queue.count == batch_size) shade(queue);
-    if (chains_.size() > most_chains) finish();
+    if (chains_.size() > max_chains) finish();
   }
 
   /// Shades all that waits.
@@ -42,7 +42,7 @@ class StagedShading {
   static constexpr Features features =
       feature::pbr | feature::instances | feature::layers | feature::glass;
   static constexpr int no_chain = -1;
-  static constexpr std::size_t most_chains = 1024;
+  static constexpr std::size_t max_chains = 1024;
 
   /// How the surfaces are found.
   enum class Source : std::uint8_t { camera, glass, sphere };

@@ -11,24 +11,25 @@
 namespace shadecast {
 namespace {
 
-/// A thread's words. Clearing only the planes that were used costs less than clearing all.
+/// A thread's keys. Clearing only the planes that were used costs less than clearing all.
 class BandWords {
  public:
-  HitWord* take(const HitLists& lists) {
+  VisibilityKey* take(const VisibilityBuffer& visibility) {
     for (std::size_t first = 0; first < used_; first += plane_) {
-      const std::span plane(words_.data() + first, plane_);
-      if (first > 0 && std::ranges::all_of(plane, [](HitWord word) { return word == 0; })) break;
+      const std::span plane(keys_.data() + first, plane_);
+      if (first > 0 && std::ranges::all_of(plane, [](VisibilityKey key) { return key == 0; }))
+        break;
       std::ranges::fill(plane, 0);
     }
-    plane_ = lists.plane();
-    used_ = lists.word_count();
+    plane_ = visibility.plane();
+    used_ = visibility.key_count();
     // The last lanes of the last row add nothing, but they do it past the end.
-    if (words_.size() < used_ + sample_lanes) words_.resize(used_ + sample_lanes);
-    return words_.data();
+    if (keys_.size() < used_ + sample_lanes) keys_.resize(used_ + sample_lanes);
+    return keys_.data();
   }
 
  private:
-  std::vector<HitWord> words_;
+  std::vector<VisibilityKey> keys_;
   std::size_t plane_ = 0;
   std::size_t used_ = 0;
 };
@@ -58,9 +59,8 @@ class ScreenMeshlet {
  private:
   glm::vec3 at(std::uint32_t i) const { return {x_[i], y_[i], z_[i]}; }
 
-  alignas(32) float x_[Meshlet::most_vertices], y_[Meshlet::most_vertices],
-      z_[Meshlet::most_vertices];
-  alignas(32) ShortBox near_[Meshlet::most_vertices];
+  alignas(32) float x_[Meshlet::max_vertices], y_[Meshlet::max_vertices], z_[Meshlet::max_vertices];
+  alignas(32) ShortBox near_[Meshlet::max_vertices];
 };
 
 template <class Visit>
@@ -95,7 +95,7 @@ struct ViewBins::TriangleBlock : BoxBlock {
 
   template <class Use>
   void with_entry(int i, const Use& use) const {
-    BandCoverer::with_entry(first + i, shape(i), material, triangles[i].flipped, use);
+    BandRasteriser::with_entry(first + i, shape(i), material, triangles[i].flipped, use);
   }
 };
 
@@ -120,15 +120,15 @@ void ViewBins::add_specks(const TriangleBlock& block, Chosen chosen, int first,
     hits |= Chosen{covered[i] != 0} << i;
   });
   for_each_bit(hits, [&](int i) {
-    block.with_entry(i, [&](const HitEntry& entry) {
-      const Floats nearness = block.shape(i).nearness(weights[i], camera_->orthographic);
+    block.with_entry(i, [&](const PrimitiveKey& entry) {
+      const Floats inverse_depth = block.shape(i).inverse_depth(weights[i], camera_->orthographic);
       const PixelBox box = block.boxes[i].box();
       const BoxSamples::Place* places = samples_of(box).places + first;
       for_each_bit(covered[i], [&](int lane) {
         const std::uint16_t x = box.columns.first + places[lane].column,
                             y = box.rows.first + places[lane].row;
         bins[y / band_height].specks.push_back(
-            {entry.word(nearness[lane]), x, y, places[lane].sample, entry.opaque()});
+            {entry.key(inverse_depth[lane]), x, y, places[lane].sample, entry.opaque()});
       });
     });
   });
@@ -142,7 +142,7 @@ IN_LANES void ViewBins::sort_triangles(const Meshlet& meshlet, SortedRun& run) c
     const TriangleBlock block(meshlet, screen, material, start);
     const Chosen larger = block.larger_than(box_samples_.size());
     for_each_bit(larger, [&](int i) {
-      block.with_entry(i, [&](const HitEntry& entry) {
+      block.with_entry(i, [&](const PrimitiveKey& entry) {
         const BoxedPrimitive boxed{block.boxes[i], static_cast<std::uint32_t>(run.larger.size())};
         for_each_band(boxed.box, [&](int band) { run.bins[band].triangles.push_back(boxed); });
         run.larger.push_back({block.shape(i), entry});
@@ -159,7 +159,7 @@ IN_LANES void ViewBins::sort_triangles(const Meshlet& meshlet, SortedRun& run) c
 IN_LANES void ViewBins::sort_spheres(std::uint32_t first, std::uint32_t last,
                                      std::span<Bin> bins) const {
   const GeometryView& geometry = objects_->geometry;
-  const BandCoverer coverer{*objects_, *camera_, *pattern_, whole_};
+  const BandRasteriser rasteriser{*objects_, *camera_, *pattern_, whole_};
   with_camera(*camera_, [&](const Camera& camera) {
     const Projection projection(camera);
     for (std::uint32_t start = first; start < last; start += BoxBlock::size) {
@@ -170,7 +170,7 @@ IN_LANES void ViewBins::sort_spheres(std::uint32_t first, std::uint32_t last,
       const auto bound = [&](std::size_t i) {
         const glm::vec3& center = spheres[i].center;
         boxes[i].set(
-            coverer.box_of(projection, {{center.x, center.y, center.z}, spheres[i].radius}));
+            rasteriser.box_of(projection, {{center.x, center.y, center.z}, spheres[i].radius}));
       };
 #pragma omp simd
       for (std::size_t i = 0; i < count; ++i) bound(i);
@@ -185,7 +185,8 @@ IN_LANES void ViewBins::sort_spheres(std::uint32_t first, std::uint32_t last,
 }
 
 void ViewBins::fill(const ObjectsView& objects, std::span<const PrimitiveRun> runs,
-                    const Camera& camera, const SamplePattern& pattern, const HitLists& whole) {
+                    const Camera& camera, const SamplePattern& pattern,
+                    const VisibilityBuffer& whole) {
   objects_ = &objects;
   camera_ = &camera;
   pattern_ = &pattern;
@@ -215,20 +216,21 @@ void ViewBins::fill(const ObjectsView& objects, std::span<const PrimitiveRun> ru
 }
 
 void ViewBins::cover_triangle(const LargerTriangle triangle, PixelBox box,
-                              const HitLists lists) const {
+                              const VisibilityBuffer visibility) const {
   const ScreenTriangle& shape = triangle.shape;
   const bool orthographic = camera_->orthographic;
   const auto cover_row = [&](int y, Span columns) {
-    const std::uint32_t row = lists.slot(lists.first.x, y);
-    const int end = (columns.last - lists.first.x) * lists.samples;
-    for (int i = (columns.first - lists.first.x) * lists.samples; i < end; i += sample_lanes) {
+    const std::uint32_t row = visibility.slot(visibility.first.x, y);
+    const int end = (columns.last - visibility.first.x) * visibility.samples;
+    for (int i = (columns.first - visibility.first.x) * visibility.samples; i < end;
+         i += sample_lanes) {
       const EdgeWeights<Floats> weights = shape.weights(
           load<Floats>(&sample_x_[i]), static_cast<float>(y) + load<Floats>(&sample_y_[i]));
-      add_samples(lists, row + i, triangle.entry, shape.nearness(weights, orthographic),
+      add_samples(visibility, row + i, triangle.entry, shape.inverse_depth(weights, orthographic),
                   weights.cover() & first_lanes(end - i));
     }
   };
-  if (box.columns.size() * lists.samples <= 2 * sample_lanes) {
+  if (box.columns.size() * visibility.samples <= 2 * sample_lanes) {
     for (int y = box.rows.first; y < box.rows.last; ++y) cover_row(y, box.columns);
     return;
   }
@@ -237,33 +239,34 @@ void ViewBins::cover_triangle(const LargerTriangle triangle, PixelBox box,
 }
 
 IN_LANES void ViewBins::cover_triangles(const SortedRun& run, std::span<const BoxedPrimitive> bin,
-                                        const HitLists& lists) const {
+                                        const VisibilityBuffer& visibility) const {
   for (std::size_t i = 0; i < bin.size(); ++i) {
     const LargerTriangle& later = run.larger[bin[std::min(i + 8, bin.size() - 1)].primitive];
     __builtin_prefetch(&later.shape);
     __builtin_prefetch(&later.entry);
-    cover_triangle(run.larger[bin[i].primitive], bin[i].box.within({lists.first.y, lists.last.y}),
-                   lists);
+    cover_triangle(run.larger[bin[i].primitive],
+                   bin[i].box.within({visibility.first.y, visibility.last.y}), visibility);
   }
 }
 
-HitLists ViewBins::list(int top) const {
-  thread_local BandWords words;
-  HitLists lists = whole_;
-  lists.first.y = std::max(top, whole_.first.y);
-  lists.last.y = std::min(top + band_height, whole_.last.y);
-  lists.words = words.take(lists);
+VisibilityBuffer ViewBins::list(int top) const {
+  thread_local BandWords keys;
+  VisibilityBuffer visibility = whole_;
+  visibility.first.y = std::max(top, whole_.first.y);
+  visibility.last.y = std::min(top + band_height, whole_.last.y);
+  visibility.keys = keys.take(visibility);
   for (const SortedRun& run : runs_) {
     const Bin& own = run.bins[top / band_height];
-    cover_triangles(run, own.triangles, lists);
-    if (!own.spheres.empty()) cover_spheres(*objects_, *camera_, *pattern_, lists, own.spheres);
+    cover_triangles(run, own.triangles, visibility);
+    if (!own.spheres.empty())
+      cover_spheres(*objects_, *camera_, *pattern_, visibility, own.spheres);
     for (const Speck& speck : own.specks) {
-      const std::uint32_t place = lists.slot(speck.x, speck.y) + speck.sample;
-      speck.opaque ? lists.add_opaque(place, speck.word, PlainFetchMax{})
-                   : lists.add_layer(place, speck.word, PlainFetchMax{});
+      const std::uint32_t place = visibility.slot(speck.x, speck.y) + speck.sample;
+      speck.opaque ? visibility.add_opaque(place, speck.key, PlainFetchMax{})
+                   : visibility.add_layer(place, speck.key, PlainFetchMax{});
     }
   }
-  return lists;
+  return visibility;
 }
 
 }  // namespace shadecast

@@ -7,44 +7,45 @@
 #include "cpu/box_block.h"
 #include "cpu/box_samples.h"
 #include "cpu/primitive_runs.h"
-#include "kernel/raster/cover.h"
+#include "kernel/raster/rasteriser.h"
 
 namespace shadecast {
 
-/// The rows that one task draws. Their lists stay in a core's cache.
+/// The rows that one task draws. Their visibility buffer stays in a core's cache.
 inline constexpr int band_height = 8;
 
 /// One thread has a band to itself.
 struct PlainFetchMax {
-  HitWord operator()(HitWord& word, HitWord value) const {
-    return std::exchange(word, word > value ? word : value);
+  VisibilityKey operator()(VisibilityKey& key, VisibilityKey value) const {
+    return std::exchange(key, key > value ? key : value);
   }
 };
 
 /// One view's primitives, sorted into the bands that they may cover.
 class ViewBins {
  public:
-  /// `whole` is the view's lists, without words. The arguments must outlive the calls of `list`.
+  /// `whole` is the view's visibility buffer, without keys. The arguments must outlive the calls of
+  /// `list`.
   void fill(const ObjectsView& objects, std::span<const PrimitiveRun> runs, const Camera& camera,
-            const SamplePattern& pattern, const HitLists& whole);
+            const SamplePattern& pattern, const VisibilityBuffer& whole);
 
-  /// The lists of the band that starts at row `top`, valid until this thread's next call. Several
-  /// threads may call at once.
-  HitLists list(int top) const;
+  /// The visibility buffer of the band that starts at row `top`, valid until this thread's next
+  /// call. Several threads may call at once.
+  VisibilityBuffer list(int top) const;
 
  private:
-  using BandCoverer = Coverer<PlainFetchMax>;
+  using BandRasteriser = Rasteriser<PlainFetchMax>;
 
   /// What a triangle of a few pixels adds to one sample.
   struct Speck {
-    HitWord word;
+    VisibilityKey key;
     std::uint16_t x, y, sample;
     bool opaque;
   };
 
   struct LargerTriangle {
     ScreenTriangle shape;
-    HitEntry entry;
+    PrimitiveKey entry;
   };
 
   struct Bin {
@@ -65,13 +66,13 @@ class ViewBins {
   void sort_triangles(const Meshlet& meshlet, SortedRun& run) const;
   void sort_spheres(std::uint32_t first, std::uint32_t last, std::span<Bin> bins) const;
   void cover_triangles(const SortedRun& run, std::span<const BoxedPrimitive> bin,
-                       const HitLists& lists) const;
-  void cover_triangle(LargerTriangle triangle, PixelBox box, HitLists lists) const;
+                       const VisibilityBuffer& visibility) const;
+  void cover_triangle(LargerTriangle triangle, PixelBox box, VisibilityBuffer visibility) const;
 
   const ObjectsView* objects_ = nullptr;
   const Camera* camera_ = nullptr;
   const SamplePattern* pattern_ = nullptr;
-  HitLists whole_;
+  VisibilityBuffer whole_;
   std::vector<float> sample_x_;          ///< The image position of each sample of a row,
   std::vector<float> sample_y_;          ///< and how far below the row's top it is.
   std::vector<BoxSamples> box_samples_;  ///< For each width, from 1.

@@ -62,8 +62,8 @@ Image decode_image(std::string_view bytes, std::string_view name, const Limit& p
   const double area = static_cast<double>(header.width) * header.height;
   pixels.require(area, name);
   // A one-bit PNG at deflate's best ratio is the densest file, apart from WebP, which has no bound.
-  constexpr double most_pixels_per_byte = 8 * 1032;
-  if (&decoder != &webp_decoder && area > most_pixels_per_byte * bytes.size()) {
+  constexpr double max_pixels_per_byte = 8 * 1032;
+  if (&decoder != &webp_decoder && area > max_pixels_per_byte * bytes.size()) {
     throw Error("{}: the image is truncated: {} bytes cannot hold {}x{} pixels", name, bytes.size(),
                 header.width, header.height);
   }

@@ -59,9 +59,9 @@ class JpegReader {
 
   /// A scan of a few bytes costs a pass over the whole image. Encoders write about ten.
   static void leave_if_endless(j_common_ptr jpeg) {
-    constexpr int most_scans = 500;
+    constexpr int max_scans = 500;
     const int scan = reinterpret_cast<j_decompress_ptr>(jpeg)->input_scan_number;
-    if (scan > most_scans) ERREXIT1(jpeg, JERR_BAD_SCAN_SCRIPT, scan);
+    if (scan > max_scans) ERREXIT1(jpeg, JERR_BAD_SCAN_SCRIPT, scan);
   }
 
   jpeg_decompress_struct jpeg_{};

@@ -22,8 +22,8 @@ class PngReader {
   PngReader(std::string_view bytes, std::string_view name) : name_(name) {
     if (!context_) throw std::bad_alloc();
     // Compressed text and profiles are unpacked on the way to the pixels.
-    constexpr std::size_t most_metadata_bytes = 64 << 20;
-    check(spng_set_chunk_limits(context_.get(), most_metadata_bytes, most_metadata_bytes));
+    constexpr std::size_t max_metadata_bytes = 64 << 20;
+    check(spng_set_chunk_limits(context_.get(), max_metadata_bytes, max_metadata_bytes));
     check(spng_set_png_buffer(context_.get(), bytes.data(), bytes.size()));
     check(spng_get_ihdr(context_.get(), &layout));
     spng_trns key{};

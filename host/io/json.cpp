@@ -14,8 +14,8 @@ std::string json_file(const Json& json) {
 
 Json json_number(double number) {
   // Stored datasets have an exponent from here on, and their options must read back the same.
-  constexpr double least_with_exponent = 1e16;
-  const bool whole = std::abs(number) < least_with_exponent && number == std::trunc(number);
+  constexpr double min_with_exponent = 1e16;
+  const bool whole = std::abs(number) < min_with_exponent && number == std::trunc(number);
   return whole ? Json(static_cast<std::int64_t>(number)) : Json(number);
 }
 

@@ -17,7 +17,7 @@ namespace shadecast {
 struct Look;
 struct ShaderDescription;
 
-inline constexpr int most_frames = 10'000;
+inline constexpr int max_frames = 10'000;
 
 struct CameraDescription {
   std::optional<glm::dvec3> position;  ///< Absent means framed.

@@ -142,7 +142,7 @@ bool may_share(const Placement& placement) {
 /// whose copies add little stays flat.
 std::unordered_map<const Mesh*, std::uint32_t> choose_shared(
     std::span<const Placement> placements) {
-  constexpr std::size_t least_saved_triangles = 100'000;
+  constexpr std::size_t min_saved_triangles = 100'000;
   std::unordered_map<const Mesh*, std::uint32_t> uses, shared;
   std::size_t saved = 0;
   for (const Placement& placement : placements) {
@@ -150,7 +150,7 @@ std::unordered_map<const Mesh*, std::uint32_t> choose_shared(
     saved += placement.mesh.triangles.size();
     shared.try_emplace(&placement.mesh, shared.size());
   }
-  if (saved < least_saved_triangles) shared.clear();
+  if (saved < min_saved_triangles) shared.clear();
   return shared;
 }
 

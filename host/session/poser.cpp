@@ -15,8 +15,8 @@ namespace {
   const PoseDescription& pose = object.pose;
   const std::span<const Clip> clips = clips_of(object.asset.get());
   std::string known = clips.empty() ? "it has none" : "its clips are";
-  constexpr std::size_t most_listed = 200;
-  for (std::size_t i = 0; i < std::min(clips.size(), most_listed); ++i) {
+  constexpr std::size_t max_listed = 200;
+  for (std::size_t i = 0; i < std::min(clips.size(), max_listed); ++i) {
     known += fmt::format("{} {} \"{}\"", i == 0 ? "" : ",", i, clips[i].name);
   }
   throw Error("{}: there is no clip \"{}\"; {}", object.file.string(),

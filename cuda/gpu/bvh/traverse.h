@@ -108,7 +108,7 @@ struct BvhTracer {
       intersect_leaf(leaf, ray, sheared, [&](const Hit& hit) {
         if ((best && !precedes(hit, best)) || !accept(hit)) return;
         best = hit;
-        ray.far = lesser(ray.far, hit.distance * coincidence);
+        ray.far = min(ray.far, hit.distance * coincidence);
       });
       if (any_will_do && best) return best;
     }

@@ -28,7 +28,7 @@ struct LayerSum {
   HOST_DEVICE glm::vec4 over(glm::vec4 background) const {
     const glm::vec3 color = saturated(sum + through * glm::vec3(background) * background.a);
     const float uncovered = (through.x + through.y + through.z) / 3.0f * (1.0f - background.a);
-    return {color, saturated(greater(1.0f - uncovered, largest(color)))};
+    return {color, saturated(max(1.0f - uncovered, largest(color)))};
   }
 };
 

@@ -23,8 +23,7 @@ struct PngSource {
       float depth;
       memcpy(&depth, &word, sizeof depth);
       // Only the background is 0.
-      word = static_cast<std::uint32_t>(
-          lesser(greater(rintf(depth * steps_per_unit), 1.0f), 65535.0f));
+      word = static_cast<std::uint32_t>(min(max(rintf(depth * steps_per_unit), 1.0f), 65535.0f));
     }
     return (word >> 8 & 0xff) | (word & 0xff) << 8;
   }

@@ -13,7 +13,7 @@ namespace shadecast {
 
 enum class ToneMap : std::uint8_t { none, filmic, agx, neutral };
 
-HOST_DEVICE inline float smallest(glm::vec3 v) { return lesser(v.x, lesser(v.y, v.z)); }
+HOST_DEVICE inline float smallest(glm::vec3 v) { return min(v.x, min(v.y, v.z)); }
 
 /// sRGB of the colour clamped to 0..1.
 HOST_DEVICE inline glm::vec3 clamped_srgb(glm::vec3 linear) {
@@ -24,7 +24,7 @@ HOST_DEVICE inline glm::vec3 clamped_srgb(glm::vec3 linear) {
 /// Filmic and AgX span the 16.5 stops from 10 below middle grey to 6.5 above it.
 HOST_DEVICE inline float stops_from_middle_grey(float linear) {
   constexpr float middle_grey = 0.18f;
-  return lesser(log2f(greater(linear * (1.0f / middle_grey), 1.0f / 1024.0f)), 6.5f);
+  return min(log2f(max(linear * (1.0f / middle_grey), 1.0f / 1024.0f)), 6.5f);
 }
 
 /// Filmic's medium contrast: a line from black to white, plus a polynomial that is 0 at both.
@@ -65,7 +65,7 @@ HOST_DEVICE inline float agx_curve(float linear) {
 /// The colour of the same hue whose channels span 0..1. Grey has no hue, and gives 0.
 HOST_DEVICE inline glm::vec3 pure_hue(glm::vec3 c) {
   const float chroma = largest(c) - smallest(c);
-  return (c - smallest(c)) / greater(chroma, 1e-12f);
+  return (c - smallest(c)) / max(chroma, 1e-12f);
 }
 
 /// Blender's AgX (T. Sobotka, and Eary Chow 2023): a curve on each channel between two matrices.
@@ -101,7 +101,7 @@ HOST_DEVICE inline glm::vec3 pbr_neutral(glm::vec3 c) {
 HOST_DEVICE inline glm::vec3 tone_mapped(ToneMap map, glm::vec3 linear) {
   // Every map has reached white long before this, and nothing overflows.
   constexpr float brightest = 65536.0f;
-  const auto light = [=](float c) { return lesser(greater(c, 0.0f), brightest); };
+  const auto light = [=](float c) { return min(max(c, 0.0f), brightest); };
   const glm::vec3 c(light(linear.r), light(linear.g), light(linear.b));
   switch (map) {
     case ToneMap::filmic: return saturated(filmic(c));

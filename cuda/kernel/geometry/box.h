@@ -10,8 +10,8 @@ struct Box {
 };
 
 HOST_DEVICE inline Box merged(const Box& a, const Box& b) {
-  return {{lesser(a.low.x, b.low.x), lesser(a.low.y, b.low.y), lesser(a.low.z, b.low.z)},
-          {greater(a.high.x, b.high.x), greater(a.high.y, b.high.y), greater(a.high.z, b.high.z)}};
+  return {{min(a.low.x, b.low.x), min(a.low.y, b.low.y), min(a.low.z, b.low.z)},
+          {max(a.high.x, b.high.x), max(a.high.y, b.high.y), max(a.high.z, b.high.z)}};
 }
 
 HOST_DEVICE inline Box merged(const Box& box, glm::vec3 point) {
@@ -24,7 +24,7 @@ HOST_DEVICE inline Box merged(const Box& box, glm::vec3 point) {
 inline constexpr float box_slack = 0x1p-20f;
 
 HOST_DEVICE inline Box padded(const Box& box) {
-  const float slack = box_slack * greater(largest(absolute(box.low)), largest(absolute(box.high)));
+  const float slack = box_slack * max(largest(absolute(box.low)), largest(absolute(box.high)));
   return {box.low - slack, box.high + slack};
 }
 
@@ -42,9 +42,8 @@ class SlabRay {
   HOST_DEVICE bool meets(const Box& box, float near, float far, float& entry) const {
     const glm::vec3 a = box.low * inverse_ + low_offset_;
     const glm::vec3 b = box.high * inverse_ + high_offset_;
-    entry = greater(greater(lesser(a.x, b.x), lesser(a.y, b.y)), greater(lesser(a.z, b.z), near));
-    return entry <=
-           lesser(lesser(greater(a.x, b.x), greater(a.y, b.y)), lesser(greater(a.z, b.z), far));
+    entry = max(max(min(a.x, b.x), min(a.y, b.y)), max(min(a.z, b.z), near));
+    return entry <= min(min(max(a.x, b.x), max(a.y, b.y)), min(max(a.z, b.z), far));
   }
 
  private:

@@ -33,7 +33,7 @@ HOST_DEVICE inline float power_of_two(float x) {
 #ifdef __CUDA_ARCH__
   return exp2f(x);
 #else
-  const float kept = greater(x, -61.0f);
+  const float kept = max(x, -61.0f);
   const auto biased = static_cast<std::int32_t>(kept + 127.5f);  // NOLINT: never negative.
   const float f = kept - (biased - 127), ff = f * f;
   const std::int32_t bits = biased << 23;

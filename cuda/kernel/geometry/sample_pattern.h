@@ -16,7 +16,7 @@ HOST_DEVICE inline glm::vec2 sample_offset(int sample, int count, int step) {
 }
 
 /// With more samples than this, each is shaded by itself.
-inline constexpr int most_sharing_samples = 4;
+inline constexpr int max_sharing_samples = 4;
 
 /// The places from a table. By default it is the pixel's centre.
 class SamplePattern {
@@ -28,7 +28,7 @@ class SamplePattern {
     for (int i = 0; i < samples && i < table_size; ++i) table_[i] = sample_offset(i, count_, step_);
     reach_ = 0.5f - 0.5f / samples;
     for (unsigned set = 1; set < std::size(middles_); ++set) {
-      for (int i = 0; i < most_sharing_samples; ++i) {
+      for (int i = 0; i < max_sharing_samples; ++i) {
         if ((set >> i & 1) != 0) middles_[set] += table_[i] / static_cast<float>(bit_count(set));
       }
     }
@@ -51,7 +51,7 @@ class SamplePattern {
   int step_ = 1;
   float reach_ = 0.0f;
   glm::vec2 table_[table_size] = {glm::vec2(0.5f)};
-  glm::vec2 middles_[1 << most_sharing_samples] = {};
+  glm::vec2 middles_[1 << max_sharing_samples] = {};
 };
 
 }  // namespace shadecast

@@ -6,13 +6,13 @@
 
 namespace shadecast {
 
-HOST_DEVICE inline glm::vec3 corner_weights(const Hit& hit) {
+HOST_DEVICE inline glm::vec3 barycentrics(const Hit& hit) {
   return {1.0f - hit.u - hit.v, hit.u, hit.v};
 }
 
 template <class T>
 HOST_DEVICE T interpolate(View<const T> values, glm::uvec3 corners, const Hit& hit) {
-  return interpolate(corner_weights(hit), values[corners.x], values[corners.y], values[corners.z]);
+  return interpolate(barycentrics(hit), values[corners.x], values[corners.y], values[corners.z]);
 }
 
 struct Corners {
@@ -76,14 +76,14 @@ class PlacedTriangle {
 };
 
 /// How a triangle's weights of its second and third corner change with the position.
-struct WeightGradients {
+struct BarycentricGradients {
   glm::vec3 second;
   glm::vec3 third;
 
-  HOST_DEVICE explicit WeightGradients(const Corners& corners) {
+  HOST_DEVICE explicit BarycentricGradients(const Corners& corners) {
     const glm::vec3 to_second = corners.b - corners.a, to_third = corners.c - corners.a;
     const glm::vec3 area = glm::cross(to_second, to_third);
-    const glm::vec3 scaled = area * (1.0f / greater(glm::dot(area, area), 1e-36f));
+    const glm::vec3 scaled = area * (1.0f / max(glm::dot(area, area), 1e-36f));
     second = glm::cross(to_third, scaled);
     third = glm::cross(scaled, to_second);
   }
@@ -114,8 +114,7 @@ HOST_DEVICE inline Surface surface_on(const Corners& at, const Corners& normals,
   // area of a tiny triangle from underflowing.
   const glm::vec3 across = glm::cross(at.b - at.a, at.c - at.a) * (winding * side * 0x1p50f);
   const glm::vec3 face_normal = unit_or(across, -ray.direction);
-  magnitude +=
-      greater(largest(absolute(at.a)), greater(largest(absolute(at.b)), largest(absolute(at.c))));
+  magnitude += max(largest(absolute(at.a)), max(largest(absolute(at.b)), largest(absolute(at.c))));
   return {at.at(hit), face_normal, unit_or(side * normals.at(hit), face_normal),
           uncertainty_near(magnitude)};
 }
@@ -173,9 +172,9 @@ HOST_DEVICE glm::vec3 smooth_surface_offset(const GeometryView& geometry, const 
   const glm::uvec3 corners = triangle.corners();
   const auto to_tangent_plane = [&](std::uint32_t vertex) {
     const glm::vec3 normal = triangle.normal(vertex) * (hit.back ? -1.0f : 1.0f);
-    return greater(glm::dot(triangle.position(vertex) - position, normal), 0.0f) * normal;
+    return max(glm::dot(triangle.position(vertex) - position, normal), 0.0f) * normal;
   };
-  return interpolate(corner_weights(hit), to_tangent_plane(corners.x), to_tangent_plane(corners.y),
+  return interpolate(barycentrics(hit), to_tangent_plane(corners.x), to_tangent_plane(corners.y),
                      to_tangent_plane(corners.z));
 }
 
@@ -198,7 +197,7 @@ struct Footprint {
     const glm::vec2 size = camera.pixel_size * depth * share;
     // The bound keeps the footprint finite on a silhouette.
     const glm::vec3 slide =
-        ray.direction * (1.0f / lesser(glm::dot(ray.direction, face_normal), -1e-3f));
+        ray.direction * (1.0f / min(glm::dot(ray.direction, face_normal), -1e-3f));
     across = size.x * (camera.right - slide * glm::dot(camera.right, face_normal));
     up = size.y * (camera.up - slide * glm::dot(camera.up, face_normal));
   }

@@ -73,7 +73,7 @@ class ShearedRay {
   }
 
   HOST_DEVICE static bool signs_differ(float a, float b, float c) {
-    return lesser(a, lesser(b, c)) < 0.0f && greater(a, greater(b, c)) > 0.0f;
+    return min(a, min(b, c)) < 0.0f && max(a, max(b, c)) > 0.0f;
   }
 
   glm::vec3 origin_;

@@ -10,7 +10,7 @@ namespace shadecast {
 inline constexpr float pi = 3.14159265358979f;
 
 // Selections, not fminf and fmaxf, which are library calls on x86. A NaN in `a` gives `b`.
-HOST_DEVICE inline float lesser(float a, float b) {
+HOST_DEVICE inline float min(float a, float b) {
 #ifdef __CUDA_ARCH__
   return fminf(a, b);
 #else
@@ -18,7 +18,7 @@ HOST_DEVICE inline float lesser(float a, float b) {
 #endif
 }
 
-HOST_DEVICE inline float greater(float a, float b) {
+HOST_DEVICE inline float max(float a, float b) {
 #ifdef __CUDA_ARCH__
   return fmaxf(a, b);
 #else
@@ -27,7 +27,7 @@ HOST_DEVICE inline float greater(float a, float b) {
 }
 
 /// Clamps to 0..1. NaN gives 0.
-HOST_DEVICE inline float saturated(float x) { return lesser(greater(x, 0.0f), 1.0f); }
+HOST_DEVICE inline float saturated(float x) { return min(max(x, 0.0f), 1.0f); }
 HOST_DEVICE inline glm::vec3 saturated(glm::vec3 v) {
   return {saturated(v.x), saturated(v.y), saturated(v.z)};
 }
@@ -41,7 +41,7 @@ HOST_DEVICE inline float smooth_step(float low, float high, float x) {
 HOST_DEVICE inline int lowest_bit(unsigned bits) { return 0x12131210U >> 2 * bits & 3; }
 HOST_DEVICE inline int bit_count(unsigned bits) { return 0x4332322132212110U >> 4 * bits & 15; }
 
-HOST_DEVICE inline float largest(glm::vec3 v) { return greater(v.x, greater(v.y, v.z)); }
+HOST_DEVICE inline float largest(glm::vec3 v) { return max(v.x, max(v.y, v.z)); }
 
 HOST_DEVICE inline glm::vec3 absolute(glm::vec3 v) { return {fabsf(v.x), fabsf(v.y), fabsf(v.z)}; }
 

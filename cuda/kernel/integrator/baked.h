@@ -46,15 +46,14 @@ HOST_DEVICE_APART BakedLight solve_point(const SceneView& scene, const Tracer& t
     backs += path.met.back ? 1 : 0;
     sideways += path.direction - height * n;
     upwards += height - 2.0f / 3.0f;
-    if (height > 0.3f) survey.clearance = lesser(survey.clearance, path.met.distance);
+    if (height > 0.3f) survey.clearance = min(survey.clearance, path.met.distance);
   }
   float brightness = largest(light.sky) / count + largest(light.bounced) / bouncing;
   light.sky /= glm::max(open_sky, 1e-20f);
-  light.glow /= greater(light.bounced.r + light.bounced.g + light.bounced.b, 1e-20f);
+  light.glow /= max(light.bounced.r + light.bounced.g + light.bounced.b, 1e-20f);
   light.bounced /= static_cast<float>(bouncing);
   survey.variance =
-      greater(squares / bouncing - largest(light.bounced) * largest(light.bounced), 0.0f) /
-      bouncing;
+      max(squares / bouncing - largest(light.bounced) * largest(light.bounced), 0.0f) / bouncing;
   // Where most rays meet back faces, the point may lie just inside another shape.
   if (2 * backs > count) survey.clearance *= 0.1f;
   // Least squares, under the cosine weighting of the paths: a sideways component has a variance of
@@ -107,7 +106,7 @@ HOST_DEVICE float likeness(const SceneView& scene, const Tracer& tracer, const S
   // Rays find the nearest surface only roughly.
   const float distance_squared = glm::dot(apart, apart);
   if (4.0f * distance_squared < surfel.clearance * surfel.clearance) return weight;
-  const float lift = lesser(0.15f * sqrtf(distance_squared), 0.5f * surfel.clearance) + 1e-5f;
+  const float lift = min(0.15f * sqrtf(distance_squared), 0.5f * surfel.clearance) + 1e-5f;
   const glm::vec3 way = apart + lift * (surfel.normal - normal);
   const Ray ray{position + lift * normal, unit_or(way, normal), 0.0f, glm::length(way)};
   return weight * transmittance_apart<features>(scene, tracer, ray, Hit{});
@@ -128,7 +127,7 @@ HOST_DEVICE Surfel solve_surfel(const SceneView& scene, const Tracer& tracer, st
   const float blocked = blocked_share(surfel.light, surfel.normal);
   surfel.around[0] = glm::vec4(surfel.light.bounced, survey.variance / blocked) / blocked;
   float brightest = largest(surfel.light.sky + surfel.light.bounced);
-  for (const float lamp : surfel.light.lamps) brightest = greater(brightest, lamp);
+  for (const float lamp : surfel.light.lamps) brightest = max(brightest, lamp);
   surfel.is_dark = brightest == 0.0f;
   return surfel;
 }

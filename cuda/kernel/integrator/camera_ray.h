@@ -3,8 +3,8 @@
 #include "kernel/film/pass_set.h"
 #include "kernel/integrator/layers.h"
 #include "kernel/integrator/sampling.h"
-#include "kernel/raster/hit_lists.h"
 #include "kernel/raster/locate.h"
+#include "kernel/raster/visibility_buffer.h"
 
 // The layers that one sample sees, from its list if that settles them, or else from the tree.
 
@@ -13,8 +13,8 @@ namespace shadecast {
 /// How far through its layers a sample has come.
 struct LayerCursor {
   int passed = 0;
-  int listed = 0;  ///< As `PixelHits::layer_count` gives it.
-  std::uint32_t nearness = 0;
+  int listed = 0;  ///< As `PixelKeys::layer_count` gives it.
+  std::uint32_t inverse_depth = 0;
   float unshaded = 0.0f;
 };
 
@@ -27,7 +27,7 @@ struct CameraRay {
   const ObjectsView& scene;
   const Tracer& tracer;
   const Camera& camera;
-  PixelHits lists;
+  PixelKeys visibility;
   int sample;
   glm::vec2 position;
 
@@ -43,8 +43,8 @@ struct CameraRay {
   HOST_DEVICE float advance(Sampling sampling, float through, Hit& hit, LayerCursor& cursor,
                             IsForeign is_foreign = {}) const {
     if constexpr (!has(features, feature::layers)) {
-      if (lists.knows_opaque(sample)) {
-        read_hit(scene.geometry, lists.opaque(sample), hit);
+      if (visibility.knows_opaque(sample)) {
+        read_hit(scene.geometry, visibility.opaque(sample), hit);
       } else {
         hit = first_firm_hit(scene, tracer, ray(), sample);
       }
@@ -54,8 +54,8 @@ struct CameraRay {
       // change a byte leave their opacity to the next, which bounds the number of shadings.
       constexpr int layers_shaded_alone = 32;
       const bool centre = sampling == Sampling::centre;
-      if (cursor.passed == 0) cursor.listed = lists.layer_count(sample);
-      const bool by_tree = cursor.listed == PixelHits::in_doubt;
+      if (cursor.passed == 0) cursor.listed = visibility.layer_count(sample);
+      const bool by_tree = cursor.listed == PixelKeys::in_doubt;
       while (by_tree ? static_cast<bool>(hit = next_traced(hit, cursor))
                      : next_listed(hit, cursor)) {
         if (is_foreign(hit)) return 0.0f;
@@ -82,17 +82,17 @@ struct CameraRay {
 
   HOST_DEVICE bool next_listed(Hit& hit, LayerCursor& cursor) const {
     while (cursor.passed < cursor.listed) {
-      const HitWord word = lists.layer(sample, cursor.passed++);
-      if (nearness_of(word) == cursor.nearness) {
+      const VisibilityKey word = visibility.layer(sample, cursor.passed++);
+      if (inverse_depth_of(word) == cursor.inverse_depth) {
         Hit twin;
         read_hit(scene.geometry, word, twin);
         if (!is_another_layer(hit, twin)) continue;
       }
-      cursor.nearness = nearness_of(word);
+      cursor.inverse_depth = inverse_depth_of(word);
       return read_hit(scene.geometry, word, hit);
     }
-    return read_hit(scene.geometry, cursor.passed++ == cursor.listed ? lists.opaque(sample) : 0,
-                    hit);
+    return read_hit(scene.geometry,
+                    cursor.passed++ == cursor.listed ? visibility.opaque(sample) : 0, hit);
   }
 
   HOST_DEVICE float opacity_of(Hit& hit, float other_glass) const {
@@ -106,7 +106,7 @@ struct CameraRay {
       locate_own(own = ray(), hit);
     } else if (!is_located(hit)) {
       const Corners corners = PlacedTriangle<features>(scene.geometry, hit).positions();
-      set_weights(weights_through(camera, position, corners), 0.0f, hit);
+      set_barycentrics(barycentrics_through(camera, position, corners), 0.0f, hit);
     }
     return opacity<features>(scene, own, hit, 1.0f, other_glass);
   }

@@ -79,7 +79,7 @@ class Illumination {
     const glm::vec3 mean = glm::vec3(light_.glow) / light_.glow.w, direction = unit(mean);
     const float blur = 0.05f + 0.7f * sqrtf(saturated(1.0f - glm::dot(mean, mean)));
     return bsdf.glossy(direction, blur) * light_.bounced *
-           (light_.glow.w / greater(glm::dot(direction, surface_.normal), 0.1f));
+           (light_.glow.w / max(glm::dot(direction, surface_.normal), 0.1f));
   }
 
   /// What shadows leave of a lamp, by its number.
@@ -113,7 +113,7 @@ class Illumination {
     if (!is_baked() || visibility > 0.999f) return visibility;
     // Where nearly all or none of the lamp is seen, what the lobe meets lies behind it.
     const float by_lobe =
-        saturated(1.5f * in.falloff) * saturated(4.0f * lesser(visibility, 1.0f - visibility));
+        saturated(1.5f * in.falloff) * saturated(4.0f * min(visibility, 1.0f - visibility));
     const float broad = glm::mix(visibility, 1.0f - baked_blocked(lobe), by_lobe);
     if (sharpness(lobe) == 0.0f) return broad;
     const float reach = lamp.seen_from(surface_.position).plane_distance(lobe.axis);

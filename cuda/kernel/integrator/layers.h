@@ -79,7 +79,7 @@ struct Behind {
 
 template <class Tracer>
 HOST_DEVICE Hit next_layer(const Tracer& tracer, Ray ray, const Hit& hit) {
-  ray.near = greater(ray.near, hit.distance / (coincidence * coincidence));
+  ray.near = max(ray.near, hit.distance / (coincidence * coincidence));
   return tracer.nearest(ray, Behind{hit});
 }
 

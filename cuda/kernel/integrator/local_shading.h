@@ -12,8 +12,7 @@ struct SharpLobe {
 };
 
 struct Onward {
-  float least_fork =
-      far_away;  ///< Glass that refracts reflects a ray too, if that weighs this much.
+  float min_fork = far_away;  ///< Glass that refracts reflects a ray too, if that weighs this much.
   SharpLobe refracted;
   SharpLobe reflected;
 
@@ -35,7 +34,7 @@ HOST_DEVICE inline float choose_onward(const Bsdf& bsdf, bool is_baked, Onward& 
                         roughness};
     if (passed <= 0.0f)
       share = 1.0f;
-    else if (largest(bsdf.glossy_albedo()) > onward.least_fork)
+    else if (largest(bsdf.glossy_albedo()) > onward.min_fork)
       share = smooth_step(0.4f, 0.1f, roughness);
   } else if (is_baked) {
     share = smooth_step(0.4f, 0.1f, roughness) *
@@ -96,7 +95,7 @@ class LocalShading {
   /// Where that colour may stand for other samples.
   HOST_DEVICE Patch steady_patch() const {
     return {point_.hit, point_.surface, light_.steady_distance(),
-            light_.at_shadow_edge() ? 0.0f : lesser(0.02f + sharpest_lobe_, 0.2f)};
+            light_.at_shadow_edge() ? 0.0f : min(0.02f + sharpest_lobe_, 0.2f)};
   }
 
  private:

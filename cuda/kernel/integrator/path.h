@@ -19,11 +19,11 @@ struct PathVertex {
 /// that it came, which is known to be clear, unless it may have to go through.
 template <Features features>
 HOST_DEVICE PathVertex vertex_at(const MaterialPoint<features>& point, const Ray& ray,
-                                 float least_roughness = 0.0f) {
-  PathVertex at{point.hit, point.surface, point.bsdf(-ray.direction, least_roughness)};
+                                 float min_roughness = 0.0f) {
+  PathVertex at{point.hit, point.surface, point.bsdf(-ray.direction, min_roughness)};
   if (at.bsdf.glass == 0.0f) {
     at.surface.position -=
-        lesser(64.0f * at.surface.uncertainty, 0.5f * at.hit.distance) * ray.direction;
+        min(64.0f * at.surface.uncertainty, 0.5f * at.hit.distance) * ray.direction;
   }
   return at;
 }
@@ -50,10 +50,10 @@ class PathTracer {
 
   HOST_DEVICE_APART PathLight trace(PathVertex at, Gather gather) {
     using Lobe = BsdfSample::Lobe;
-    constexpr int most_refractions = 24;
+    constexpr int max_refractions = 24;
     int diffuse_left = scene_.transport.bounces, glossy_left = diffuse_left;
-    int refractions_left = most_refractions;
-    float least_pdf = far_away;
+    int refractions_left = max_refractions;
+    float min_pdf = far_away;
     glm::vec3 absorption(0.0f);
     for (bool spent = false;; ++depth_) {
       const bool lamps = gather == Gather::all || depth_ > 0;
@@ -93,12 +93,12 @@ class PathTracer {
       spent = spent || --left < 0;
       if (refractions_left < 0 || (spent && point.material.transmission == 0.0f)) break;
 
-      const float survival = lesser(4.0f * largest(throughput_), 1.0f);
+      const float survival = min(4.0f * largest(throughput_), 1.0f);
       if (!(numbers_.loose(~0U) < survival)) break;
       throughput_ /= survival;
       // After a rough bounce, sharp lobes are blurred as in Cycles, or caustics would be specks.
-      least_pdf = lesser(least_pdf, next.pdf);
-      const float blur = sqrtf(0.5f * sqrtf(saturated(1.0f - least_pdf)));
+      min_pdf = min(min_pdf, next.pdf);
+      const float blur = sqrtf(0.5f * sqrtf(saturated(1.0f - min_pdf)));
       at = vertex_at(point, ray, blur);
     }
     return light_;
@@ -168,13 +168,13 @@ class PathTracer {
   HOST_DEVICE float emitter_pdf(const MaterialPoint<features>& point, const Ray& ray) const {
     const float cosine = fabsf(glm::dot(point.surface.face_normal, ray.direction));
     return emitter_brightness(point.material) * scene_.transport.per_emitted_power *
-           point.hit.distance * point.hit.distance / greater(cosine, 1e-12f);
+           point.hit.distance * point.hit.distance / max(cosine, 1e-12f);
   }
 
   HOST_DEVICE void sample_emitter(const PathVertex& at, float pick, glm::vec2 u) {
-    float odds = 1.0f;
-    const Emitter emitter = scene_.emitters[pick_share(
-        scene_.emitter_shares, 0, static_cast<int>(scene_.emitters.size()), pick, odds)];
+    float pmf = 1.0f;
+    const Emitter emitter = scene_.emitters[sample_cdf(
+        scene_.emitter_cdf, 0, static_cast<int>(scene_.emitters.size()), pick, pmf)];
     Ray ray;
     const Hit hit = aim_at<features>(scene_.geometry, emitter.primitive, emitter.part, u,
                                      at.surface.position, ray);

@@ -12,7 +12,7 @@ HOST_DEVICE_INLINED glm::vec3 shade_site(const SceneView& scene, const Tracer& t
                                          ShadingSite site, PixelMemo* memo) {
   const Ray ray = camera.ray_through(site.position);
   if (!is_located(site.hit)) {
-    locate<features>(scene.geometry, camera, site.position, ray, site.least_weight_allowed(),
+    locate<features>(scene.geometry, camera, site.position, ray, site.min_barycentric_allowed(),
                      site.hit);
   }
   const SampleContext<Tracer> context{
@@ -23,7 +23,7 @@ HOST_DEVICE_INLINED glm::vec3 shade_site(const SceneView& scene, const Tracer& t
 /// One pixel of a pass that is `lit` or `blended`, among those that the camera `may_see`.
 template <Features features, Pass pass, class Tracer>
 HOST_DEVICE_INLINED Rgba8 sampled_pixel(const SceneView& scene, const Tracer& tracer,
-                                        const Camera& camera, PixelHits lists, int x, int y) {
+                                        const Camera& camera, PixelKeys visibility, int x, int y) {
   constexpr Sampling sampling = sampling_of<pass>;
   constexpr bool traced = has(features, feature::traced);
   const bool baked = traced && scene.transport.integrator == Integrator::baked;
@@ -38,8 +38,8 @@ HOST_DEVICE_INLINED Rgba8 sampled_pixel(const SceneView& scene, const Tracer& tr
   for (int i = 0; i < samples; i += width) {
     // The first sample may stand for the others, and the middle one of an odd number is the centre.
     const int sample = baked ? (i + samples / 2) % samples : i;
-    const SampleBundle<features, Tracer> bundle{scene, tracer,   camera,
-                                                lists, sampling, {x, y, sample}};
+    const SampleBundle<features, Tracer> bundle{scene,      tracer,   camera,
+                                                visibility, sampling, {x, y, sample}};
     film.add({0.0f, 0.0f, 0.0f, bundle.walk(width, shade)});
   }
   return film.develop(is_color(pass));

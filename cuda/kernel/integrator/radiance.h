@@ -65,7 +65,7 @@ struct Branch {
             hit,
             throughput * lobe.weight,
             absorption,
-            greater(roughness, lobe.roughness),
+            max(roughness, lobe.roughness),
             reflections_left};
   }
 };
@@ -92,7 +92,7 @@ struct Chain {
   template <class Tracer>
   HOST_DEVICE bool advance(const SampleContext<Tracer>& context,
                            const MaterialPoint<features>& point, glm::vec3 local, Onward onward) {
-    constexpr int most_surfaces = 24;
+    constexpr int max_surfaces = 24;
     const SceneView& scene = context.scene;
     // The walk has blended the first surface. What goes through a later one is its only branch.
     const float alpha = count == 0 ? 1.0f : opacity<features>(scene, at.ray, at.hit);
@@ -112,9 +112,9 @@ struct Chain {
     }
     for (;; at = waiting, waiting.throughput = glm::vec3(0.0f)) {
       if (largest(at.throughput) > 0.004f) {
-        at.hit = count < most_surfaces ? next_surface<features>(scene, context.tracer, at.ray,
-                                                                at.hit, [](int) { return 0.0f; })
-                                       : Hit{};
+        at.hit = count < max_surfaces ? next_surface<features>(scene, context.tracer, at.ray,
+                                                               at.hit, [](int) { return 0.0f; })
+                                      : Hit{};
         sum += at.throughput * light_along<features>(context, at.ray, at.hit, at.roughness);
         if (at.hit) break;
       }
@@ -139,7 +139,7 @@ HOST_DEVICE_INLINED glm::vec3 chained_radiance(SampleContext<Tracer> context, co
     const Branch& at = chain.at;
     const MaterialPoint<features> point(context.scene, at.ray, at.hit, context.camera,
                                         context.filter);
-    Onward onward{.least_fork = chain.may_fork() ? 0.06f / largest(at.throughput) : far_away};
+    Onward onward{.min_fork = chain.may_fork() ? 0.06f / largest(at.throughput) : far_away};
     const glm::vec3 local = local_radiance(context, point, -at.ray.direction, onward);
     if (!has(features, feature::glass)) return local;
     if (!chain.advance(context, point, local, onward)) return chain.sum;

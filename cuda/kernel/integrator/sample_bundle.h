@@ -17,7 +17,7 @@ struct ShadingSite {
   int count;
 
   /// A small triangle's plane may stand for its neighbours.
-  HOST_DEVICE float least_weight_allowed() const { return count > 1 ? -1.0f : 0.0f; }
+  HOST_DEVICE float min_barycentric_allowed() const { return count > 1 ? -1.0f : 0.0f; }
 
   /// Narrower than the samples' area, since a trilinear filter blurs more than their box would.
   HOST_DEVICE FilterWidth filter(FilterWidth of_one) const {
@@ -29,7 +29,7 @@ struct ShadingSite {
 HOST_DEVICE inline int bundle_width(const SceneView& scene, Sampling sampling) {
   const bool has_edges = sampling == Sampling::lit &&
                          (scene.has_shadows || scene.transport.integrator != Integrator::direct);
-  return has_edges || scene.image.samples > most_sharing_samples ? 1 : scene.image.samples;
+  return has_edges || scene.image.samples > max_sharing_samples ? 1 : scene.image.samples;
 }
 
 /// Not where the colour may jump within a pixel, nor on a sphere whose highlight is as small as
@@ -46,7 +46,7 @@ struct SampleBundle {
   const SceneView& scene;
   const Tracer& tracer;
   const Camera& camera;
-  PixelHits lists;
+  PixelKeys visibility;
   Sampling sampling;
   SampleIndex first;
 
@@ -55,10 +55,10 @@ struct SampleBundle {
   template <class Shade>
   HOST_DEVICE_INLINED float walk(int count, Shade shade) const {
     constexpr bool layered = has(features, feature::layers);
-    Hit hits[most_sharing_samples];
-    LayerCursor cursors[layered ? most_sharing_samples : 1];
-    float hidden[most_sharing_samples] = {};   // By the layers so far.
-    float weights[most_sharing_samples] = {};  // Of the layer at hand.
+    Hit hits[max_sharing_samples];
+    LayerCursor cursors[layered ? max_sharing_samples : 1];
+    float hidden[max_sharing_samples] = {};   // By the layers so far.
+    float weights[max_sharing_samples] = {};  // Of the layer at hand.
     float on_ground = 0.0f;
     for (unsigned live = (1U << count) - 1; live != 0;) {
       unsigned waiting = 0;
@@ -82,7 +82,7 @@ struct SampleBundle {
         ShadingSite shading = place(hits, run);
         if (layered) {
           shading.weight = 0.0f;
-          for (int i = 0; i < most_sharing_samples; ++i) {
+          for (int i = 0; i < max_sharing_samples; ++i) {
             shading.weight += (run.samples >> i & 1) != 0 ? weights[i] : 0.0f;
           }
         }
@@ -101,8 +101,8 @@ struct SampleBundle {
 
   HOST_DEVICE CameraRay<features, Tracer> ray_of(int i) const {
     const int sample = first.sample + i;
-    return {scene, tracer, camera,
-            lists, sample, glm::vec2(first.x, first.y) + scene.pattern[sample]};
+    return {scene,      tracer, camera,
+            visibility, sample, glm::vec2(first.x, first.y) + scene.pattern[sample]};
   }
 
   /// The first of the `waiting` samples, and those that may share its shading: they are on its
@@ -148,11 +148,11 @@ struct SampleBundle {
     }
     // No ray may start from a plane that only stands for the surface.
     float best =
-        scene.material_of(own).transmission > 0.0f ? -1e-6f : shading.least_weight_allowed();
+        scene.material_of(own).transmission > 0.0f ? -1e-6f : shading.min_barycentric_allowed();
     for (unsigned rest = run.on_neighbours | 1U << lead; rest != 0 && best < 0.0f;
          rest &= rest - 1) {
       const Hit& other = hits[lowest_bit(rest)];
-      const float least = least_weight(weights_through(
+      const float least = min_barycentric(barycentrics_through(
           camera, middle, PlacedTriangle<features>(scene.geometry, other).positions()));
       if (!(least > best)) continue;
       best = least;

@@ -131,7 +131,7 @@ HOST_DEVICE float ground_shadow(const SceneView& scene, const Tracer& tracer, co
   for (std::size_t i = 0; i < scene.lights.size(); ++i) {
     const Light& light = scene.lights[i];
     const Incidence in = incidence<features>(light, camera, position, up);
-    const float share = largest(light.color) * in.falloff * greater(in.to_light.y, 0.0f);
+    const float share = largest(light.color) * in.falloff * max(in.to_light.y, 0.0f);
     offered += share;
     if (!light.shadows || share == 0.0f) continue;
     taken += share * (1.0f - lamp_visibility<features>(

@@ -29,7 +29,7 @@ struct Purpose {
 };
 
 HOST_DEVICE inline glm::vec3 clamped(glm::vec3 light, float most) {
-  const auto one = [=](float c) { return lesser(greater(c, 0.0f), most); };
+  const auto one = [=](float c) { return min(max(c, 0.0f), most); };
   return {one(light.r), one(light.g), one(light.b)};
 }
 
@@ -68,17 +68,17 @@ struct Walker {
   Purpose purpose;
   SampleIndex at;
   Ray ray;
-  PixelHits lists;
+  PixelKeys visibility;
 
   HOST_DEVICE Walker(const SceneView& seen, const Tracer& finder, const Camera& eye, Purpose wanted,
-                     SampleIndex sample, PixelHits listed = {})
+                     SampleIndex sample, PixelKeys listed = {})
       : scene(seen),
         tracer(finder),
         camera(eye),
         purpose(wanted),
         at(sample),
         ray(eye.ray_through(image_position())),
-        lists(listed) {}
+        visibility(listed) {}
 
   HOST_DEVICE SampleContext<Tracer> context() const {
     return {scene, tracer, camera, at, scene.sample_filter};
@@ -93,8 +93,8 @@ struct Walker {
   /// caller will add itself before it calls again.
   template <class IsForeign>
   HOST_DEVICE_INLINED bool advance(Walk& walk, IsForeign is_foreign) const {
-    const CameraRay<features, Tracer> own{scene, tracer,    camera,
-                                          lists, at.sample, image_position()};
+    const CameraRay<features, Tracer> own{scene,      tracer,    camera,
+                                          visibility, at.sample, image_position()};
     while (!walk.ended()) {
       const float alpha =
           own.advance(purpose.sampling, largest(walk.through), walk.hit, walk.cursor, is_foreign);
@@ -126,9 +126,9 @@ HOST_DEVICE inline CentreHit centre_hit(const SceneView& scene, const Camera& ca
 
 template <Features features, class Tracer>
 HOST_DEVICE_INLINED CentreHit centre_hit(const SceneView& scene, const Tracer& tracer,
-                                         const Camera& camera, PixelHits lists, int x, int y) {
+                                         const Camera& camera, PixelKeys visibility, int x, int y) {
   const Walker<features, Tracer> walker(scene, tracer, camera, {Sampling::centre}, {x, y, 0},
-                                        lists);
+                                        visibility);
   Walk walk;
   if (camera.may_see(x, y)) walker.advance(walk, NoneForeign{});
   return {scene.image, scene.geometry, camera, walker.ray, walk.ended() ? walk.hit : Hit{},

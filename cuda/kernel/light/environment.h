@@ -15,27 +15,27 @@ struct Environment {
   glm::mat3 to_panorama{1.0f};
 };
 
-/// The first of `count` rising shares, from `first` on, that is above `u`. `u` becomes its place in
-/// that entry, and `odds` is multiplied by the entry's.
-HOST_DEVICE inline int pick_share(View<const float> shares, std::size_t first, int count, float& u,
-                                  float& odds) {
+/// Inverts a CDF of `count` entries that starts at `first`: returns the first entry above `u`. `u`
+/// is rescaled to its place within that entry, and `pmf` is multiplied by the entry's probability.
+HOST_DEVICE inline int sample_cdf(View<const float> cdf, std::size_t first, int count, float& u,
+                                  float& pmf) {
   int low = 0;
   for (int high = count - 1; low < high;) {
     const int middle = (low + high) / 2;
-    shares[first + middle] > u ? high = middle : low = middle + 1;
+    cdf[first + middle] > u ? high = middle : low = middle + 1;
   }
-  const float before = low > 0 ? shares[first + low - 1] : 0.0f, own = shares[first + low] - before;
+  const float before = low > 0 ? cdf[first + low - 1] : 0.0f, own = cdf[first + low] - before;
   u = saturated((u - before) / own);
-  odds *= own;
+  pmf *= own;
   return low;
 }
 
 struct EnvironmentView : Environment {
   View<const TextureLevel> levels;
   View<const glm::vec3> texels;
-  /// For sampling the finest level: within each row the running share of its light, and then the
-  /// same over the rows. Empty if the integrator does not, or the panorama is black.
-  View<const float> shares;
+  /// For sampling the finest level: the conditional CDF of each row, and then the marginal CDF over
+  /// the rows. Empty if the integrator does not sample it, or the panorama is black.
+  View<const float> cdf;
 
   HOST_DEVICE bool has_panorama() const { return !levels.empty(); }
 
@@ -65,34 +65,34 @@ struct EnvironmentView : Environment {
   /// A direction in proportion to the panorama's light, and its density by solid angle.
   HOST_DEVICE glm::vec3 sample(glm::vec2 u, float& pdf) const {
     const int width = levels[0].width, height = levels[0].height;
-    float odds = 1.0f;
-    const int row = pick_share(shares, width * height, height, u.y, odds);
-    const int column = pick_share(shares, row * width, width, u.x, odds);
+    float pmf = 1.0f;
+    const int row = sample_cdf(cdf, width * height, height, u.y, pmf);
+    const int column = sample_cdf(cdf, row * width, width, u.x, pmf);
     const glm::vec2 polar = around_circle(0.5f * (row + u.y) / height);
     const glm::vec2 around = around_circle((column + u.x) / width - 0.5f);
-    pdf = density(odds, polar.y);
+    pdf = density(pmf, polar.y);
     return glm::vec3(polar.y * around.y, polar.x, -polar.y * around.x) * to_panorama;
   }
 
   HOST_DEVICE float pdf(glm::vec3 direction) const {
-    if (shares.empty()) return 0.0f;
+    if (cdf.empty()) return 0.0f;
     const int width = levels[0].width, height = levels[0].height;
     const glm::vec3 d = to_panorama * direction;
     const float sine = sqrtf(d.x * d.x + d.z * d.z);
     const auto cell = [](float share, int count) {
-      return static_cast<int>(lesser(greater(share, 0.0f) * count, count - 1.0f));
+      return static_cast<int>(min(max(share, 0.0f) * count, count - 1.0f));
     };
     const int row = cell(atan2f(sine, d.y) / pi, height);
     const int column = cell(0.5f + atan2f(d.x, -d.z) / (2.0f * pi), width);
     const auto own = [&](int first, int i) {
-      return shares[first + i] - (i > 0 ? shares[first + i - 1] : 0.0f);
+      return cdf[first + i] - (i > 0 ? cdf[first + i - 1] : 0.0f);
     };
     return density(own(width * height, row) * own(row * width, column), sine);
   }
 
  private:
-  HOST_DEVICE float density(float odds, float sine) const {
-    return odds * levels[0].width * levels[0].height / (2.0f * pi * pi * greater(sine, 1e-6f));
+  HOST_DEVICE float density(float pmf, float sine) const {
+    return pmf * levels[0].width * levels[0].height / (2.0f * pi * pi * max(sine, 1e-6f));
   }
 };
 

@@ -56,7 +56,7 @@ HOST_DEVICE inline Incidence round_incidence(const Light& light, const Camera& c
   const float distance = glm::length(offset);
   const glm::vec3 to_light = unit(offset);
   // The bound keeps a point that touches the lamp finite.
-  const float apart = greater(distance, greater(light.radius, 1e-6f));
+  const float apart = max(distance, max(light.radius, 1e-6f));
   float falloff = light.inverse_square ? (light.range / apart) * (light.range / apart)
                                        : point_falloff(distance, light.range);
   if (light.type == Light::Type::spot) {
@@ -87,7 +87,7 @@ HOST_DEVICE float physical_falloff(const Light& light, const Camera& camera, glm
 
 /// Whether its shadows are blurred enough to be read between surfels.
 HOST_DEVICE inline bool is_soft(const Light& light, const Incidence& in) {
-  const float narrower_side = lesser(glm::length(light.across), glm::length(light.up));
+  const float narrower_side = min(glm::length(light.across), glm::length(light.up));
   return (light.type == Light::Type::area ? narrower_side / in.distance : in.sine) > 0.15f;
 }
 

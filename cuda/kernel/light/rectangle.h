@@ -15,8 +15,8 @@ struct Rectangle {
   /// How far a ray from the origin can go before it has passed all of the rectangle that it sees.
   HOST_DEVICE float plane_distance(glm::vec3 direction) const {
     const glm::vec3 normal = glm::cross(across, up);
-    return lesser(glm::dot(normal, center) / lesser(glm::dot(normal, direction), -1e-30f),
-                  glm::length(center) + glm::length(across + up));
+    return min(glm::dot(normal, center) / min(glm::dot(normal, direction), -1e-30f),
+               glm::length(center) + glm::length(across + up));
   }
 
   /// Where a ray from the origin meets its bright side, or 0.
@@ -28,7 +28,7 @@ struct Rectangle {
     const glm::vec3 at = distance * direction - center;
     const bool inside = fabsf(glm::dot(at, across)) <= glm::dot(across, across) &&
                         fabsf(glm::dot(at, up)) <= glm::dot(up, up);
-    return inside ? greater(distance, 0.0f) : 0.0f;
+    return inside ? max(distance, 0.0f) : 0.0f;
   }
 
   /// A point on it. Along each side they are even in the sine of their angle from the nearest
@@ -50,8 +50,7 @@ struct Rectangle {
     const glm::vec2 span = (spread.high - spread.low) * spread.reach;
     const float cosine =
         -glm::dot(glm::cross(across, up), direction) / (spread.half.x * spread.half.y);
-    return distance * distance /
-           greater(cosine * span.x * span.y * stretch * sqrtf(stretch), 1e-30f);
+    return distance * distance / max(cosine * span.x * span.y * stretch * sqrtf(stretch), 1e-30f);
   }
 
   /// The vector whose component along `axis` is the share of a cosine lobe around that axis which

@@ -35,11 +35,11 @@ struct BsdfSample {
 /// A shading normal, bent until the eye's mirror image clears the face.
 HOST_DEVICE inline glm::vec3 clearing_the_face(glm::vec3 normal, glm::vec3 face, glm::vec3 to_eye) {
   const glm::vec3 mirrored = glm::reflect(-to_eye, normal);
-  const float least = lesser(0.9f * glm::dot(to_eye, face), 0.01f);
+  const float least = min(0.9f * glm::dot(to_eye, face), 0.01f);
   const float height = glm::dot(mirrored, face);
   const float nv = glm::dot(normal, to_eye);
   if (height >= least && nv > 0.0f) return normal;
-  return unit_or(to_eye + unit(mirrored + greater(least - height, 0.0f) * face), face);
+  return unit_or(to_eye + unit(mirrored + max(least - height, 0.0f) * face), face);
 }
 
 /// How a point scatters light to one eye: cloth fibres over a clearcoat over a base of metal, glass
@@ -63,14 +63,14 @@ class Bsdf {
     base.alpha = base.ior = 1.0f;
   }
 
-  /// No lobe is sharper than `least_roughness`.
+  /// No lobe is sharper than `min_roughness`.
   HOST_DEVICE Bsdf(const PbrInputs& in, const Surface& surface, bool from_behind, glm::vec3 eye,
-                   float least_roughness = 0.0f)
+                   float min_roughness = 0.0f)
       : to_eye(eye),
         normal(in.normal),
         glossy_normal(clearing_the_face(in.normal, surface.face_normal, eye)),
         smooth_normal_(surface.normal),
-        nv_(greater(glm::dot(glossy_normal, eye), 1e-4f)),
+        nv_(max(glm::dot(glossy_normal, eye), 1e-4f)),
         metallic_(in.metallic) {
     float left = 1.0f;
     if (largest(in.sheen) > 0.0f) {
@@ -80,18 +80,18 @@ class Bsdf {
     }
     if (in.clearcoat > 0.0f) {
       coat_normal_ = clearing_the_face(in.clearcoat_normal, surface.face_normal, eye);
-      coat_nv_ = greater(glm::dot(coat_normal_, eye), 1e-4f);
-      coat_alpha_ = ggx_alpha(greater(in.clearcoat_roughness, least_roughness));
+      coat_nv_ = max(glm::dot(coat_normal_, eye), 1e-4f);
+      coat_alpha_ = ggx_alpha(max(in.clearcoat_roughness, min_roughness));
       const glm::vec3 albedo = ggx_albedo(coat_alpha_, coat_nv_);
       coat_ = left * in.clearcoat;
       coat_albedo_ = coat_ * albedo.x * (0.04f + 0.96f * albedo.z);
       left -= coat_albedo_;
     }
-    const float facing = lesser(facing_reflectance(in.ior) * in.specular, 0.98f);
+    const float facing = min(f0_from_ior(in.ior) * in.specular, 0.98f);
     const float root = sqrtf(facing), rest = left * (1.0f - in.metallic);
     base = pbr_base(in.color, left * in.metallic, rest * (1.0f - in.transmission),
                     saturated(facing * in.specular_color), (1.0f + root) / (1.0f - root),
-                    greater(in.roughness, least_roughness), nv_);
+                    max(in.roughness, min_roughness), nv_);
     if (in.transmission > 0.0f) {
       glass = rest * in.transmission;
       glass_ior = from_behind ? 1.0f / in.ior : in.ior;
@@ -100,7 +100,7 @@ class Bsdf {
     }
   }
 
-  HOST_DEVICE float sharpest_lobe() const { return lesser(base.alpha, coat_alpha_); }
+  HOST_DEVICE float sharpest_lobe() const { return min(base.alpha, coat_alpha_); }
   HOST_DEVICE glm::vec3 diffuse_albedo() const { return base.diffuse + sheen_albedo_; }
   /// Of the base's glossy lobe, with that of its glass.
   HOST_DEVICE glm::vec3 glossy_albedo() const {
@@ -110,7 +110,7 @@ class Bsdf {
   /// The factor on Lambert's lobe for light from one direction. A mapped normal's light fades
   /// before the smooth surface's terminator (Chiang et al. 2019).
   HOST_DEVICE float matte(glm::vec3 to_light) const {
-    const float nl = greater(glm::dot(normal, to_light), 0.0f);
+    const float nl = max(glm::dot(normal, to_light), 0.0f);
     if (nl * largest(absolute(normal - smooth_normal_)) == 0.0f) return nl;
     const float g =
         saturated(glm::dot(smooth_normal_, to_light) / (nl * glm::dot(smooth_normal_, normal)));
@@ -119,19 +119,17 @@ class Bsdf {
 
   HOST_DEVICE glm::vec3 diffuse(glm::vec3 to_light) const {
     const float lit = matte(to_light);
-    if (lesser(lit, sheen_.albedo) == 0.0f) return base.diffuse * lit;
+    if (min(lit, sheen_.albedo) == 0.0f) return base.diffuse * lit;
     return lit * (base.diffuse + sheen_albedo_ * (sheen_.lobe(normal, to_light, to_eye) /
                                                   glm::dot(normal, to_light)));
   }
 
   /// `blur` widens the lobes, for a lamp that is not a point.
   HOST_DEVICE glm::vec3 glossy(glm::vec3 to_light, float blur = 0.0f) const {
-    if (!(lesser(nv_, glm::dot(smooth_normal_, to_light)) > 0.0f)) return glm::vec3(0.0f);
+    if (!(min(nv_, glm::dot(smooth_normal_, to_light)) > 0.0f)) return glm::vec3(0.0f);
     const glm::vec3 halfway = unit(to_light + to_eye);
     const float cosine = saturated(glm::dot(to_eye, halfway));
-    const auto widened = [=](float alpha) {
-      return lesser(sqrtf(alpha * alpha + blur * blur), 1.0f);
-    };
+    const auto widened = [=](float alpha) { return min(sqrtf(alpha * alpha + blur * blur), 1.0f); };
     glm::vec3 sum = facet_reflectance(base, cosine);
     if (glass > 0.0f) sum += glass * fresnel(cosine, glass_ior);
     sum *= ggx_lobe(widened(base.alpha), glossy_normal, halfway, to_light, nv_);
@@ -171,34 +169,34 @@ class Bsdf {
 
   /// With which `sample` reflects into that direction, by solid angle.
   HOST_DEVICE float pdf(glm::vec3 to_light) const {
-    const glm::vec4 odds = lobe_odds();
-    float sum = odds.x * greater(glm::dot(normal, to_light), 0.0f) / pi;
+    const glm::vec4 pmf = lobe_pmf();
+    float sum = pmf.x * max(glm::dot(normal, to_light), 0.0f) / pi;
     if (nv_ == 0.0f) return sum;
     const glm::vec3 halfway = unit(to_light + to_eye);
-    float of_base = odds.y;
-    if (glass > 0.0f) of_base += odds.w * fresnel(saturated(glm::dot(to_eye, halfway)), glass_ior);
+    float of_base = pmf.y;
+    if (glass > 0.0f) of_base += pmf.w * fresnel(saturated(glm::dot(to_eye, halfway)), glass_ior);
     sum += of_base * reflection_pdf(base.alpha, glossy_normal, halfway, nv_);
-    if (coat_ > 0.0f) sum += odds.z * reflection_pdf(coat_alpha_, coat_normal_, halfway, coat_nv_);
+    if (coat_ > 0.0f) sum += pmf.z * reflection_pdf(coat_alpha_, coat_normal_, halfway, coat_nv_);
     return sum;
   }
 
   /// `pick` chooses the lobe, and `u` the direction in it.
   HOST_DEVICE BsdfSample sample(float pick, glm::vec2 u) const {
     using Lobe = BsdfSample::Lobe;
-    const glm::vec4 odds = lobe_odds();
+    const glm::vec4 pmf = lobe_pmf();
     BsdfSample out{Lobe::diffuse};
-    if (pick < odds.x || nv_ == 0.0f) {
+    if (pick < pmf.x || nv_ == 0.0f) {
       out.direction = cosine_direction(normal, u);
     } else {
-      pick -= odds.x;
-      const bool on_coat = pick < odds.z;
+      pick -= pmf.x;
+      const bool on_coat = pick < pmf.z;
       const glm::vec3 facet = sample_visible_facet(on_coat ? coat_normal_ : glossy_normal, to_eye,
                                                    on_coat ? coat_alpha_ : base.alpha, u);
-      pick -= odds.z + odds.y;
-      if (glass > 0.0f && pick > odds.w * fresnel(saturated(glm::dot(to_eye, facet)), glass_ior)) {
+      pick -= pmf.z + pmf.y;
+      if (glass > 0.0f && pick > pmf.w * fresnel(saturated(glm::dot(to_eye, facet)), glass_ior)) {
         // Rough glass keeps the light that its facets would shadow, as if it had bounced out.
         return {Lobe::refracted, unit(glm::refract(-to_eye, facet, 1.0f / glass_ior)),
-                glass_tint * (glass / odds.w), 1.0f / (base.alpha * base.alpha)};
+                glass_tint * (glass / pmf.w), 1.0f / (base.alpha * base.alpha)};
       }
       out = {Lobe::glossy, glm::reflect(-to_eye, facet)};
     }
@@ -210,9 +208,9 @@ class Bsdf {
 
  private:
   /// Of the diffuse lobes, the base's glossy one, the clearcoat and the glass.
-  HOST_DEVICE glm::vec4 lobe_odds() const {
+  HOST_DEVICE glm::vec4 lobe_pmf() const {
     const glm::vec4 albedos(largest(diffuse_albedo()), largest(base.specular), coat_albedo_, glass);
-    return albedos / greater(albedos.x + albedos.y + albedos.z + albedos.w, 1e-20f);
+    return albedos / max(albedos.x + albedos.y + albedos.z + albedos.w, 1e-20f);
   }
 
   glm::vec3 smooth_normal_;

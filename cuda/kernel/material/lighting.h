@@ -50,7 +50,7 @@ struct Reflectance {
 
 /// x^s for x > 0, else 0. This settles 0^0.
 HOST_DEVICE inline float highlight(float x, float shininess) {
-  return x > 0.0f ? power_of_two(shininess * binary_logarithm(lesser(x, 1.0f))) : 0.0f;
+  return x > 0.0f ? power_of_two(shininess * binary_logarithm(min(x, 1.0f))) : 0.0f;
 }
 
 /// Phong 1975: the eye against the mirrored light.
@@ -90,8 +90,8 @@ HOST_DEVICE inline bool is_lit_from_behind(Model model) {
 HOST_DEVICE inline glm::vec3 reflected(Model model, const Reflectance& at, glm::vec3 normal,
                                        glm::vec3 to_light, glm::vec3 to_eye) {
   const float cosine = glm::dot(normal, to_light);
-  const float nl = greater(cosine, 0.0f);
-  const float nv = greater(glm::dot(normal, to_eye), 0.0f);
+  const float nl = max(cosine, 0.0f);
+  const float nv = max(glm::dot(normal, to_eye), 0.0f);
   switch (model) {
     case Model::unlit:
     case Model::pbr: break;

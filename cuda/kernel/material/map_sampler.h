@@ -21,7 +21,7 @@ class MapSampler {
       : objects_(objects), ray_(ray), hit_(hit), spot_(spot) {}
 
   HOST_DEVICE void filter_over(const Footprint& footprint) {
-    const Chart c = spot_.triangle == Hit::none ? sphere_chart() : weights_chart();
+    const Chart c = spot_.triangle == Hit::none ? sphere_chart() : barycentric_chart();
     spot_.filter_over(footprint, c.u_gradient, c.v_gradient);
   }
 
@@ -89,20 +89,21 @@ class MapSampler {
     const glm::vec3 outward = sphere_normal(sphere, ray_, hit_);
     const glm::vec3 east = glm::cross(unit(glm::vec3(0.0f, 1.0f, 0.0f) * to_object), outward);
     // The parallel's radius is bounded below, so that the poles have a gradient too.
-    const float parallel_squared = greater(glm::dot(east, east), 1e-8f);
+    const float parallel_squared = max(glm::dot(east, east), 1e-8f);
     return {sphere_uv(unit(to_object * outward)),
             east / (2.0f * pi * sphere.radius * parallel_squared),
             glm::cross(outward, unit(east)) / (pi * sphere.radius)};
   }
 
   /// With a triangle's weights as its coordinates.
-  HOST_DEVICE Chart weights_chart() const {
-    const WeightGradients weights(PlacedTriangle<features>(objects_.geometry, hit_).positions());
+  HOST_DEVICE Chart barycentric_chart() const {
+    const BarycentricGradients weights(
+        PlacedTriangle<features>(objects_.geometry, hit_).positions());
     return {{hit_.u, hit_.v}, weights.second, weights.third};
   }
 
   HOST_DEVICE Chart chart(const TextureMap& map) const {
-    const Chart c = spot_.triangle == Hit::none ? sphere_chart() : weights_chart();
+    const Chart c = spot_.triangle == Hit::none ? sphere_chart() : barycentric_chart();
     const glm::mat3x2 m = to_texture(objects_.geometry, map, spot_.triangle);
     return {m * glm::vec3(c.uv, 1.0f), m[0].x * c.u_gradient + m[1].x * c.v_gradient,
             m[0].y * c.u_gradient + m[1].y * c.v_gradient};
@@ -114,7 +115,7 @@ class MapSampler {
     if (!geometry.tangents.empty() && !geometry.is_sphere(hit_.primitive)) {
       const PlacedTriangle<features> triangle(geometry, hit_);
       const glm::uvec3 corners = triangle.corners();
-      const glm::vec4 given = interpolate(corner_weights(hit_), triangle.tangent(corners.x),
+      const glm::vec4 given = interpolate(barycentrics(hit_), triangle.tangent(corners.x),
                                           triangle.tangent(corners.y), triangle.tangent(corners.z));
       if (given.w != 0.0f) return given;
     }

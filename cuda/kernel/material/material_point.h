@@ -87,7 +87,7 @@ struct MaterialPoint {
     PbrInputs in{base_color(), normal()};
     if (m.specular_glossiness) {
       const glm::vec4 texel = maps.color(m.specular_map);
-      in.specular_color = m.specular * glm::vec3(texel) / facing_reflectance(in.ior);
+      in.specular_color = m.specular * glm::vec3(texel) / f0_from_ior(in.ior);
       in.roughness = 1.0f - (1.0f - m.roughness) * texel.a;
     } else {
       const glm::vec2 mapped = m.metallic != 0.0f ? maps.numbers(m.metallic_map, m.roughness_map)
@@ -115,8 +115,8 @@ struct MaterialPoint {
   }
 
   /// For light that bounces here. The classic models scatter it as Lambert's does.
-  HOST_DEVICE_APART Bsdf bsdf(glm::vec3 to_eye, float least_roughness = 0.0f) const {
-    if (is_pbr()) return {pbr_inputs(), surface, hit.back, to_eye, least_roughness};
+  HOST_DEVICE_APART Bsdf bsdf(glm::vec3 to_eye, float min_roughness = 0.0f) const {
+    if (is_pbr()) return {pbr_inputs(), surface, hit.back, to_eye, min_roughness};
     Bsdf matte(albedo(to_eye), surface, to_eye);
     matte.normal = normal();
     return matte;

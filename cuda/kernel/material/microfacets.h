@@ -11,7 +11,7 @@ namespace shadecast {
 // BEGIN SHARED
 /// GGX's width. A perfect mirror would show a point of light to no pixel.
 HOST_DEVICE inline float ggx_alpha(float roughness) {
-  return greater(roughness, 0.03f) * greater(roughness, 0.03f);
+  return max(roughness, 0.03f) * max(roughness, 0.03f);
 }
 
 /// pi times the Trowbridge-Reitz distribution. The cross product gives the sine without the
@@ -49,14 +49,14 @@ HOST_DEVICE inline float fresnel(float cosine, float ior) {
   return 0.5f * s * s * (1.0f + p * p);
 }
 
-HOST_DEVICE inline float facing_reflectance(float ior) {
+HOST_DEVICE inline float f0_from_ior(float ior) {
   return (ior - 1.0f) * (ior - 1.0f) / ((ior + 1.0f) * (ior + 1.0f));
 }
 
 /// Of one bounce on GGX facets: the share of light that comes out, and the means of Schlick's
 /// weight and of glass's. These are rational fits to the integrals, within 0.01 for nv over 0.2.
 HOST_DEVICE inline glm::vec3 ggx_albedo(float a, float nv) {
-  const float v = greater(nv, 0.02f), m = 1.0f - v, mm = m * m;
+  const float v = max(nv, 0.02f), m = 1.0f - v, mm = m * m;
   const float lost = a *
                      (0.01302f * a + v * (0.14251f + a * (2.85531f * a - 0.10659f - 0.01055f * v) -
                                           0.04674f * v)) /
@@ -100,14 +100,14 @@ HOST_DEVICE inline PbrBase pbr_base(glm::vec3 color, float metal, float dielectr
   base.alpha = ggx_alpha(roughness);
   base.ior = ior;
   const glm::vec3 albedo = ggx_albedo(base.alpha, nv);
-  const float own = facing_reflectance(ior);
+  const float own = f0_from_ior(ior);
   const glm::vec3 rise = (1.0f - facing) / (1.0f - own);
   const glm::vec3 gain = lost_energy_gain(facing + 0.05f * (1.0f - facing), base.alpha, albedo.x);
   // The fit is for an index of 1.5. Towards 1, the rise is confined to ever flatter angles.
   const float grazing = albedo.z * sqrtf(saturated(2.0f * fabsf(ior - 1.0f)));
   const glm::vec3 reflected = gain * albedo.x * (facing + (1.0f - facing) * grazing);
-  base.diffuse = color * dielectric *
-                 saturated(1.0f - greater(reflected.x, greater(reflected.y, reflected.z)));
+  base.diffuse =
+      color * dielectric * saturated(1.0f - max(reflected.x, max(reflected.y, reflected.z)));
   base.specular = dielectric * reflected;
   base.constant = dielectric * gain * (facing - rise * own);
   base.glassy = dielectric * gain * rise;

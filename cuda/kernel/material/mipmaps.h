@@ -37,7 +37,7 @@ HOST_DEVICE inline Rgba8 shrunk_texel(const TextureArrays& set, const MipmapStep
   const glm::ivec2 taps =
       glm::min(glm::ivec2(glm::ceil(low + size)), glm::ivec2(from.width - left, from.height - top));
   const auto share = [](int tap, float first, float last) {
-    return lesser(tap + 1.0f, last) - greater(tap, first);
+    return min(tap + 1.0f, last) - max(tap, first);
   };
   glm::vec4 sum(0.0f);
   for (int row = 0; row < taps.y; ++row) {

@@ -14,7 +14,7 @@ struct Sheen {
 
   Sheen() = default;
   HOST_DEVICE Sheen(float roughness, float nv) {
-    const float r = greater(roughness, 0.01f);
+    const float r = max(roughness, 0.01f);
     const float spread = r * (0.0206607f + 1.58491f * r) / (0.0379424f + r * (1.32227f + r));
     const float peak =
         r * (r * (r * (1.7932f - 0.95943f * r * r) - 1.14885f) - 0.193854f) / (0.046391f + r);

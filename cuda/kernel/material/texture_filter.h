@@ -126,14 +126,14 @@ HOST_DEVICE inline float footprint_squared(const struct TextureArrays* set, int 
                                            float dv_a, float du_b, float dv_b) {
   const struct TextureLevel base = set->levels[set->textures[texture].first_level];
   du_a *= base.width, dv_a *= base.height, du_b *= base.width, dv_b *= base.height;
-  return greater(du_a * du_a + dv_a * dv_a, du_b * du_b + dv_b * dv_b);
+  return max(du_a * du_a + dv_a * dv_a, du_b * du_b + dv_b * dv_b);
 }
 
 /// Williams 1983. `level` is at least 0.
 HOST_DEVICE inline struct Texel trilinear(const struct TextureArrays* set,
                                           struct TextureSampler sampler, float level, float u,
                                           float v) {
-  level = lesser(level, set->textures[sampler.texture].level_count - 1.0f);
+  level = min(level, set->textures[sampler.texture].level_count - 1.0f);
   const int fine = (int)level;
   const struct Texel color = bilinear(set, sampler, fine, u, v);
   return level > fine ? between(color, bilinear(set, sampler, fine + 1, u, v), level - fine)

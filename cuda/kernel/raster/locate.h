@@ -12,8 +12,8 @@ HOST_DEVICE inline bool is_located(const Hit& hit) { return hit.distance > 0.0f;
 /// The corners' weights where the ray through an image position meets a triangle's plane. They are
 /// infinite or NaN if it is seen edge on. Shearing the ray onto the camera's axis first keeps those
 /// of a thin triangle precise.
-HOST_DEVICE inline glm::vec3 weights_through(const Camera& camera, glm::vec2 position,
-                                             const Corners& corners) {
+HOST_DEVICE inline glm::vec3 barycentrics_through(const Camera& camera, glm::vec2 position,
+                                                  const Corners& corners) {
   const glm::vec2 at = (position - camera.principal_point) * camera.pixel_size;
   const float spread = camera.orthographic ? 0.0f : 1.0f;
   const glm::vec3 across = camera.right - spread * at.x * camera.forward;
@@ -28,15 +28,14 @@ HOST_DEVICE inline glm::vec3 weights_through(const Camera& camera, glm::vec2 pos
 }
 
 /// Negative outside the triangle.
-HOST_DEVICE inline float least_weight(glm::vec3 weights) {
-  return fabsf(weights.x + weights.y + weights.z) < 2.0f
-             ? lesser(weights.x, lesser(weights.y, weights.z))
-             : -far_away;
+HOST_DEVICE inline float min_barycentric(glm::vec3 weights) {
+  return fabsf(weights.x + weights.y + weights.z) < 2.0f ? min(weights.x, min(weights.y, weights.z))
+                                                         : -far_away;
 }
 
-/// Sets a hit's weights. Where the least is under `least_allowed`, they move to the border.
-HOST_DEVICE inline void set_weights(glm::vec3 weights, float least_allowed, Hit& hit) {
-  if (least_weight(weights) < least_allowed) {
+/// Sets a hit's weights. Where the least is under `min_allowed`, they move to the border.
+HOST_DEVICE inline void set_barycentrics(glm::vec3 weights, float min_allowed, Hit& hit) {
+  if (min_barycentric(weights) < min_allowed) {
     weights = saturated(weights) + 1e-20f;
     weights *= 1.0f / (weights.x + weights.y + weights.z);
   }
@@ -45,18 +44,18 @@ HOST_DEVICE inline void set_weights(glm::vec3 weights, float least_allowed, Hit&
 }
 
 HOST_DEVICE inline void locate_on(const Corners& corners, const Camera& camera, glm::vec2 position,
-                                  const Ray& ray, float least_allowed, Hit& hit) {
-  set_weights(weights_through(camera, position, corners), least_allowed, hit);
+                                  const Ray& ray, float min_allowed, Hit& hit) {
+  set_barycentrics(barycentrics_through(camera, position, corners), min_allowed, hit);
   hit.distance = glm::dot(corners.at(hit) - ray.origin, ray.direction);
 }
 
 /// `ray` is the camera's through `position`.
 template <Features features>
 HOST_DEVICE void locate(const GeometryView& geometry, const Camera& camera, glm::vec2 position,
-                        const Ray& ray, float least_allowed, Hit& hit) {
+                        const Ray& ray, float min_allowed, Hit& hit) {
   if (!geometry.is_sphere(hit.primitive)) {
     return locate_on(PlacedTriangle<features>(geometry, hit).positions(), camera, position, ray,
-                     least_allowed, hit);
+                     min_allowed, hit);
   }
   const Sphere sphere = geometry.spheres[geometry.sphere_index(hit.primitive)];
   float entry = glm::dot(sphere.center - ray.origin, ray.direction), exit = entry;

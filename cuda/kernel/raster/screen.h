@@ -68,8 +68,8 @@ struct Span {
   /// Those whose centres are within `reach` of low..high. Any overflow or NaN stays inside.
   HOST_DEVICE Span near(float low, float high, float reach) const {
     const auto from = static_cast<float>(first), to = static_cast<float>(last);
-    return {static_cast<int>(lesser(greater(low + (0.5f - reach), from), to)),
-            static_cast<int>(greater(lesser(high + (0.5f + reach), to), from))};
+    return {static_cast<int>(min(max(low + (0.5f - reach), from), to)),
+            static_cast<int>(max(min(high + (0.5f + reach), to), from))};
   }
 };
 
@@ -106,8 +106,8 @@ struct ScreenTriangle {
   glm::vec3 a, b, c;
 
   HOST_DEVICE PixelBox within(const PixelBox& box, float reach) const {
-    return box.near({lesser(a.x, lesser(b.x, c.x)), lesser(a.y, lesser(b.y, c.y))},
-                    {greater(a.x, greater(b.x, c.x)), greater(a.y, greater(b.y, c.y))}, reach);
+    return box.near({min(a.x, min(b.x, c.x)), min(a.y, min(b.y, c.y))},
+                    {max(a.x, max(b.x, c.x)), max(a.y, max(b.y, c.y))}, reach);
   }
 
   /// Rows run down, so this is positive where the corners are seen clockwise.
@@ -125,7 +125,7 @@ struct ScreenTriangle {
 
   /// 1 / depth.
   template <class Real>
-  HOST_DEVICE Real nearness(const EdgeWeights<Real>& w, bool orthographic) const {
+  HOST_DEVICE Real inverse_depth(const EdgeWeights<Real>& w, bool orthographic) const {
     const Real area = w.a + w.b + w.c, sum = w.a * a.z + w.b * b.z + w.c * c.z;
     return orthographic ? area / sum : sum / area;
   }
@@ -143,8 +143,8 @@ class RowSpans {
     float left = -far_away, right = far_away;
     for (const Edge& e : edges_) {
       const float x = e.corner.x + e.slope * (y + 0.5f - e.corner.y);
-      left = greater(x - e.left_room, left);
-      right = lesser(x + e.right_room, right);
+      left = max(x - e.left_room, left);
+      right = min(x + e.right_room, right);
     }
     return columns.near(left, right, reach_);
   }

@@ -78,8 +78,8 @@ struct TextureImage {
 struct PanoramaImage {
   Vector<TextureLevel> levels;
   Vector<glm::vec3> texels;
-  Vector<float> shares;  ///< As in `EnvironmentView`.
-  Vector<Light> suns;    ///< Small, bright parts that were taken out of it, in its own axes.
+  Vector<float> cdf;   ///< As in `EnvironmentView`.
+  Vector<Light> suns;  ///< Small, bright parts that were taken out of it, in its own axes.
 };
 
 /// Where `baked` solves the light.
@@ -101,7 +101,7 @@ struct Look {
   Occlusion occlusion;
   Transport transport;
   Vector<Emitter> emitters;
-  Vector<float> emitter_shares;
+  Vector<float> emitter_cdf;
   std::shared_ptr<const SurfelLayout> surfels = std::make_shared<SurfelLayout>();
   std::shared_ptr<const ShaderLook> shaders;  ///< Null unless a material has a user's shader.
 };

@@ -49,7 +49,7 @@ struct SceneView : ObjectsView {
   bool has_shadows = false;  ///< Or ambient occlusion. Their edges need a shading for each sample.
   Transport transport;
   View<const Emitter> emitters;
-  View<const float> emitter_shares;  ///< Running, up to 1.
+  View<const float> emitter_cdf;  ///< Running, up to 1.
   SurfelsView surfels;
 };
 

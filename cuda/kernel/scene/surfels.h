@@ -26,7 +26,7 @@ struct SurfelCell {
 };
 
 struct SurfelGrid {
-  static constexpr int most_cells = 1000;  ///< Along a side, so that a key has ten bits an axis.
+  static constexpr int max_cells = 1000;  ///< Along a side, so that a key has ten bits an axis.
 
   glm::vec3 origin{0.0f};  ///< Two cells below the scene.
   float spacing = 1.0f;

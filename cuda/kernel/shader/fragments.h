@@ -141,7 +141,7 @@ class FragmentFinder {
         const float radius = geometry.spheres[fragment.corners[0]].radius;
         put(unit((hit.back ? -normal : normal) + step / radius), fragment.lanes[lane]);
       } else {
-        const WeightGradients weights(PlacedTriangle<features>(geometry, hit).positions());
+        const BarycentricGradients weights(PlacedTriangle<features>(geometry, hit).positions());
         put({hit.u + glm::dot(step, weights.second), hit.v + glm::dot(step, weights.third), 0.0f},
             fragment.lanes[lane]);
       }

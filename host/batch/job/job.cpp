@@ -215,9 +215,9 @@ Job::Job(BatchOptions batch_options, RenderSettings render_settings)
   add_lens_settings(preset, *this);
   require_visible_sweeps(*this);
   require_free_keys(*this);
-  if (sweep.variants.size() * views.count > most_views) {
+  if (sweep.variants.size() * views.count > max_views) {
     throw UsageError("--sweep and --views make more than {} views of one asset; ask for fewer",
-                     most_views);
+                     max_views);
   }
   allow_input_trees(*this);
 }

@@ -123,9 +123,9 @@ void require_few_views(const Job& job, const SceneDescription& description) {
     for (const Setting& end : variation.extremes())
       frames = std::max(frames, to_number(end.value).value_or(1.0));
   }
-  if (frames * job.sweep.variants.size() * job.views.count <= most_views) return;
+  if (frames * job.sweep.variants.size() * job.views.count <= max_views) return;
   throw UsageError("--frames and --views make more than {} views of one asset; ask for fewer",
-                   most_views);
+                   max_views);
 }
 
 /// A template's own objects are read once, so that they are the same for all assets of a run.

@@ -8,7 +8,7 @@
 namespace shadecast {
 namespace {
 
-constexpr std::size_t most_variants = 1000;
+constexpr std::size_t max_variants = 1000;
 constexpr std::size_t longest_row = 6;  // Of a sheet that has no other shape to keep.
 
 }  // namespace
@@ -25,8 +25,8 @@ Sweep parse_sweeps(std::span<const std::string> texts) {
     if (std::ranges::count(sweep.variants[0], key, &Setting::key) > 0) {
       throw UsageError("--sweep {}: this key is swept twice; put all its values in one", key);
     }
-    if (sweep.variants.size() * values.size() > most_variants) {
-      throw UsageError("--sweep: there are more than {} combinations; sweep fewer", most_variants);
+    if (sweep.variants.size() * values.size() > max_variants) {
+      throw UsageError("--sweep: there are more than {} combinations; sweep fewer", max_variants);
     }
     std::vector<std::vector<Setting>> variants;
     for (const std::vector<Setting>& earlier : sweep.variants) {

@@ -35,8 +35,8 @@ void draw_text(Image& image, int left, int top, int zoom, std::string text) {
     float x, y, z;
     unsigned char color[4];
   };
-  constexpr std::size_t most_strokes = 32;  // Of one letter.
-  std::vector<Corner> corners(4 * most_strokes * text.size());
+  constexpr std::size_t max_strokes = 32;  // Of one letter.
+  std::vector<Corner> corners(4 * max_strokes * text.size());
   const int strokes = stb_easy_font_print(0, 0, text.data(), nullptr, corners.data(),
                                           static_cast<int>(corners.size() * sizeof(Corner)));
   for (int i = 0; i < strokes; ++i) {

@@ -29,7 +29,7 @@ figcaption .repair { color: var(--note); }
 @media (max-width: 40em) { body { display: block; } aside { min-height: 0; border: 0; } }
 )";
 
-constexpr std::size_t most_repairs_shown = 4, longest_detail = 400;
+constexpr std::size_t max_repairs_shown = 4, longest_detail = 400;
 
 std::string percent_encoded(std::string_view path) {
   std::string url;
@@ -69,14 +69,14 @@ std::string notes_on(const Entry& entry) {
   if (entry.blank_views > 0) {
     notes += paragraph("bad", fmt::format("{} of {} views blank", entry.blank_views, record.views));
   }
-  for (std::size_t i = 0; i < std::min(record.repairs.size(), most_repairs_shown); ++i) {
+  for (std::size_t i = 0; i < std::min(record.repairs.size(), max_repairs_shown); ++i) {
     const auto& [kind, detail] = record.repairs[i];
     notes += kind == computed_normals ? paragraph("counts", kind)
                                       : paragraph("repair", fmt::format("{}: {}", kind, detail));
   }
-  if (record.repairs.size() > most_repairs_shown) {
+  if (record.repairs.size() > max_repairs_shown) {
     notes +=
-        paragraph("repair", fmt::format("and {} more", record.repairs.size() - most_repairs_shown));
+        paragraph("repair", fmt::format("and {} more", record.repairs.size() - max_repairs_shown));
   }
   return notes;
 }

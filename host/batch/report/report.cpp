@@ -18,7 +18,7 @@ using Group = Filter::Group;
 
 constexpr std::size_t assets_inspected_together = 256;
 /// Causes can quote a file's own words, so there may be as many as there are failures.
-constexpr std::size_t most_causes = 40;
+constexpr std::size_t max_causes = 40;
 
 /// A file server's snapshots, and the like, hold copies below a hidden folder.
 bool is_backup(const Entry& entry) {
@@ -153,7 +153,7 @@ class Survey {
                              [](const auto* entries) { return entries->size(); });
     for (std::size_t rank = 0; rank < causes.size(); ++rank) {
       for (Entry& entry : *causes[rank]) {
-        if (rank >= most_causes) entry.gist = "other causes";
+        if (rank >= max_causes) entry.gist = "other causes";
         add_failed(entry);
       }
     }

@@ -19,9 +19,9 @@ constexpr Seconds time_to_start{120.0}, time_to_exit{10.0};
 /// Assets that wait in the worker's pipe, so that no thread idles while we answer.
 constexpr std::size_t queued_ahead = 2;
 constexpr std::size_t errors_kept = 400;
-constexpr int most_idle_losses = 3;
+constexpr int max_idle_losses = 3;
 /// After so many new assets in a row, the GPU is more likely at fault than they are.
-constexpr int most_faults_in_a_row = 10;
+constexpr int max_faults_in_a_row = 10;
 
 std::string last_words(std::string errors) {
   errors.erase(0, errors.size() - std::min(errors.size(), errors_kept));
@@ -183,7 +183,7 @@ void Lane::settle_loss(const char* kind, const std::string& cause) {
   }
   if (suspected > 0) {
     ledger_.warn(fmt::format("{}. Trying the assets in flight again, one at a time", cause));
-  } else if (blamed == 0 && ++idle_losses_ >= most_idle_losses) {
+  } else if (blamed == 0 && ++idle_losses_ >= max_idle_losses) {
     throw Error("no worker will run: {}", cause);
   }
 }
@@ -193,7 +193,7 @@ void Lane::blame(const Input& input, const char* kind, const std::string& cause)
   const bool is_new =
       ledger_.failed(input, kind, fmt::format("{}: {}", input.source.string(), cause));
   // Known culprits do not count, or enough of them would stop every later run at the same place.
-  if (is_new && !gpu_fault_.empty() && ++faults_in_a_row_ >= most_faults_in_a_row) {
+  if (is_new && !gpu_fault_.empty() && ++faults_in_a_row_ >= max_faults_in_a_row) {
     throw Error("the GPU failed on {} assets in a row, so it may be broken: {}", faults_in_a_row_,
                 cause);
   }

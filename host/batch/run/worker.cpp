@@ -24,7 +24,7 @@ using Verb = Message::Verb;
 using Clock = std::chrono::steady_clock;
 
 /// Enough streams to keep a GPU busy while others upload, copy back or are being written out.
-constexpr int most_gpu_renderers = 8;
+constexpr int max_gpu_renderers = 8;
 
 /// The line to the supervisor.
 class SupervisorLink {
@@ -174,7 +174,7 @@ void run_worker(const Job& job, const WorkerPlace& place) {
                   static_cast<std::uint64_t>(jobs),
                   {describe(*first), on_gpu ? std::to_string(*processor.gpu) : ""}});
     RendererPool renderers([=] { return make_renderer(processor); }, std::move(first),
-                           on_gpu ? std::min(jobs, most_gpu_renderers) : jobs);
+                           on_gpu ? std::min(jobs, max_gpu_renderers) : jobs);
 
     std::vector<std::jthread> threads;
     try {

@@ -45,8 +45,8 @@ class ErrorsAsRepairs : public Assimp::LogStream {
       lost_smooth_normals = true;
       return;
     }
-    constexpr std::size_t most_reported = 10, longest = 200;
-    if (source_.asset.repairs.size() >= most_reported) return;
+    constexpr std::size_t max_reported = 10, longest = 200;
+    if (source_.asset.repairs.size() >= max_reported) return;
     std::string_view message = line;
     for (const char* harmless :
          {"no material assigned", "animation track", "tangent layer", "binormal layer"}) {

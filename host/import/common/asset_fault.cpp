@@ -71,10 +71,10 @@ bool is_sound(const Animation& animation, const Asset& asset) {
   for (const Clip& clip : animation.clips) {
     for (const Channel& channel : clip.channels) {
       using enum Channel::Property;
-      constexpr std::size_t most_targets = 1 << 20;
+      constexpr std::size_t max_targets = 1 << 20;
       sound =
           sound && channel.node < nodes && !channel.seconds.empty() &&
-          (channel.property == weights ? channel.first_target < most_targets
+          (channel.property == weights ? channel.first_target < max_targets
                                        : channel.width() == (channel.property == rotation ? 4 : 3));
     }
   }

@@ -6,8 +6,8 @@
 namespace shadecast {
 namespace {
 
-float white_of(std::span<const glm::vec4> colors, float least_white) {
-  float largest = least_white;
+float white_of(std::span<const glm::vec4> colors, float min_white) {
+  float largest = min_white;
   std::size_t lit = 0, up_to_1 = 0, up_to_255 = 0;
   bool has_fractions = false;
   for (const glm::vec4& color : colors) {
@@ -23,14 +23,14 @@ float white_of(std::span<const glm::vec4> colors, float least_white) {
   // Filtered or fitted colours overshoot their range a little, and stray ones by any amount.
   constexpr float overshoot = 2;
   const auto is_most = [&](std::size_t count) { return 4 * count >= 3 * lit; };
-  if (largest <= overshoot || (least_white <= 1 && has_fractions && is_most(up_to_1))) return 1;
+  if (largest <= overshoot || (min_white <= 1 && has_fractions && is_most(up_to_1))) return 1;
   return largest <= 255 * overshoot || is_most(up_to_255) ? 255 : 65535;
 }
 
 }  // namespace
 
-void normalize_colors(std::span<glm::vec4> colors, float least_white) {
-  const float white = white_of(colors, least_white);
+void normalize_colors(std::span<glm::vec4> colors, float min_white) {
+  const float white = white_of(colors, min_white);
   for (glm::vec4& color : colors) {
     for (int i = 0; i < 3; ++i) color[i] = color[i] > 0 ? std::min(color[i] / white, 1.0f) : 0.0f;
   }

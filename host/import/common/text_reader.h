@@ -52,8 +52,8 @@ class TextReader {
     const char* stop = digits;
     std::uint64_t value = 0;
     for (; stop != end_ && is_digit(*stop); ++stop) value = value * 10 + (*stop - '0');
-    constexpr int most_digits = 18;  // What cannot overflow.
-    if (stop == digits || stop - digits > most_digits) fail_on(word(), "a whole number");
+    constexpr int max_digits = 18;  // What cannot overflow.
+    if (stop == digits || stop - digits > max_digits) fail_on(word(), "a whole number");
     const bool negative = *std::exchange(at_, stop) == '-';
     return static_cast<std::int64_t>(negative ? -value : value);
   }

@@ -10,7 +10,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // These bound the work for each asset, however large the collection around it is.
-constexpr std::size_t most_entries = 2000, most_folders = 64;
+constexpr std::size_t max_entries = 2000, max_folders = 64;
 constexpr int deepest = 3;
 
 constexpr const char* usual_names[] = {"textures",  "Textures",  "texture",     "Texture", "tex",
@@ -36,7 +36,7 @@ Contents look_into(const Path& folder) {
   std::size_t count = 0;
   for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {
-    if (++count > most_entries) return {.is_whole = false};
+    if (++count > max_entries) return {.is_whole = false};
     if (entry->path().filename().native().starts_with('.')) continue;
     std::error_code ignored;
     if (entry->is_directory(ignored)) {
@@ -53,7 +53,7 @@ Contents look_into(const Path& folder) {
 bool add_tree(const Path& top, int depth, bool has_usual_name, std::vector<Path>& tree) {
   const Contents contents = look_into(top);
   tree.push_back(top);
-  if (contents.has_model || tree.size() > most_folders) return false;
+  if (contents.has_model || tree.size() > max_folders) return false;
   if (!contents.is_whole) return has_usual_name;
   return depth == deepest || std::ranges::all_of(contents.folders, [&](const Path& folder) {
            return add_tree(folder, depth + 1, has_usual_name, tree);
@@ -64,7 +64,7 @@ bool add_tree(const Path& top, int depth, bool has_usual_name, std::vector<Path>
 
 std::vector<Path> texture_folders_below(const Path& folder, bool usual_names_only) {
   Contents contents = usual_names_only ? Contents{.is_whole = false} : look_into(folder);
-  if (!contents.is_whole || contents.folders.size() > most_folders) {
+  if (!contents.is_whole || contents.folders.size() > max_folders) {
     contents.folders.clear();
     std::error_code ignored;
     for (const char* name : usual_names) {

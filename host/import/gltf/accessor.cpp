@@ -149,9 +149,9 @@ std::size_t Accessors::count(const Value& reference) const {
   const std::size_t count = read_layout(json).count;
   // Nothing else ties such an accessor's count to the size of the file. Geometry that is nearly
   // all zeros shows nothing, so only small examples and mostly filled arrays are let through.
-  constexpr std::size_t small = 1024, most_per_value = 16;
+  constexpr std::size_t small = 1024, max_per_value = 16;
   if (!json["bufferView"] &&
-      count > small + most_per_value * json["sparse"]["count"].natural_or(0)) {
+      count > small + max_per_value * json["sparse"]["count"].natural_or(0)) {
     json.fail("it has a count of {} but no bufferView to hold the data", count);
   }
   return count;

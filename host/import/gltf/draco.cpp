@@ -113,8 +113,8 @@ DracoCounts read_draco_counts(const Value& extension, std::string_view stream) {
   if (!read) fail_damaged(extension);
 
   // The entropy coder has no bound of its own. A flat regular grid, the best case, stays far below.
-  constexpr std::size_t most_per_byte = 4096;
-  if (std::max(triangles, vertices) / most_per_byte > stream.size()) {
+  constexpr std::size_t max_per_byte = 4096;
+  if (std::max(triangles, vertices) / max_per_byte > stream.size()) {
     extension.fail("{} bytes of Draco data cannot hold {} triangles and {} vertices", stream.size(),
                    triangles, vertices);
   }

@@ -93,14 +93,14 @@ bool decode_meshopt_v1(std::span<const std::uint8_t> stream, std::size_t stride,
   const std::span<const std::uint8_t> modes = stream.last(channels);
   if (!std::all_of(modes.begin(), modes.end(), is_channel_mode)) return false;
 
-  constexpr std::size_t most_channels = 256 / channel_bytes;
-  std::uint32_t previous[most_channels];
+  constexpr std::size_t max_channels = 256 / channel_bytes;
+  std::uint32_t previous[max_channels];
   std::memcpy(previous, modes.data() - stride, stride);
   Reader reader(stream.subspan(1, stream.size() - 1 - padded_tail));
   const std::size_t block_size = std::min(8192 / stride / group_size * group_size, largest_block);
   for (std::size_t first = 0; first < total && !reader.overran(); first += block_size) {
     const std::size_t count = std::min(block_size, total - first);
-    std::uint8_t controls[most_channels];
+    std::uint8_t controls[max_channels];
     reader.take(controls, channels);
     for (std::size_t channel = 0; channel < channels; ++channel) {
       Plane planes[channel_bytes];

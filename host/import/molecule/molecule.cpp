@@ -52,8 +52,8 @@ int atomic_number_of_label(std::string_view label) {
 
 void Molecule::add(int element, std::string_view label, glm::dvec3 position) {
   source_.limits().spheres.require(mesh_.positions.size() + 1, source_.name());
-  constexpr int most_reported = 10;
-  if (element == 0 && unknown_ < most_reported) {
+  constexpr int max_reported = 10;
+  if (element == 0 && unknown_ < max_reported) {
     ++unknown_;
     source_.repair("unknown element", fmt::format("{} is drawn in pink", excerpt(label)));
   }

@@ -20,8 +20,8 @@ TextureMap add_map(Source& source, const MtlMaterial& mtl, const MtlMap& map) {
 
 glm::vec3 unit_color(Source& source, const MtlMaterial& mtl, glm::vec3 color) {
   // A little over 1 is an artist's boost. Far over, the exporter wrote bytes.
-  constexpr float most_boost = 10.0f;
-  if (std::max({color.r, color.g, color.b}) > most_boost) {
+  constexpr float max_boost = 10.0f;
+  if (std::max({color.r, color.g, color.b}) > max_boost) {
     source.repair("colour range", fmt::format("material {} is read as 0..255", mtl.name));
     color /= 255.0f;
   }

@@ -181,8 +181,8 @@ class ObjReader {
                                     "end",   "con",   "bevel",  "lod",    "c_interp", "d_interp",
                                     "ctech", "stech", "usemap", "maplib"})) {
       // Enough to show what is wrong, without listing every word of a file that is not OBJ.
-      constexpr int most_reported = 5;
-      if (unknown_++ < most_reported) source_.repair("unknown statement", excerpt(keyword));
+      constexpr int max_reported = 5;
+      if (unknown_++ < max_reported) source_.repair("unknown statement", excerpt(keyword));
     }
     // The rest may be continued on the next line.
     while (!text_.at_line_end()) text_.word();

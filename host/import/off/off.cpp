@@ -74,11 +74,11 @@ class OffReader {
 
   /// Those that are left on the line, as far as any record has a use for them.
   void read_numbers() {
-    constexpr std::size_t most_numbers = 6;
+    constexpr std::size_t max_numbers = 6;
     numbers_.clear();
     while (!text_.at_line_end()) {
       const auto number = static_cast<float>(text_.number());
-      if (numbers_.size() < most_numbers) numbers_.push_back(number);
+      if (numbers_.size() < max_numbers) numbers_.push_back(number);
     }
   }
 

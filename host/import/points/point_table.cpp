@@ -102,12 +102,12 @@ bool has_position(const Fields& fields, const Triple& position) {
 
 /// For a comment that may have been meant as a point, such as a spreadsheet's "#N/A,1,2".
 void report_if_row(Source& source, std::string_view line, const Fields& fields, std::size_t width) {
-  constexpr std::size_t most_reported = 10;
+  constexpr std::size_t max_reported = 10;
   const auto is_data = [](std::string_view field) {
     return field.starts_with('#') || to_number(field);
   };
   if (fields.size() == width && !line.starts_with("# ") &&
-      source.asset.repairs.size() < most_reported && std::ranges::count_if(fields, is_data) >= 3) {
+      source.asset.repairs.size() < max_reported && std::ranges::count_if(fields, is_data) >= 3) {
     source.repair("skipped row", excerpt(line));
   }
 }
@@ -121,13 +121,13 @@ bool is_row(const Fields& fields, const TableColumns& columns) {
 
 /// Leaves `text` at the first point.
 Heading read_heading(Source& source, TextReader& text) {
-  constexpr int most_titles = 100;
+  constexpr int max_titles = 100;
   Heading heading;
   std::optional<TableColumns> commented;
   Fields fields;
   std::string_view unknown_names;  // The last line that may name the columns in other words.
   std::size_t unknown_count = 0;
-  for (int titles = 0; titles < most_titles && text.next_word(); text.skip_line()) {
+  for (int titles = 0; titles < max_titles && text.next_word(); text.skip_line()) {
     const char* start = text.position();
     const std::string_view line = text.rest_of_line();
     heading.separator = separator_of(line);
@@ -187,12 +187,12 @@ bool next_row(Source& source, TextReader& text, const Heading& heading, Fields& 
 
 /// The first rows, as numbers. It takes a copy of the reader.
 PointSample sample_rows(Source& source, TextReader text, const Heading& heading) {
-  constexpr std::size_t most_rows = 10'000;
-  constexpr std::size_t most_columns = 16;
+  constexpr std::size_t max_rows = 10'000;
+  constexpr std::size_t max_columns = 16;
   PointSample sample;
   Fields fields;
-  while (sample.size() < most_rows && next_row(source, text, heading, fields)) {
-    fields.resize(std::min(heading.fields, most_columns));
+  while (sample.size() < max_rows && next_row(source, text, heading, fields)) {
+    fields.resize(std::min(heading.fields, max_columns));
     std::vector<double>& row = sample.emplace_back();
     for (const std::string_view field : fields) row.push_back(to_number(field).value_or(NAN));
   }

@@ -29,7 +29,7 @@ void list_emitters(const Geometry& geometry, Look& look) {
 
   look.emitters = std::move(emitters);
   for (const double power : running_power)
-    look.emitter_shares.push_back(static_cast<float>(power / total));
+    look.emitter_cdf.push_back(static_cast<float>(power / total));
   look.transport.per_emitted_power = per_power;
 }
 

@@ -45,7 +45,7 @@ Material in_working_space(const SourceMaterial& source, const SceneDescription& 
     attenuation = srgb_to_linear(attenuation);
   }
   // As Cycles reads it, rather than the specification's -log(colour).
-  m.absorption = (1.0f - attenuation) / greater(source.attenuation_distance * space.scale, 1e-12f);
+  m.absorption = (1.0f - attenuation) / max(source.attenuation_distance * space.scale, 1e-12f);
   m.single_sided &= scene.backfaces == Backfaces::automatic;
   m.culled = scene.backfaces == Backfaces::cull;
   return m;

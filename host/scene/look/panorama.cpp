@@ -62,14 +62,14 @@ HdrImage blurred(const HdrImage& source, double roughness) {
   return image;
 }
 
-/// As `EnvironmentView::shares`. Light is filtered between texels, so each counts as the brightest
+/// As `EnvironmentView::cdf`. Light is filtered between texels, so each counts as the brightest
 /// around it.
-Vector<float> running_shares(const HdrImage& image) {
+Vector<float> build_cdf(const HdrImage& image) {
   const int width = image.width, height = image.height;
-  Vector<float> shares(image.pixels.size() + height);
+  Vector<float> cdf(image.pixels.size() + height);
   const auto store = [&](const std::vector<double>& running, std::size_t first) {
     for (std::size_t i = 0; i < running.size(); ++i) {
-      shares[first + i] = running.back() > 0.0 ? running[i] / running.back() : 1.0;
+      cdf[first + i] = running.back() > 0.0 ? running[i] / running.back() : 1.0;
     }
   };
   std::vector<double> of_rows(height), of_columns(width);
@@ -89,7 +89,7 @@ Vector<float> running_shares(const HdrImage& image) {
     of_rows[y] = total += sum * std::sin((y + 0.5) / height * pi);
   }
   store(of_rows, image.pixels.size());
-  return total > 0.0 ? shares : Vector<float>();
+  return total > 0.0 ? cdf : Vector<float>();
 }
 
 }  // namespace
@@ -103,7 +103,7 @@ PanoramaImage prepare_panorama(const HdrImage& image, Integrator integrator) {
   // A mirror ball that fills a default image resolves about 1024 texels around.
   HdrImage sharp = resized(image, std::min(image.width, 1024), std::min(image.height, 512));
   if (integrator == Integrator::baked) panorama.suns = take_suns(sharp);
-  if (integrator != Integrator::direct) panorama.shares = running_shares(sharp);
+  if (integrator != Integrator::direct) panorama.cdf = build_cdf(sharp);
   add(sharp);
   constexpr int widths[] = {128, 128, 64, 64, 64};
   for (const int width : widths) {

@@ -6,10 +6,10 @@
 namespace shadecast {
 namespace {
 
-constexpr int most_suns = 3;
+constexpr int max_suns = 3;
 constexpr double widest_sun_degrees = 12.0;  ///< From its brightest texel.
 constexpr double sky_ceiling = 8.0;          ///< What stays of a sun, in means of the panorama.
-constexpr double least_share = 0.04;         ///< Of all light. A weaker sun's shadow hardly shows.
+constexpr double min_share = 0.04;           ///< Of all light. A weaker sun's shadow hardly shows.
 
 /// Calls `visit(texel, direction, solid_angle)`, with the axes of `panorama_at`.
 template <class Visit>
@@ -31,7 +31,7 @@ void for_each_texel(HdrImage& image, Visit visit) {
 std::vector<Light> take_suns(HdrImage& panorama) {
   const double widest = std::cos(glm::radians(widest_sun_degrees));
   std::vector<Light> suns;
-  while (suns.size() < most_suns) {
+  while (suns.size() < max_suns) {
     double total = 0.0;
     float brightest = 0.0f;
     glm::dvec3 peak(0.0);
@@ -55,7 +55,7 @@ std::vector<Light> take_suns(HdrImage& panorama) {
       power += weight * largest(texel);
       mean_direction += weight * largest(texel) * direction;
     });
-    if (!(power > least_share * total)) break;
+    if (!(power > min_share * total)) break;
     for_each_texel(panorama, [&](glm::vec3& texel, glm::dvec3 direction, double) {
       texel *= 1.0 - taken_share(texel, direction);
     });

@@ -162,11 +162,11 @@ double surface_area(const Geometry& geometry) {
 }  // namespace
 
 SurfelLayout lay_out_surfels(const Geometry& geometry, double subject_side, int resolution) {
-  const std::size_t most = std::min<std::size_t>(24UL * resolution * resolution, most_surfels);
+  const std::size_t most = std::min<std::size_t>(24UL * resolution * resolution, max_surfels);
   // Sheets that lie close together share sites, so the area only bounds the time that this takes.
   double spacing =
       std::max({subject_side / resolution,
-                1.0 * largest(geometry.bounds.high - geometry.bounds.low) / SurfelGrid::most_cells,
+                1.0 * largest(geometry.bounds.high - geometry.bounds.low) / SurfelGrid::max_cells,
                 std::sqrt(surface_area(geometry) / most)});
   for (;; spacing *= 1.3) {
     // The odd margin keeps the faces of a box off the cells' walls.

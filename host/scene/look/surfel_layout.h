@@ -5,10 +5,10 @@
 namespace shadecast {
 
 /// This bounds the memory of a bake, whatever the scene.
-inline constexpr std::size_t most_surfels = 2'000'000;
+inline constexpr std::size_t max_surfels = 2'000'000;
 
 /// Spreads sites over both sides of every surface, `resolution` of them along `subject_side`. They
-/// lie farther apart where that would make more than 24 * resolution^2, or `most_surfels`.
+/// lie farther apart where that would make more than 24 * resolution^2, or `max_surfels`.
 SurfelLayout lay_out_surfels(const Geometry& geometry, double subject_side, int resolution);
 
 }  // namespace shadecast

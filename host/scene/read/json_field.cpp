@@ -118,13 +118,13 @@ Json parse_json(std::string_view text, std::string_view file, const Limit& nesti
 
 std::string suggest(std::string_view wrong, std::span<const std::string_view> known) {
   if (known.empty()) return "none is defined";
-  constexpr std::size_t longest_compared = 64, most_listed = 24;
+  constexpr std::size_t longest_compared = 64, max_listed = 24;
   wrong = wrong.substr(0, longest_compared);
   const auto distance = [&](std::string_view name) { return edit_distance(wrong, name); };
   const std::string_view nearest = *std::min_element(
       known.begin(), known.end(), [&](auto a, auto b) { return distance(a) < distance(b); });
   std::string guess = fmt::format("did you mean \"{}\"?", nearest);
-  if (distance(nearest) <= 2 || known.size() > most_listed) return guess;
+  if (distance(nearest) <= 2 || known.size() > max_listed) return guess;
   return fmt::format("{} The choices are {}", guess, fmt::join(known, ", "));
 }
 

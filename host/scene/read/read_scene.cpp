@@ -101,9 +101,9 @@ PoseDescription read_pose(const Field& object) {
 }
 
 void read_frames(const Field& root, SceneDescription& scene) {
-  if (const auto f = root.find("frames")) scene.frames = f->integer(1, most_frames);
+  if (const auto f = root.find("frames")) scene.frames = f->integer(1, max_frames);
   if (const auto f = root.find("frame")) {
-    scene.frame = f->integer(0, root.require("frames", "24").integer(1, most_frames) - 1);
+    scene.frame = f->integer(0, root.require("frames", "24").integer(1, max_frames) - 1);
   }
 }
 

@@ -10,8 +10,8 @@ namespace {
 
 /// Of a sample of the points, without the outermost twentieth on each side.
 Bounds bulk_of(const std::vector<glm::dvec3>& points) {
-  constexpr std::size_t most_sampled = 20'000;
-  const std::size_t count = std::min(points.size(), most_sampled), trimmed = count / 20;
+  constexpr std::size_t max_sampled = 20'000;
+  const std::size_t count = std::min(points.size(), max_sampled), trimmed = count / 20;
   Bounds bulk;
   std::vector<double> values(count);
   for (int axis = 0; axis < 3; ++axis) {
@@ -58,7 +58,7 @@ class AlphaMap {
   Image image_;
 };
 
-float least_visible_alpha(const Material& material) {
+float min_visible_alpha(const Material& material) {
   return material.alpha_mode == AlphaMode::mask ? material.alpha_cutoff : 0.02f;
 }
 
@@ -80,7 +80,7 @@ std::optional<Bounds> visible_bounds(const Asset& asset, const Mesh& mesh,
         const glm::dvec3 weights = glm::dvec3(i, j, steps - i - j) / (1.0 * steps);
         const float alpha =
             material.color.a * color.at(corners, weights) * opacity.at(corners, weights);
-        if (alpha >= least_visible_alpha(material)) bounds.add(places * weights);
+        if (alpha >= min_visible_alpha(material)) bounds.add(places * weights);
       }
     }
   }
@@ -96,13 +96,13 @@ Clarity clarity_of(const Asset& asset, const Mesh& mesh) {
   const SourceMaterial& source = asset.materials[mesh.material];
   const Material& material = source.values;
   const bool opaque = material.alpha_mode == AlphaMode::opaque;
-  if (!opaque && material.color.a < least_visible_alpha(material)) return Clarity::invisible;
+  if (!opaque && material.color.a < min_visible_alpha(material)) return Clarity::invisible;
   const bool mapped =
       (material.color_map || material.opacity_map) && (!opaque || source.alpha_from_texture);
   if (!mapped) return Clarity::solid;
   // Looking at every textured mesh would cost more than it finds.
-  constexpr std::size_t most_triangles = 1024;
-  if (mesh.triangles.size() <= most_triangles) return Clarity::partly_clear;
+  constexpr std::size_t max_triangles = 1024;
+  if (mesh.triangles.size() <= max_triangles) return Clarity::partly_clear;
   Bounds box;
   for (const glm::dvec3& position : mesh.positions) box.add(position);
   const bool is_flat =

@@ -96,9 +96,9 @@ class Fans {
     }
     std::sort(spokes.begin(), spokes.end());
     // Doubled faces put four on an edge. Looking no further than 8 keeps the work linear.
-    constexpr std::size_t most_on_an_edge = 8;
+    constexpr std::size_t max_on_an_edge = 8;
     for (std::size_t i = 1; i < spokes.size(); ++i) {
-      for (std::size_t back = 1; back <= std::min(i, most_on_an_edge); ++back) {
+      for (std::size_t back = 1; back <= std::min(i, max_on_an_edge); ++back) {
         if (spokes[i - back] >> 32 != spokes[i] >> 32) break;
         const std::uint32_t a = spokes[i], b = spokes[i - back];
         if (glm::dot(face_normals_[a / 3], face_normals_[b / 3]) <

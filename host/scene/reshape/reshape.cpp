@@ -95,7 +95,7 @@ struct Reshaper {
     if (!relights || scene.look->transport.integrator == Integrator::direct) return;
     Look look = *scene.look;
     look.emitters.clear();
-    look.emitter_shares.clear();
+    look.emitter_cdf.clear();
     list_emitters(*geometry, look);
     if (look.transport.integrator == Integrator::baked) {
       Geometry bodies = *geometry;

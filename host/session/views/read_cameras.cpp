@@ -232,9 +232,9 @@ std::vector<GivenCamera> read_cameras(const Path& path, bool z_up) {
   const bool colmap =
       is_directory(path) || lower_extension(path) == ".txt" || lower_extension(path) == ".bin";
   std::vector<GivenCamera> cameras = colmap ? read_colmap(path) : read_json_cameras(path, z_up);
-  if (cameras.empty() || cameras.size() > most_views) {
+  if (cameras.empty() || cameras.size() > max_views) {
     throw Error("{}: it has {} cameras; give from 1 to {}", path.string(), cameras.size(),
-                most_views);
+                max_views);
   }
   const glm::dmat3 from_file = glm::transpose(to_file_world(z_up));
   for (GivenCamera& camera : cameras) {

@@ -4,7 +4,7 @@
 
 namespace shadecast {
 
-inline constexpr int most_views = 100'000;
+inline constexpr int max_views = 100'000;
 
 /// A lens as far as a file states it. Lengths are pixels of an image of `size`.
 struct GivenLens {

@@ -128,7 +128,7 @@ ViewPlan parse_views(const std::string& text, bool z_up) {
   const std::size_t colon = text.find(':');
   for (const auto& [name, sampler] : samplers) {
     if (colon == std::string::npos || text.substr(0, colon) != name) continue;
-    return {sampler, parse_whole("--views " + text, text.substr(colon + 1), 1, most_views)};
+    return {sampler, parse_whole("--views " + text, text.substr(colon + 1), 1, max_views)};
   }
   std::error_code ignored;
   if (!std::filesystem::exists(text, ignored)) {

@@ -73,7 +73,7 @@ CompiledShader::~CompiledShader() = default;
 
 std::shared_ptr<const CompiledShader> CompiledShader::of(const ShaderPlan& plan) {
   using Entry = std::pair<std::string, std::shared_ptr<const CompiledShader>>;
-  constexpr std::size_t most_kept = 64;
+  constexpr std::size_t max_kept = 64;
   // Threads mostly want the same shader, so they wait here for the first to compile it.
   static std::mutex mutex;
   static std::list<Entry> recent;
@@ -84,7 +84,7 @@ std::shared_ptr<const CompiledShader> CompiledShader::of(const ShaderPlan& plan)
     return known->second;
   }
   const std::string text = cached(key, [&] { return to_text(generate_shader(plan)); });
-  if (recent.size() == most_kept) recent.pop_back();
+  if (recent.size() == max_kept) recent.pop_back();
   return recent.emplace_front(key, std::make_shared<CompiledShader>(generated_from_text(text)))
       .second;
 }

@@ -21,7 +21,7 @@ constexpr std::pair<std::string_view, std::string_view> attributes[] = {
 constexpr int max_varyings = 128;
 
 /// Unrolling the corners keeps their outputs in registers, but with more it doubles NVRTC's time.
-constexpr int most_unrolled = 12;
+constexpr int max_unrolled = 12;
 
 bool is_position(const Port& port) {
   return port.semantic == "SV_POSITION0" || port.semantic == "POSITION0" ||
@@ -74,7 +74,7 @@ INLINE void pass_{0}(struct Context* c) {{
 )",
                        number, gathered(), vertex_.code.print(), std::max(varyings_, 1),
                        fragment_.code.print(), derivatives ? "3" : "c->fragment->on_sphere ? 1 : 3",
-                       results, varyings_ <= most_unrolled ? "UNROLLED_ON_GPU" : "ROLLED_ON_GPU");
+                       results, varyings_ <= max_unrolled ? "UNROLLED_ON_GPU" : "ROLLED_ON_GPU");
   }
 
   std::string link_position(int number, UniformLayout& layout, bool& moves_with_eye) {

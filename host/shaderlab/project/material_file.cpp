@@ -12,7 +12,7 @@
 namespace shadecast::shaderlab {
 namespace {
 
-constexpr std::size_t most_parents = 16;
+constexpr std::size_t max_parents = 16;
 
 Blob read_yaml_text(const Path& path) {
   std::error_code ignored;
@@ -166,8 +166,8 @@ MaterialFile read_material_file(const Path& path) {
       throw Error("{}: it is a variant of the material with the GUID {}, which is not under {}",
                   file.string(), guid, material.project.root().string());
     }
-    if (material.files.size() > most_parents) {
-      throw Error("{}: variants are nested more than {} deep", path.string(), most_parents);
+    if (material.files.size() > max_parents) {
+      throw Error("{}: variants are nested more than {} deep", path.string(), max_parents);
     }
     node = material_in(material.files.emplace_back(*parent));
   }

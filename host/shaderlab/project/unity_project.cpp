@@ -9,7 +9,7 @@
 namespace shadecast::shaderlab {
 namespace {
 
-constexpr std::size_t most_project_files = 2'000'000;
+constexpr std::size_t max_project_files = 2'000'000;
 
 bool has_meta(Path path) {
   std::error_code ignored;
@@ -69,9 +69,9 @@ UnityProject::Index UnityProject::index(std::string_view extension,
     for (fs::recursive_directory_iterator entry(
              folder, fs::directory_options::skip_permission_denied, failed);
          !failed && entry != fs::recursive_directory_iterator(); entry.increment(failed)) {
-      if (++seen > most_project_files) {
+      if (++seen > max_project_files) {
         throw Error("{}: there are more than {} files to search; use a Unity project's folder",
-                    root_.string(), most_project_files);
+                    root_.string(), max_project_files);
       }
       const Path& file = entry->path();
       // Unity passes over these too.

@@ -9,13 +9,13 @@ namespace shadecast::shaderlab {
 namespace {
 
 /// Of a value that is copied number by number: as many as the uniforms may hold.
-constexpr double most_copied = 16384;
+constexpr double max_copied = 16384;
 
 /// Down to vectors, or to scalars.
 void split(const Expression& value, bool to_scalars, Expressions& parts) {
   const Type& type = value.type;
-  if (type.scalars() > most_copied) {
-    throw Error("the program's arrays hold more than {} numbers", most_copied);
+  if (type.scalars() > max_copied) {
+    throw Error("the program's arrays hold more than {} numbers", max_copied);
   }
   if (to_scalars ? type.is_scalar() : type.is_vector()) return parts.push_back(value);
   if (type.structure != nullptr && !type.is_array()) {

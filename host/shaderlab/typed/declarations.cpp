@@ -142,13 +142,13 @@ void TypedProgram::type_definition() {
 
 /// A length that is left to the initializer is 0.
 Type TypedProgram::with_lengths(Type type) {
-  constexpr std::size_t most_lengths = 8;
+  constexpr std::size_t max_lengths = 8;
   for (std::size_t i = 0; in_.accept("["); ++i) {
     const bool is_open = i == 0 && in_.peek() == "]";
     const int length = is_open ? 0 : read_.constant();
     if (length < 1 && !is_open) throw Error("an array's length must be at least 1");
     type.lengths.insert(type.lengths.begin() + static_cast<std::ptrdiff_t>(i), length);
-    if (type.lengths.size() > most_lengths) throw Error("an array has too many dimensions");
+    if (type.lengths.size() > max_lengths) throw Error("an array has too many dimensions");
     in_.expect("]");
   }
   return type;

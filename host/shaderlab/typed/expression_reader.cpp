@@ -115,13 +115,13 @@ Expression ExpressionReader::conditional() {
   return choose(out_, test, first, assignment());
 }
 
-Expression ExpressionReader::operation(std::size_t least_precedence) {
+Expression ExpressionReader::operation(std::size_t min_precedence) {
   Cursor::Nesting nesting(in_);
   for (Expression value = prefixed();; nesting.deepen()) {
     const auto* level = std::ranges::find_if(
         precedences, [&](std::string_view list) { return is_listed(in_.peek(), list); });
     const auto precedence = static_cast<std::size_t>(level - precedences);
-    if (level == std::end(precedences) || precedence < least_precedence) return value;
+    if (level == std::end(precedences) || precedence < min_precedence) return value;
     const std::string_view op = in_.take().text;
     value = binary(out_, op, value, operation(precedence + 1));
   }

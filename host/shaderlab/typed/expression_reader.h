@@ -23,7 +23,7 @@ class ExpressionReader {
 
  private:
   Expression conditional();
-  Expression operation(std::size_t least_precedence);
+  Expression operation(std::size_t min_precedence);
   Expression prefixed();
   Expression postfixed();
   Expression primary();

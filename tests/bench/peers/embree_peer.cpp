@@ -138,8 +138,8 @@ class EmbreePeer final : public Peer {
     for (const Light& light : look.lights) {
       const glm::vec3 to_light =
           light.follows_camera ? camera.to_world(light.to_light) : light.to_light;
-      const float facing = greater(glm::dot(normal, unit(to_light + to_eye)), 0.0f);
-      color += light.color * (albedo * greater(glm::dot(normal, to_light), 0.0f) +
+      const float facing = max(glm::dot(normal, unit(to_light + to_eye)), 0.0f);
+      color += light.color * (albedo * max(glm::dot(normal, to_light), 0.0f) +
                               material.specular * std::pow(facing, material.shininess));
     }
     return saturated(color);

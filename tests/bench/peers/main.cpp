@@ -70,7 +70,7 @@ void time_orbits(const Options& options) {
         compare_images(images[middle], reference_image(scene, views[middle]), 2);
     fmt::print(R"({{"hardware": "{}", "median": {}, "min": {}, "max": {}, "differing": {}}})"
                "\n",
-               peer->hardware(), timing.median_ms(), timing.least_ms(), timing.most_ms(),
+               peer->hardware(), timing.median_ms(), timing.min_ms(), timing.max_ms(),
                check.differing_share());
   });
 }

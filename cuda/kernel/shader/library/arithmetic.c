@@ -41,14 +41,14 @@ INLINE unsigned as_bits(float real) {
 
 // As in Direct3D, a number wins over a NaN.
 #ifdef __CUDACC_RTC__
-INLINE float lesser(float a, float b) { return fminf(a, b); }
-INLINE float greater(float a, float b) { return fmaxf(a, b); }
+INLINE float min_number(float a, float b) { return fminf(a, b); }
+INLINE float max_number(float a, float b) { return fmaxf(a, b); }
 #else
-INLINE float lesser(float a, float b) { return b != b ? a : a < b ? a : b; }
-INLINE float greater(float a, float b) { return b != b ? a : a > b ? a : b; }
+INLINE float min_number(float a, float b) { return b != b ? a : a < b ? a : b; }
+INLINE float max_number(float a, float b) { return b != b ? a : a > b ? a : b; }
 #endif
 
-INLINE float saturated(float x) { return lesser(greater(x, 0.0f), 1.0f); }
+INLINE float saturated(float x) { return min_number(max_number(x, 0.0f), 1.0f); }
 INLINE float mix(float a, float b, float t) { return a + t * (b - a); }
 
 INLINE float smooth_step(float low, float high, float x) {

@@ -26,9 +26,9 @@ INLINE struct Vector on_faces(struct Vector d, int columns, int rows, float texe
     if (row == 3) at.right = -at.right, at.down = -at.down;
   }
   // The filter must not reach what lies beside the face.
-  const float reach = greater(1.0f - 1.0f / texels, 0.0f);
-  const float right = lesser(greater(at.right, -reach), reach);
-  const float down = lesser(greater(at.down, -reach), reach);
+  const float reach = max_number(1.0f - 1.0f / texels, 0.0f);
+  const float right = min_number(max_number(at.right, -reach), reach);
+  const float down = min_number(max_number(at.down, -reach), reach);
   return vector((column + 0.5f + 0.5f * right) / columns, 1.0f - (row + 0.5f + 0.5f * down) / rows,
                 0.0f);
 }
@@ -49,11 +49,11 @@ FUNCTION struct Texel sample_cube(const struct ShaderJob* job, float id, float x
   struct Vector uv;
   if (columns > 0) {
     const int side = width / columns;
-    level = lesser(greater(level, 0.0f), log2f((float)side));
+    level = min_number(max_number(level, 0.0f), log2f((float)side));
     uv = on_faces(d, columns, height / side, side / exp2f(ceilf(level)));
   } else if (width == height) {
     // A mirrored ball, seen along +Z.
-    const float scale = 0.5f / greater(sqrtf(2.0f - 2.0f * d.z), 1e-6f);
+    const float scale = 0.5f / max_number(sqrtf(2.0f - 2.0f * d.z), 1e-6f);
     uv = vector(0.5f + scale * d.x, 0.5f + scale * d.y, 0.0f);
   } else {
     // A panorama, laid out like the scene's environment.

@@ -28,7 +28,7 @@ FUNCTION struct Texel sample_texture(const struct ShaderJob* job, float id, floa
   const struct ShaderSampler* sampler = sampler_of(job, id);
   if (sampler->filter.texture < 0) return sampler->color;
   const float* m = sampler->transform;
-  struct Texel texel = trilinear(&job->textures, sampler->filter, greater(level, 0.0f),
+  struct Texel texel = trilinear(&job->textures, sampler->filter, max_number(level, 0.0f),
                                  m[0] * u + m[1] * v + m[2], m[3] * u + m[4] * v + m[5]);
   // Shaders that unpack Unity's compressed normal maps by hand look for x in alpha.
   if (sampler->normal_map) texel.a = texel.r;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <random>
 
-#include "kernel/scene/object_order.h"
+#include "kernel/scene/raster_choice.h"
 #include "render/draw_views.h"
 #include "render/render_fixture.h"
 
@@ -25,7 +25,7 @@ class InObjectOrder : public RenderTest {
                            rest,
                        overrides);
     const Camera camera = to_camera(scene_viewpoint(scene), scene);
-    EXPECT_GT(ObjectOrder(*scene.shapes.geometry).lists_for(*scene.look, camera, 1).word_count(),
+    EXPECT_GT(RasterChoice(*scene.shapes.geometry).buffer_for(*scene.look, camera, 1).key_count(),
               0);
     return scene;
   }

@@ -1,4 +1,4 @@
-#include "kernel/scene/object_order.h"
+#include "kernel/scene/raster_choice.h"
 
 #include <algorithm>
 
@@ -19,16 +19,16 @@ void for_some(const Vector<Item>& items, const Visit& visit) {
 
 }  // namespace
 
-ObjectOrder::ObjectOrder(const Geometry& geometry) : bounds_(geometry.bounds) {
+RasterChoice::RasterChoice(const Geometry& geometry) : bounds_(geometry.bounds) {
   const std::size_t count = geometry.triangles.size() + geometry.spheres.size();
-  if (!geometry.meshes.empty() || count > most_listed_primitives) return;
+  if (!geometry.meshes.empty() || count > max_rasterised_primitives) return;
   primitives_ = count;
   for_some(geometry.triangles, [&](const Triangle& triangle, double weight) {
     const glm::vec3 corner = geometry.positions[triangle.corners.x];
     const glm::vec3 a = geometry.positions[triangle.corners.y] - corner;
     const glm::vec3 b = geometry.positions[triangle.corners.z] - corner;
     area_ += weight * 0.25 * glm::length(glm::cross(a, b));
-    height_ += weight * 0.5 * greater(glm::length(a), glm::length(b));
+    height_ += weight * 0.5 * max(glm::length(a), glm::length(b));
   });
   for_some(geometry.spheres, [&](const Sphere& sphere, double weight) {
     area_ += weight * sphere_factor * pi * sphere.radius * sphere.radius;
@@ -36,7 +36,8 @@ ObjectOrder::ObjectOrder(const Geometry& geometry) : bounds_(geometry.bounds) {
   });
 }
 
-HitLists ObjectOrder::lists_for(const Look& look, const Camera& camera, int samples) const {
+VisibilityBuffer RasterChoice::buffer_for(const Look& look, const Camera& camera,
+                                          int samples) const {
   if (primitives_ == 0.0 || look.shaders || samples > SamplePattern::table_size) return {};
   if (glm::max(camera.last.x, camera.last.y) > widest_screen) return {};
   const Projection projection(camera);
@@ -45,8 +46,8 @@ HitLists ObjectOrder::lists_for(const Look& look, const Camera& camera, int samp
     const glm::vec3 corner = glm::mix(bounds_.low, bounds_.high, glm::bvec3(i & 1, i & 2, i & 4));
     const glm::vec3 at = absolute(projection(corner));
     if (!(at.x < widest_screen && at.y < widest_screen)) return {};
-    nearest = lesser(nearest, glm::dot(corner - camera.position, camera.forward));
-    farthest = greater(farthest, glm::dot(corner - camera.position, camera.forward));
+    nearest = min(nearest, glm::dot(corner - camera.position, camera.forward));
+    farthest = max(farthest, glm::dot(corner - camera.position, camera.forward));
   }
   // Nothing needs clipping then, and a large triangle's depth keeps its digits at the far end.
   if (!(16.0f * nearest > farthest)) return {};
@@ -58,7 +59,7 @@ HitLists ObjectOrder::lists_for(const Look& look, const Camera& camera, int samp
       camera.pixel_size * (camera.orthographic ? 1.0f : std::sqrt(nearest * farthest));
   const double cost = primitives_ + row_cost * height_ / pixel.y +
                       sample_cost * samples * area_ / (pixel.x * pixel.y);
-  if (cost > ray_cost * rays || rays * (layered ? 1 + listed_layers : 1) > most_words) return {};
+  if (cost > ray_cost * rays || rays * (layered ? 1 + buffered_layers : 1) > max_keys) return {};
   return {nullptr, camera.first, camera.last, samples, layered};
 }
 

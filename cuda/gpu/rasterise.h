@@ -5,13 +5,13 @@
 #include "gpu/runtime/buffers.h"
 #include "kernel/geometry/camera.h"
 #include "kernel/geometry/sample_pattern.h"
-#include "kernel/raster/hit_lists.h"
+#include "kernel/raster/visibility_buffer.h"
 
 namespace shadecast {
 
 /// A run of views whose hits are listed at once.
-struct ListedViews {
-  View<const HitLists> lists;  ///< Of all views.
+struct RasterisedViews {
+  View<const VisibilityBuffer> visibility;  ///< Of all views.
   int first;
   int count;
 };
@@ -23,18 +23,18 @@ struct alignas(16) CoverTile {
   glm::ivec2 corner;
 };
 
-/// Finds camera hits in object order, and owns their lists.
-class HitLister {
+/// Finds camera hits in object order, and owns their visibility.
+class GpuRasteriser {
  public:
-  /// `lists` are those of `ObjectOrder`, one for each camera. For each run of views that fits in
-  /// memory it queues two launches, and calls `draw` to queue what reads them.
+  /// `visibility` are those of `RasterChoice`, one for each camera. For each run of views that fits
+  /// in memory it queues two launches, and calls `draw` to queue what reads them.
   void list(Stream& stream, const ObjectsView& objects, View<const Camera> cameras,
-            const SamplePattern& pattern, std::vector<HitLists> lists,
-            const std::function<void(ListedViews)>& draw);
+            const SamplePattern& pattern, std::vector<VisibilityBuffer> visibility,
+            const std::function<void(RasterisedViews)>& draw);
 
  private:
-  DeviceBuffer<HitLists> lists_;
-  DeviceBuffer<HitWord> words_;
+  DeviceBuffer<VisibilityBuffer> buffers_;
+  DeviceBuffer<VisibilityKey> keys_;
   DeviceBuffer<CoverTile> tiles_;
   DeviceBuffer<std::uint64_t> tile_count_;
 };
