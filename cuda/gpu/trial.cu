@@ -60,7 +60,7 @@ GpuTrial try_gpu(int device) {
     }
   } catch (const GpuOutOfMemory&) {
     return {Outcome::does_not_start,
-            "its memory is full; stop the programs that nvidia-smi visibility on it"};
+            "its memory is full; stop the programs that nvidia-smi lists on it"};
   } catch (const GpuFault& fault) {
     return {launched ? Outcome::faulty : Outcome::does_not_start, fault.what()};
   }

@@ -66,8 +66,7 @@ void call_thrust(const char* name, Call call) {
 const char* cure_for(cudaError_t error) {
   switch (error) {
     case cudaErrorDevicesUnavailable:
-      return "; another program has the GPU to itself, so stop the one that nvidia-smi visibility, "
-             "or "
+      return "; another program has the GPU to itself, so stop the one that nvidia-smi lists, or "
              "choose another GPU";
     case cudaErrorNoKernelImageForDevice:
       return "; build with this GPU in CMAKE_CUDA_ARCHITECTURES";
