@@ -17,6 +17,8 @@ GpuSurvey survey_gpus() {
 
 GpuTrial try_gpu(int) { return {GpuTrial::Outcome::does_not_start, survey_gpus().problem}; }
 
+std::size_t free_gpu_memory(int) { throw GpuFault(survey_gpus().problem); }
+
 void sleep_while_waiting(int) {}
 
 std::unique_ptr<Renderer> make_cuda_renderer(int) { throw GpuFault(survey_gpus().problem); }

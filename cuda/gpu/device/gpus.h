@@ -41,6 +41,10 @@ struct GpuTrial {
 /// has passed is not tried again.
 GpuTrial try_gpu(int device);
 
+/// The bytes that no process holds on a GPU of the survey at this moment. It starts the GPU, so
+/// this process's own context is already taken off. Throws GpuFault.
+std::size_t free_gpu_memory(int device);
+
 /// Makes all of the process's threads sleep, instead of spinning, while they wait for this GPU.
 void sleep_while_waiting(int device);
 

@@ -70,6 +70,13 @@ GpuSurvey survey_gpus() {
   return survey;
 }
 
+std::size_t free_gpu_memory(int device) {
+  std::size_t free = 0, total = 0;
+  check_cuda(cudaSetDevice(device), "start-up");
+  check_cuda(cudaMemGetInfo(&free, &total), "measuring free memory");
+  return free;
+}
+
 void sleep_while_waiting(int device) {
   check_cuda(cudaSetDevice(device), "start-up");
   check_cuda(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync), "start-up");

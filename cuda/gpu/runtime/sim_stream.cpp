@@ -174,6 +174,11 @@ Fence::Fence(int) noexcept {}
 Fence::~Fence() = default;
 bool Fence::passed() const noexcept { return true; }
 
+std::size_t free_gpu_memory(int) {
+  // An allocation that is about to fail is counted for a moment.
+  return memory_bytes() - std::min(allocated_bytes.load(), memory_bytes());
+}
+
 void sleep_while_waiting(int) {}
 
 GpuSurvey survey_gpus() {
