@@ -151,7 +151,7 @@ class PathTracer {
       if (s.pdf > 0.0f) light *= share(s.pdf, at.bsdf.pdf(s.to_light));
       add(light * visibility(at, s.to_light, s.distance));
     }
-    if (const EnvironmentView& sky = scene_.environment; !sky.shares.empty()) {
+    if (const EnvironmentView& sky = scene_.environment; !sky.cdf.empty()) {
       float pdf = 0.0f;
       const glm::vec3 direction = sky.sample(u, pdf);
       const glm::vec3 value = at.bsdf.evaluate(direction);
