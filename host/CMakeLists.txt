@@ -1,7 +1,7 @@
 add_subdirectory(io)
 add_subdirectory(image)
-add_subdirectory(shaderlab)
 add_subdirectory(asset)
+add_subdirectory(shaderlab)
 add_subdirectory(scene)
 add_subdirectory(import)
 add_subdirectory(session)

@@ -4,11 +4,11 @@
 #include "api/shapes.h"
 #include "api/state.h"
 #include "api/wrong_argument.h"
+#include "asset/repair/normals.h"
+#include "asset/repair/repair.h"
 #include "io/error.h"
 #include "io/json.h"
 #include "render/backend.h"
-#include "scene/repair/normals.h"
-#include "scene/repair/repair.h"
 
 namespace shadecast::v1 {
 namespace {

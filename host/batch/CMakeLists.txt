@@ -1,5 +1,5 @@
 add_library(shadecast_batch STATIC
-  cameras/camera_files.cpp cameras/surface.cpp cameras/write_colmap.cpp
+  cameras/camera_files.cpp cameras/write_colmap.cpp
   inputs/folder_walk.cpp inputs/input_stream.cpp inputs/list_reader.cpp inputs/metadata_reader.cpp
   job/job.cpp job/recipe.cpp job/sweep.cpp
   pictures/animation.cpp pictures/sheet.cpp pictures/thumbnail.cpp
@@ -12,5 +12,5 @@ shadecast_exports(shadecast_batch PUBLIC .)
 target_compile_definitions(shadecast_batch PRIVATE SHADECAST_VERSION="${PROJECT_VERSION}")
 target_link_libraries(shadecast_batch
   PUBLIC shadecast_render shadecast_session
-  PRIVATE PkgConfig::codecs TBB::tbb Threads::Threads)
+  PRIVATE shadecast_surface PkgConfig::codecs TBB::tbb Threads::Threads)
 install(PROGRAMS slurm/shadecast.sbatch DESTINATION share/shadecast COMPONENT Runtime)

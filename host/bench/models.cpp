@@ -3,8 +3,8 @@
 #include <random>
 #include <unordered_map>
 
+#include "asset/repair/repair.h"
 #include "asset/vertices.h"
-#include "scene/repair/repair.h"
 #include "scene/viewpoint.h"
 
 namespace shadecast {

@@ -1,6 +1,6 @@
 #include "cli/warnings.h"
 
-#include "scene/repair/normals.h"
+#include "asset/repair/normals.h"
 
 namespace shadecast {
 

@@ -2,4 +2,5 @@ add_library(shadecast_session STATIC
   documents.cpp loader.cpp placement.cpp poser.cpp up_option.cpp variation.cpp
   views/read_cameras.cpp views/read_colmap.cpp views/views.cpp)
 shadecast_exports(shadecast_session PUBLIC .)
-target_link_libraries(shadecast_session PUBLIC shadecast_scene shadecast_import PRIVATE TBB::tbb)
+target_link_libraries(shadecast_session PUBLIC shadecast_scene shadecast_import
+  PRIVATE shadecast_reshape TBB::tbb)

@@ -6,13 +6,13 @@
 #include <set>
 
 #include "asset/pose.h"
+#include "asset/repair/repair.h"
 #include "io/error.h"
 #include "scene/look/look.h"
 #include "scene/look/shader_materials.h"
 #include "scene/read/looks.h"
-#include "scene/repair/repair.h"
-#include "scene/reshape/reshape.h"
 #include "scene/shapes.h"
+#include "shaderlab/reshape/reshape.h"
 
 namespace shadecast {
 namespace {

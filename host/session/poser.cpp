@@ -4,8 +4,8 @@
 
 #include "asset/atoms.h"
 #include "asset/pose.h"
+#include "asset/repair/repair.h"
 #include "import/common/words.h"
-#include "scene/repair/repair.h"
 #include "scene/shapes.h"
 
 namespace shadecast {

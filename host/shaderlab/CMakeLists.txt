@@ -36,5 +36,10 @@ target_compile_definitions(shadecast_shaderlab PRIVATE
   SHADECAST_CUDA_MAJOR=$<IF:$<BOOL:${CUDAToolkit_FOUND}>,${CUDAToolkit_VERSION_MAJOR},0>)
 # Its time goes to the compilers that it runs, so optimising it would only slow the build.
 target_compile_options(shadecast_shaderlab PRIVATE -Og)
-target_link_libraries(shadecast_shaderlab PUBLIC shadecast_io shadecast_shader
+target_link_libraries(shadecast_shaderlab PUBLIC shadecast_asset shadecast_shader
   PRIVATE PkgConfig::yaml ${CMAKE_DL_LIBS})
+
+# Runs compiled shaders over a finished scene, so it comes after host/scene, which compiles them.
+add_library(shadecast_reshape STATIC reshape/find_shells.cpp reshape/reshape.cpp
+  reshape/shader_calls.cpp reshape/shadow_mask.cpp reshape/shell_geometry.cpp)
+target_link_libraries(shadecast_reshape PUBLIC shadecast_scene PRIVATE TBB::tbb)

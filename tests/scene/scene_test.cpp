@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <random>
 
+#include "asset/repair/normals.h"
+#include "asset/repair/repair.h"
 #include "scene/read/document.h"
-#include "scene/repair/normals.h"
-#include "scene/repair/repair.h"
 #include "scene/viewpoint.h"
 #include "session/loader.h"
 #include "support/fails_with.h"

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "scene/repair/repair.h"
+#include "asset/repair/repair.h"
 
 namespace shadecast {
 namespace {

@@ -1,8 +1,8 @@
 #include "batch/cameras/camera_files.h"
 
+#include "asset/surface/surface_ply.h"
 #include "batch/cameras/colmap.h"
 #include "batch/cameras/json_arrays.h"
-#include "batch/cameras/surface.h"
 #include "image/encode.h"
 #include "session/variation.h"
 #include "session/views/conventions.h"
@@ -132,6 +132,14 @@ std::string trellis(const CameraSet& set) {
                     {"frames", std::move(frames)}});
 }
 
+std::string mesh_ply(const CameraSet& set) {
+  const Shapes& shapes = set.scene.shapes;
+  const glm::dmat3 to_world = to_file_world(set.z_up);
+  return surface_as_ply(*shapes.geometry, set.asset_parts, [&](glm::dvec3 position) {
+    return to_world * shapes.space.to_scene(position);
+  });
+}
+
 }  // namespace
 
 Viewpoint CameraSet::view(std::size_t index) const {
@@ -180,8 +188,7 @@ void add_camera_files(Dialect dialect, const CameraSet& set, std::vector<NamedFi
     case Dialect::trellis:
       files.push_back({"transforms.json", trellis(set)});
       if (!set.with_mesh) break;
-      files.push_back(
-          {"mesh.ply", surface_as_ply(set.scene, set.asset_parts, to_file_world(set.z_up))});
+      files.push_back({"mesh.ply", mesh_ply(set)});
       break;
   }
 }

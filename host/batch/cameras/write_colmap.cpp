@@ -1,8 +1,8 @@
 #include <glm/gtc/quaternion.hpp>
 #include <iterator>
 
+#include "asset/surface/surface_samples.h"
 #include "batch/cameras/colmap.h"
-#include "batch/cameras/surface.h"
 #include "session/views/conventions.h"
 
 namespace shadecast {
@@ -11,8 +11,10 @@ namespace {
 std::string points_text(const CameraSet& set) {
   std::string text = "# POINT3D_ID X Y Z R G B ERROR TRACK[]\n";
   std::size_t id = 0;
-  for (const SurfacePoint& point : sample_surface(set.scene, set.point_count)) {
-    const glm::dvec3 at = to_file_world(set.z_up) * point.position;
+  const Scene& scene = set.scene;
+  for (const SurfacePoint& point :
+       sample_surface(*scene.shapes.geometry, *scene.look, scene.image.linear, set.point_count)) {
+    const glm::dvec3 at = to_file_world(set.z_up) * scene.shapes.space.to_scene(point.position);
     fmt::format_to(std::back_inserter(text), "{} {} {} {} {} {} {} 0\n", ++id, at.x, at.y, at.z,
                    point.color.r, point.color.g, point.color.b);
   }

@@ -1,6 +1,6 @@
 #include "batch/report/html.h"
 
-#include "scene/repair/normals.h"
+#include "asset/repair/normals.h"
 
 namespace shadecast {
 namespace {

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <thread>
 
+#include "asset/repair/normals.h"
 #include "batch/run/message.h"
 #include "batch/run/render_asset.h"
 #include "batch/store/failure_log.h"
@@ -15,7 +16,6 @@
 #include "gpu/device/gpus.h"
 #include "io/child_process.h"
 #include "scene/read/document.h"
-#include "scene/repair/normals.h"
 
 namespace shadecast {
 namespace {

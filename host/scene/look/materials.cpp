@@ -7,7 +7,7 @@
 #include "io/error.h"
 #include "kernel/material/lighting.h"
 #include "scene/look/shader_materials.h"
-#include "scene/shader_description.h"
+#include "shaderlab/shader_description.h"
 
 namespace shadecast {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scene/shader_description.h"
+#include "shaderlab/shader_description.h"
 
 namespace shadecast {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "scene/read/json_field.h"
-#include "scene/shader_description.h"
 #include "shaderlab/project/material_file.h"
+#include "shaderlab/shader_description.h"
 
 // The textures of a shader that are not given as one file's name. Each adds its image to `images`.
 

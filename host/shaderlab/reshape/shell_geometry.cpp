@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "scene/reshape/shells.h"
 #include "scene/store_meshes.h"
+#include "shaderlab/reshape/shells.h"
 
 namespace shadecast {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/limits.h"
-#include "scene/reshape/shader_calls.h"
+#include "shaderlab/reshape/shader_calls.h"
 
 namespace shadecast {
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "scene/reshape/shells.h"
+#include "shaderlab/reshape/shells.h"
 
 namespace shadecast {
 namespace {

@@ -2,14 +2,14 @@
 // glTF asks for and Blender bakes normal maps in. As in Blender, they follow the mesh's own UVs,
 // whatever the map's transform.
 
-#include "scene/repair/tangents.h"
+#include "asset/repair/tangents.h"
 
 #include <tbb/parallel_for.h>
 
 #include <cmath>
 
+#include "asset/repair/weld.h"
 #include "asset/vertices.h"
-#include "scene/repair/weld.h"
 
 namespace shadecast {
 namespace {

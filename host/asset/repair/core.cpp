@@ -1,4 +1,4 @@
-#include "scene/repair/core.h"
+#include "asset/repair/core.h"
 
 #include <algorithm>
 #include <map>

@@ -1,4 +1,4 @@
-#include "scene/reshape/reshape.h"
+#include "shaderlab/reshape/reshape.h"
 
 #include <algorithm>
 
@@ -7,8 +7,8 @@
 #include "scene/look/look.h"
 #include "scene/look/shader_materials.h"
 #include "scene/look/surfel_layout.h"
-#include "scene/reshape/shadow_mask.h"
-#include "scene/shader_description.h"
+#include "shaderlab/reshape/shadow_mask.h"
+#include "shaderlab/shader_description.h"
 
 namespace shadecast {
 namespace {

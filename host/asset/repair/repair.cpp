@@ -1,16 +1,16 @@
-#include "scene/repair/repair.h"
+#include "asset/repair/repair.h"
 
 #include <algorithm>
 #include <functional>
 #include <numeric>
 
 #include "asset/bounds.h"
+#include "asset/repair/core.h"
+#include "asset/repair/normals.h"
+#include "asset/repair/point_spacing.h"
+#include "asset/repair/tangents.h"
 #include "asset/vertices.h"
 #include "io/error.h"
-#include "scene/repair/core.h"
-#include "scene/repair/normals.h"
-#include "scene/repair/point_spacing.h"
-#include "scene/repair/tangents.h"
 
 namespace shadecast {
 namespace {

@@ -1,4 +1,4 @@
-#include "scene/repair/point_spacing.h"
+#include "asset/repair/point_spacing.h"
 
 #include <tbb/parallel_for.h>
 

@@ -1,4 +1,4 @@
-#include "scene/reshape/shadow_mask.h"
+#include "shaderlab/reshape/shadow_mask.h"
 
 #include <tbb/parallel_for.h>
 

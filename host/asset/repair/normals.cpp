@@ -1,4 +1,4 @@
-#include "scene/repair/normals.h"
+#include "asset/repair/normals.h"
 
 #include <tbb/parallel_for.h>
 
@@ -7,8 +7,8 @@
 #include <span>
 #include <utility>
 
+#include "asset/repair/weld.h"
 #include "asset/vertices.h"
-#include "scene/repair/weld.h"
 
 namespace shadecast {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "scene/reshape/shells.h"
+#include "shaderlab/reshape/shells.h"
 
 namespace shadecast {
 

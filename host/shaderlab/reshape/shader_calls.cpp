@@ -1,4 +1,4 @@
-#include "scene/reshape/shader_calls.h"
+#include "shaderlab/reshape/shader_calls.h"
 
 #include <tbb/parallel_for.h>
 
