@@ -14,10 +14,10 @@ namespace shadecast::v1 {
 namespace {
 
 Backend backend_of(const Options& options) {
-  if (options.backend == "auto") return Backend::automatic;
-  if (options.backend == "cuda") return Backend::cuda;
-  if (options.backend == "cpu") return Backend::cpu;
-  wrong_argument("backend: expected auto, cuda or cpu, got \"{}\"", options.backend);
+  for (const Backend each : {Backend::automatic, Backend::cuda, Backend::cpu, Backend::reference}) {
+    if (options.backend == to_string(each)) return each;
+  }
+  wrong_argument("backend: expected auto, cuda, cpu or reference, got \"{}\"", options.backend);
 }
 
 std::vector<Setting> inner(const Settings& settings) {
@@ -60,7 +60,7 @@ Scene::State::State(const Options& options, SceneOptions inner_options, SceneDoc
       loader(scene_options.load),
       document(std::move(first)) {
   const Backend backend = backend_of(options);
-  if (backend != Backend::cpu) refuse_if_cuda_was_forked();
+  if (may_use_gpu(backend)) refuse_if_cuda_was_forked();
   processor = choose_processor(backend,
                                options.device == -1 ? std::nullopt : std::optional(options.device));
   renderer = make_renderer(processor);
@@ -181,7 +181,7 @@ Info Scene::info() const {
   const Visit visit;
   const Shapes& shapes = state_->placed.scene.shapes;
   const auto [low, high] = shapes.bounds;
-  Info info{state_->renderer->on_gpu() ? "cuda" : "cpu",
+  Info info{to_string(state_->processor.backend()),
             state_->renderer->hardware(),
             shapes.geometry->triangle_count(),
             shapes.geometry->spheres.size() + state_->placed.scene.hidden_water,

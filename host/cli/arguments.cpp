@@ -12,8 +12,10 @@
 namespace shadecast {
 namespace {
 
-constexpr Choice<Backend> backends[] = {
-    {"auto", Backend::automatic}, {"cuda", Backend::cuda}, {"cpu", Backend::cpu}};
+constexpr Choice<Backend> backends[] = {{"auto", Backend::automatic},
+                                        {"cuda", Backend::cuda},
+                                        {"cpu", Backend::cpu},
+                                        {"reference", Backend::reference}};
 constexpr Choice<FloatFormat> position_formats[] = {float_formats[0], float_formats[1]};
 constexpr Choice<std::optional<FloatFormat>> normal_formats[] = {{"png8", {}},
                                                                  {"png16", FloatFormat::png16},
@@ -285,7 +287,7 @@ void add_report(CLI::App& app, ReportArguments& arguments, Command& command) {
 
 void add_compare(CLI::App& app, CompareArguments& arguments, Command& command) {
   CLI::App& compare =
-      *app.add_subcommand("compare", "Compare two images, or the GPU with the CPU reference");
+      *app.add_subcommand("compare", "Compare two images, or a back end with the CPU reference");
   add_inputs(compare, arguments.inputs, "Two images, or one scene or asset")->required();
   add_path(compare, "--diff", arguments.difference, "Draw where they differ, as a PNG");
   compare.add_option("--tolerance", arguments.tolerance, "Levels that a pixel may be off (1)")
@@ -294,6 +296,7 @@ void add_compare(CLI::App& app, CompareArguments& arguments, Command& command) {
       .add_option("--allow", arguments.allowed_percent,
                   "Percentage of covered pixels that may be off by more (0.1)")
       ->check(CLI::Range(0.0, 100.0));
+  add_backend_option(compare, arguments.backend);
   add_device_option(compare, arguments.device);
   compare.add_flag("--json", arguments.json, "Print JSON");
   add_scene_options(compare, arguments.scene);
@@ -329,7 +332,7 @@ void add_doctor(CLI::App& app, DoctorArguments& arguments, Command& command) {
 
 void add_bench(CLI::App& app, BenchArguments& arguments, Command& command) {
   CLI::App& bench = *app.add_subcommand("bench", "Time each stage on an orbit of views");
-  add_inputs(bench, arguments.inputs, "Assets (generated models)");
+  add_inputs(bench, arguments.inputs, "Scenes or assets (generated models)");
   add_backend_option(bench, arguments.backend);
   add_device_option(bench, arguments.device);
   bench.add_option("--views", arguments.views, "(64)")->check(CLI::Range(1, 100'000));

@@ -47,6 +47,7 @@ struct CompareArguments {
   std::vector<Path> inputs;  ///< Two images, or one scene or asset.
   std::optional<Path> difference;
   SceneOptions scene;
+  Backend backend = Backend::automatic;  ///< What is held against the reference.
   std::optional<int> device;
   int tolerance = 1;
   double allowed_percent = 0.1;

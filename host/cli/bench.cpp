@@ -96,13 +96,13 @@ void print_text(const Json& result) {
 }  // namespace
 
 int run(const BenchArguments& arguments) {
-  const std::unique_ptr<Renderer> renderer = start_renderer(arguments.backend, arguments.device);
-  if (!arguments.json) fmt::print("{}, {} runs\n", describe(*renderer), arguments.runs);
-  Json report{{"backend", renderer->on_gpu() ? "cuda" : "cpu"},
-              {"hardware", renderer->hardware()},
+  const StartedRenderer started = start_renderer(arguments.backend, arguments.device);
+  if (!arguments.json) fmt::print("{}, {} runs\n", started.description(), arguments.runs);
+  Json report{{"backend", to_string(started.processor.backend())},
+              {"hardware", started.renderer->hardware()},
               {"runs", arguments.runs}};
   for (const OrbitModel& model : orbit_models(arguments.inputs)) {
-    report["results"].push_back(measure(*renderer, model, arguments));
+    report["results"].push_back(measure(*started.renderer, model, arguments));
     if (!arguments.json) print_text(report["results"].back());
   }
   if (arguments.json) fmt::print("{}", json_file(report));

@@ -4,7 +4,6 @@
 
 #include "cli/arguments.h"
 #include "cli/warnings.h"
-#include "gpu/device/gpus.h"
 #include "image/decode.h"
 #include "image/encode.h"
 #include "io/json.h"
@@ -39,16 +38,13 @@ std::pair<Image, Image> images_to_compare(const CompareArguments& arguments) {
     const Limits& limits = arguments.scene.load.import.limits;
     return {read_image(inputs[0], limits), read_image(inputs[1], limits)};
   }
-  if (const GpuSurvey survey = survey_gpus(); survey.gpus.empty()) {
-    throw Error("comparing the back ends needs a GPU, but {}. To compare images, name two",
-                survey.problem);
-  }
-  const auto gpu = start_renderer(Backend::cuda, arguments.device), cpu = make_reference_renderer();
+  const StartedRenderer tested = start_renderer(arguments.backend, arguments.device);
+  const StartedRenderer reference = start_renderer(Backend::reference, {});
   const Scene scene =
       SceneLoader(arguments.scene.load).load(describe_input(inputs[0], arguments.scene));
   warn_of_repairs(scene);
-  fmt::print(stderr, "Comparing {} with {}\n", describe(*gpu), describe(*cpu));
-  return {draw(*gpu, scene), draw(*cpu, scene)};
+  fmt::print(stderr, "Comparing {} with {}\n", tested.description(), reference.description());
+  return {draw(*tested.renderer, scene), draw(*reference.renderer, scene)};
 }
 
 }  // namespace

@@ -107,22 +107,22 @@ void render_once(const RenderArguments& arguments, Provenance& inputs) {
   auto starting =
       std::async(std::launch::async, start_renderer, arguments.backend, arguments.device);
   SceneLoader loader(arguments.scene.load);
-  std::unique_ptr<Renderer> renderer;
+  StartedRenderer started;
   for (const int frame : frames_to_draw(description)) {
     SceneDescription at_frame = description;
     at_frame.frame = frame;
     const Scene scene = loader.load(std::move(at_frame));
-    if (!renderer) {
+    if (!started.renderer) {
       warn_of_repairs(scene);
       inputs.add(scene.others);
-      renderer = starting.get();
+      started = starting.get();
     }
     const Path output = arguments.output.parent_path() / frame_folder(description, frame) /
                         arguments.output.filename();
-    const std::string written = write_frame(*renderer, scene, output, inputs, arguments);
+    const std::string written = write_frame(*started.renderer, scene, output, inputs, arguments);
     if (arguments.quiet) continue;
     fmt::print(stderr, "Wrote {}: {} x {} on {}\n", written, scene.image.width, scene.image.height,
-               describe(*renderer));
+               started.description());
   }
   if (!varied.empty()) fmt::print("{}", json_file({{"varied", settings_json(varied)}}));
 }

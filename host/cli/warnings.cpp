@@ -4,10 +4,10 @@
 
 namespace shadecast {
 
-std::unique_ptr<Renderer> start_renderer(Backend backend, std::optional<int> device) {
+StartedRenderer start_renderer(Backend backend, std::optional<int> device) {
   const Processor processor = choose_processor(backend, device);
   if (!processor.warning.empty()) fmt::print(stderr, "shadecast: warning: {}\n", processor.warning);
-  return make_renderer(processor);
+  return {processor, make_renderer(processor)};
 }
 
 void warn_of(const Scene& scene, const Repair& repair) {

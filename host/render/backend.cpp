@@ -5,8 +5,13 @@
 
 namespace shadecast {
 
+const char* to_string(Backend backend) {
+  constexpr const char* names[] = {"auto", "cuda", "cpu", "reference"};
+  return names[static_cast<int>(backend)];
+}
+
 Processor choose_processor(Backend backend, std::optional<int> device) {
-  if (backend == Backend::cpu) return {};
+  if (!may_use_gpu(backend)) return {.is_reference = backend == Backend::reference};
   const GpuSurvey survey = survey_gpus();
   const int count = static_cast<int>(survey.gpus.size());
   if (count > 0 && device && (*device < 0 || *device >= count)) {
@@ -31,6 +36,7 @@ std::string cpu_warning(std::string_view reason) {
 }
 
 std::unique_ptr<Renderer> make_renderer(const Processor& processor) {
+  if (processor.is_reference) return make_reference_renderer();
   return processor.gpu ? make_cuda_renderer(*processor.gpu) : make_cpu_renderer();
 }
 
@@ -38,8 +44,8 @@ std::unique_ptr<Renderer> make_reference_renderer() {
   return make_cpu_renderer(CpuMethod::reference);
 }
 
-std::string describe(const Renderer& renderer) {
-  return fmt::format("{} ({})", renderer.on_gpu() ? "cuda" : "cpu", renderer.hardware());
+std::string describe(const Processor& processor, const Renderer& renderer) {
+  return fmt::format("{} ({})", to_string(processor.backend()), renderer.hardware());
 }
 
 }  // namespace shadecast

@@ -8,13 +8,26 @@
 
 namespace shadecast {
 
-enum class Backend : std::uint8_t { automatic, cuda, cpu };
+enum class Backend : std::uint8_t { automatic, cuda, cpu, reference };
+
+/// As `--backend` spells it.
+const char* to_string(Backend backend);
+
+constexpr bool may_use_gpu(Backend backend) {
+  return backend == Backend::automatic || backend == Backend::cuda;
+}
 
 /// Where to draw.
 struct Processor {
   std::optional<int> gpu;  ///< Its number in `survey_gpus`. Absent means the CPU.
   /// Why it is the CPU although the machine has a GPU, and the cure. Front ends show it once.
   std::string warning;
+  bool is_reference = false;  ///< The CPU draws with the reference renderer.
+
+  /// Never `automatic`.
+  Backend backend() const {
+    return gpu ? Backend::cuda : is_reference ? Backend::reference : Backend::cpu;
+  }
 };
 
 /// The cuda back end was asked for, and no GPU that it may take works.
@@ -40,6 +53,6 @@ std::unique_ptr<Renderer> make_renderer(const Processor& processor);
 std::unique_ptr<Renderer> make_reference_renderer();
 
 /// Such as "cuda (NVIDIA H100)".
-std::string describe(const Renderer& renderer);
+std::string describe(const Processor& processor, const Renderer& renderer);
 
 }  // namespace shadecast

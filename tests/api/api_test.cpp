@@ -28,6 +28,15 @@ float middle_depth(const Images& images, int view) {
   return depths[depths.size() / 2];
 }
 
+TEST(Api, TheReferenceIsABackEnd) {
+  Scene scene = Scene::from_json(ball, {.backend = "reference"});
+  EXPECT_EQ(scene.info().backend, "reference");
+  const std::vector<Camera> cameras{camera_at(4.0)};
+  const Images depth = scene.render(cameras, {.passes = {Pass::depth}})[0];
+  EXPECT_EQ(depth.device(), -1);
+  EXPECT_NEAR(middle_depth(depth, 0), 3.0f, 1e-5f);  // A few float ulps of the distance.
+}
+
 TEST(Api, ImagesComeInTheOrderAskedForAndOutliveTheScene) {
   const Camera cameras[] = {camera_at(4.0), camera_at(6.0)};
   const std::vector<Images> passes =

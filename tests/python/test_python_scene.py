@@ -141,6 +141,14 @@ def test_assimp_formats_find_their_program(tmp_path):
     assert shadecast.Scene(tmp_path / "a.off").info.triangles == 1
 
 
+def test_the_reference_draws_what_the_cpu_draws(tent):
+    reference, cpu = (shadecast.Scene(tent, size=32, backend=name) for name in ("reference", "cpu"))
+    assert reference.info.backend == "reference"
+    a, b = (scene.render().color.numpy().astype(int) for scene in (reference, cpu))
+    # A ray that grazes an edge may fall either way.
+    assert a.any() and (np.abs(a - b).max(-1) > 1).sum() <= 1
+
+
 def test_info_and_normalize(tent):
     info = shadecast.Scene(tent, backend="cpu").info
     assert (info.backend, info.triangles, info.spheres) == ("cpu", 6, 0)

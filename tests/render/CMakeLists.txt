@@ -1,7 +1,7 @@
 find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
 
-# The same tests run on the CPU reference and the simulator, and as gpu-tests on a real GPU.
+# The same tests run on the CPU, the reference and the simulator, and as gpu-tests on a real GPU.
 add_library(render-cases OBJECT
   formulas_test.cpp frames_test.cpp instances_test.cpp layers_test.cpp rasteriser_test.cpp
   picture_test.cpp rays_test.cpp render_fixture.cpp shader_test.cpp transport_test.cpp)

@@ -28,7 +28,7 @@ class Formulas : public RenderTest {
   const std::string ramp = "materials.m.ramp=ramp.png";
   const std::string dark = "ambient=[0, 0, 0]";
 };
-ON_BOTH_BACKENDS(Formulas);
+ON_ALL_BACKENDS(Formulas);
 
 TEST_P(Formulas, Unlit) { EXPECT_TRUE(shows(pixel("unlit"), grey(0.6))); }
 

@@ -43,7 +43,7 @@ class Frames : public RenderTest {
     return SceneLoader().load(std::move(description));
   }
 };
-ON_BOTH_BACKENDS(Frames);
+ON_ALL_BACKENDS(Frames);
 
 TEST_P(Frames, ARefittedTreeShowsWhatANewOneShows) {
   const auto token = std::make_shared<int>();

@@ -70,7 +70,7 @@ class Instances : public RenderTest {
     EXPECT_EQ(std::set(ids.pixels.begin(), ids.pixels.end()).size(), 1 + 38);
   }
 };
-ON_BOTH_BACKENDS(Instances);
+ON_ALL_BACKENDS(Instances);
 
 TEST_P(Instances, MatchTheirFlattenedTwins) { expect_twins(R"({"shading": "vertex"})"); }
 

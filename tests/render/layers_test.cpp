@@ -27,7 +27,7 @@ class Layers : public RenderTest {
            more + "}";
   }
 };
-ON_BOTH_BACKENDS(Layers);
+ON_ALL_BACKENDS(Layers);
 
 TEST_P(Layers, FrontFaceWinsATieAndThenTheFirstObject) {
   const std::string back = square("red", "'rotate': [0, 180, 0]");

@@ -20,7 +20,7 @@ class Picture : public RenderTest {
                 overrides);
   }
 };
-ON_BOTH_BACKENDS(Picture);
+ON_ALL_BACKENDS(Picture);
 
 TEST_P(Picture, UnlitGivesBackItsTexelsTheRightWayUp) {
   const std::vector<Rgba8> texels{

@@ -73,7 +73,7 @@ class InObjectOrder : public RenderTest {
 
   std::mt19937 random{14};
 };
-ON_BOTH_BACKENDS(InObjectOrder);
+ON_CPU_AND_CUDA(InObjectOrder);
 
 TEST_P(InObjectOrder, NoSampleSlipsThroughAMesh) {
   for (const int cells : {1, 6, 48, 190}) {  // The last makes two runs on the CPU.

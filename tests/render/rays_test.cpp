@@ -6,7 +6,7 @@
 namespace shadecast {
 namespace {
 
-ON_BOTH_BACKENDS(Rays);
+ON_ALL_BACKENDS(Rays);
 
 TEST_P(Rays, NoneOfAMillionEscapesAClosedMesh) {
   const Mesh ball = bumpy_ball(24).meshes[0];

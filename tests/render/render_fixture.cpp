@@ -63,7 +63,7 @@ std::string RenderTest::missing_for_shaders() const {
 }
 
 std::string backend_name(const testing::TestParamInfo<Backend>& info) {
-  return info.param == Backend::cpu ? "cpu" : "cuda";
+  return to_string(info.param);
 }
 
 testing::AssertionResult shows(Rgba8 pixel, glm::dvec4 expected, double levels) {

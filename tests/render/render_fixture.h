@@ -50,7 +50,11 @@ std::string backend_name(const testing::TestParamInfo<Backend>& info);
 testing::AssertionResult shows(Rgba8 pixel, glm::dvec4 expected, double levels = 0.52);
 inline glm::dvec4 grey(double value, double alpha = 1.0) { return {value, value, value, alpha}; }
 
-#define ON_BOTH_BACKENDS(suite) \
+#define ON_ALL_BACKENDS(suite) \
+  INSTANTIATE_TEST_SUITE_P(    \
+      , suite, testing::Values(Backend::cpu, Backend::cuda, Backend::reference), backend_name)
+/// For a test that holds a renderer against the reference.
+#define ON_CPU_AND_CUDA(suite) \
   INSTANTIATE_TEST_SUITE_P(, suite, testing::Values(Backend::cpu, Backend::cuda), backend_name)
 #define ON_CUDA(suite) \
   INSTANTIATE_TEST_SUITE_P(, suite, testing::Values(Backend::cuda), backend_name)

@@ -41,7 +41,7 @@ class UsersShader : public RenderTest {
              overrides));
   }
 };
-ON_BOTH_BACKENDS(UsersShader);
+ON_ALL_BACKENDS(UsersShader);
 
 TEST_P(UsersShader, InterpolatesAndSamplesATexture) {
   write_png("green.png", 1, {{0, 102, 0, 255}});

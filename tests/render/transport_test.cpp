@@ -39,7 +39,7 @@ class LightTransport : public RenderTest {
   const std::string floor = "{'file': 'square.obj', 'material': 'm'}";
   const std::string white_sky = "environment.color=[1, 1, 1]";
 };
-ON_BOTH_BACKENDS(LightTransport);
+ON_ALL_BACKENDS(LightTransport);
 
 TEST_P(LightTransport, AnAreaLightGivesItsFormFactorFromOneSideAndIsNotSeen) {
   // A square of side 2 at height 1 is one face of a cube around the point.

@@ -132,7 +132,7 @@ void Lane::handle(const Message& message) {
   if (message.verb == Verb::ready) {
     window_ = message.number + queued_ahead;
     // A replacement takes the same processor, so that a failing GPU never turns into the CPU.
-    place_.backend = second.empty() ? Backend::cpu : Backend::cuda;
+    if (may_use_gpu(place_.backend)) place_.backend = second.empty() ? Backend::cpu : Backend::cuda;
     if (!second.empty()) place_.device = std::stoi(second);
     const bool worth_naming = !second.empty() && (place_.workers > 1 || place_.device != 0);
     if (!std::exchange(announced_, true)) {

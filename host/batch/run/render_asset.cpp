@@ -35,7 +35,7 @@ class AssetRun {
       if (!render_variant(variant)) return std::nullopt;
     }
     Json details{{"options", Json::parse(task_.recipe.options_json)},
-                 {"backend", on_gpu_ ? "cuda" : "cpu"}};
+                 {"backend", to_string(backend_)}};
     details.update(first_facts_);
     if (!job_.sweep.empty()) {
       write_one("sheet.png", encode_png(draw_sheet(cells_, job_.sweep.sheet_columns)));
@@ -159,7 +159,7 @@ class AssetRun {
       const FileSink sink = announce_views(scene, group.views, folder, kept);
       task_.renderers.use([&](Renderer& renderer) {
         task_.still_going();
-        on_gpu_ = renderer.on_gpu();
+        if (may_use_gpu(backend_)) backend_ = renderer.on_gpu() ? Backend::cuda : Backend::cpu;
         render_files(renderer, scene, own, job_.render.files, depth_step, sink,
                      [&](DrawProgress) { task_.still_going(); });
         if (const auto repair = drawing_repair(renderer, scene, job_.render.scene.load.strict))
@@ -247,7 +247,7 @@ class AssetRun {
   std::set<Reference> lookups_;
   std::set<std::pair<std::string, std::string>> repairs_;
   bool is_later_frame_ = false;
-  bool on_gpu_ = false;
+  Backend backend_ = job_.render.backend;  ///< Once a view is drawn, the one that drew it.
   Json first_facts_;
   Json variant_facts_;
   std::vector<SheetCell> cells_;

@@ -49,7 +49,7 @@ std::vector<WorkerPlace> places_of(const Job& job) {
   WorkerPlace only{job.render.backend};
   if (job.devices.size() == 1) only.device = job.devices[0];
   const bool several = job.all_devices || job.devices.size() > 1;
-  if (!several || only.backend == Backend::cpu) return {only};
+  if (!several || !may_use_gpu(only.backend)) return {only};
   const std::size_t gpus = survey_gpus().gpus.size();
   if (gpus == 0) return {only};
   std::vector<int> devices = job.devices;

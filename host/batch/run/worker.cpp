@@ -172,7 +172,7 @@ void run_worker(const Job& job, const WorkerPlace& place) {
                                           : cores;
     channel.send({Verb::ready,
                   static_cast<std::uint64_t>(jobs),
-                  {describe(*first), on_gpu ? std::to_string(*processor.gpu) : ""}});
+                  {describe(processor, *first), on_gpu ? std::to_string(*processor.gpu) : ""}});
     RendererPool renderers([=] { return make_renderer(processor); }, std::move(first),
                            on_gpu ? std::min(jobs, max_gpu_renderers) : jobs);
 

@@ -47,7 +47,7 @@ class Info:
     """What a scene holds, and where it is drawn.
 
     Attributes:
-        backend: "cuda" or "cpu".
+        backend: "cuda", "cpu" or "reference".
         hardware: The processor's name.
         triangles: With every instance counted.
         spheres: The same for spheres.
@@ -125,6 +125,7 @@ class Scene:
         up: The up axis of an asset or shapes.
         normalize: Centres an asset or shapes and scales the longest side to 1, as `batch` does.
         backend: "auto" takes a GPU if one works, and warns once if it has to pass one over.
+            "reference" is the plain, slow CPU renderer that the others are checked against.
         device: Which GPU. By default, the first that works.
         strict: Makes every repair an error. Otherwise those that show are warnings.
         allow_read: Folders that an asset may read from, besides its own.
@@ -150,7 +151,7 @@ class Scene:
         template: FilePath | None = None,
         up: Literal["x", "y", "z", "-x", "-y", "-z"] = "y",
         normalize: bool = False,
-        backend: Literal["auto", "cuda", "cpu"] = "auto",
+        backend: Literal["auto", "cuda", "cpu", "reference"] = "auto",
         device: int | None = None,
         strict: bool = False,
         allow_read: FilePath | Sequence[FilePath] = (),
@@ -168,7 +169,7 @@ class Scene:
         if isinstance(allow_read, str | os.PathLike):
             allow_read = [allow_read]
         options = _core.Options(
-            one_of("backend", backend, ("auto", "cuda", "cpu")),
+            one_of("backend", backend, ("auto", "cuda", "cpu", "reference")),
             -1 if device is None else whole_number("device", device, 0, 2**31 - 1),
             "" if template is None else path_of("template", template),
             settings_of(first) + settings_of({} if settings is None else settings),

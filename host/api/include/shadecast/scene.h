@@ -16,7 +16,7 @@ namespace shadecast::v1 {
 using Settings = std::vector<std::pair<std::string, std::string>>;
 
 struct Options {
-  std::string backend = "auto";  ///< Or "cuda" or "cpu".
+  std::string backend = "auto";  ///< Or "cuda", "cpu" or "reference".
   int device = -1;               ///< Which GPU; -1 takes the first that works.
   /// Lights, materials and image settings for an asset or for shapes.
   std::filesystem::path scene_template;
@@ -79,7 +79,7 @@ struct Clip {
 };
 
 struct Info {
-  std::string backend;  ///< "cuda" or "cpu".
+  std::string backend;  ///< "cuda", "cpu" or "reference".
   std::string hardware;
   std::size_t triangles = 0;
   std::size_t spheres = 0;
