@@ -26,7 +26,34 @@ void fit_unit_sphere(ObjectDescription& object) {
   object.transform = glm::translate(shrink, -center) * object.transform;
 }
 
+bool names_a_look(const SceneOptions& options) {
+  return std::ranges::any_of(options.settings,
+                             [](const Setting& each) { return each.key == "look"; });
+}
+
+/// Objects that shared an asset still do.
+void subdivide_objects(std::span<ObjectDescription> objects, int times, const Limits& limits) {
+  std::map<std::shared_ptr<const Asset>, std::shared_ptr<const Asset>> finer;
+  for (ObjectDescription& object : objects) {
+    std::shared_ptr<const Asset>& asset = finer[object.asset];
+    if (!asset) asset = std::make_shared<Asset>(subdivided(*object.asset, times, limits));
+    object.asset = asset;
+  }
+}
+
+Scene load_scene_file(const Path& file, int subdivisions, const SceneOptions& options) {
+  SceneDescription description = describe_document(scene_document(file, options), options);
+  SceneLoader loader(options.load);
+  loader.read_assets(description);
+  if (subdivisions > 0) {
+    subdivide_objects(description.objects, subdivisions, options.load.import.limits);
+  }
+  return loader.load(std::move(description));
+}
+
 }  // namespace
+
+bool OrbitModel::is_scene() const { return !generate && is_scene_name(name); }
 
 std::vector<OrbitModel> orbit_models(const std::vector<Path>& files) {
   std::vector<OrbitModel> models;
@@ -40,7 +67,8 @@ std::vector<OrbitModel> orbit_models(const std::vector<Path>& files) {
 }
 
 Scene load_orbit(const OrbitModel& model, int subdivisions, SceneOptions options) {
-  if (!options.scene_template) {
+  if (model.is_scene()) return load_scene_file(model.name, subdivisions, options);
+  if (!options.scene_template && !names_a_look(options)) {
     options.settings.insert(
         options.settings.begin(),
         {{"image.samples", "1"},
@@ -54,10 +82,7 @@ Scene load_orbit(const OrbitModel& model, int subdivisions, SceneOptions options
   ObjectDescription& object = description.objects[0];
   SceneLoader loader(options.load);
   loader.read_assets(description);
-  if (subdivisions > 0) {
-    object.asset = std::make_shared<Asset>(
-        subdivided(*object.asset, subdivisions, options.load.import.limits));
-  }
+  if (subdivisions > 0) subdivide_objects({&object, 1}, subdivisions, options.load.import.limits);
   fit_unit_sphere(object);
   return loader.load(std::move(description));
 }
@@ -69,6 +94,19 @@ std::vector<Viewpoint> orbit_views(int count, const ImageSettings& image) {
     const double elevation = glm::degrees(std::asin(1.0 - (2.0 * i + 1.0) / count));
     const glm::dvec3 back = orbit_direction(golden_angle * i, elevation);
     views.push_back(perspective(2.7 * back, upright_axes(back), 45.0, image));
+  }
+  return views;
+}
+
+std::vector<Viewpoint> turned_views(int count, const Scene& scene) {
+  const Viewpoint own = scene_viewpoint(scene);
+  const glm::dvec3 center = scene.shapes.visible.center();
+  std::vector<Viewpoint> views(count, own);
+  for (int i = 1; i < count; ++i) {
+    const glm::dmat3 turn(
+        glm::rotate(glm::dmat4(1.0), glm::radians(360.0 * i / count), glm::dvec3(0.0, 1.0, 0.0)));
+    views[i].position = center + turn * (own.position - center);
+    views[i].axes = turn * own.axes;
   }
   return views;
 }

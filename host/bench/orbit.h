@@ -14,17 +14,25 @@ namespace shadecast {
 struct OrbitModel {
   std::string name;
   std::function<Asset()> generate;  ///< Without this, `name` is a file.
+
+  /// A scene file, and not an asset.
+  bool is_scene() const;
 };
 
 /// The files; or, without any, generated models from 784 triangles to a million spheres.
 std::vector<OrbitModel> orbit_models(const std::vector<Path>& files);
 
 /// Makes the model the first object, moved and scaled to just fit the unit sphere. Without a
-/// template, the scene has one sample a pixel, one light, and one `blinn-phong` material.
+/// template or a look, the scene has one sample a pixel, one light, and one `blinn-phong` material.
+/// A scene file stays as it is.
 Scene load_orbit(const OrbitModel& model, int subdivisions, SceneOptions options = {});
 
 /// Views spread evenly over a sphere of radius 2.7, with a field of view of 45 degrees.
 std::vector<Viewpoint> orbit_views(int count, const ImageSettings& image);
+
+/// The scene's own view, and then that camera turned in equal steps about the vertical axis through
+/// the middle of the scene.
+std::vector<Viewpoint> turned_views(int count, const Scene& scene);
 
 /// The times of one stage over several runs.
 class Timing {

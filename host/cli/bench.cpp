@@ -9,9 +9,18 @@ namespace shadecast {
 namespace {
 
 struct Stages {
-  Timing upload, build, draw, copy_back, encode;
+  Timing upload, build, bake, draw, copy_back, encode;
   std::size_t png_bytes = 0;
 };
+
+bool has_bake(const Scene& scene) { return scene.look->transport.integrator == Integrator::baked; }
+
+/// A renderer bakes at its first picture, so this draws one of a single pixel.
+void bake(Renderer& renderer, Scene scene, const Viewpoint& view) {
+  scene.image.width = scene.image.height = 1;
+  const Camera camera = to_camera(view, scene);
+  renderer.draw({&camera, 1}, scene.image, {picture_pass}, {});
+}
 
 void run_stages(Renderer& renderer, const Scene& scene, std::span<const Viewpoint> views,
                 Stages& stages) {
@@ -29,6 +38,7 @@ void run_stages(Renderer& renderer, const Scene& scene, std::span<const Viewpoin
     renderer.set_look(scene.look);
   });
   time(stages.build, [&] { renderer.build(); });
+  if (has_bake(scene)) time(stages.bake, [&] { bake(renderer, scene, views[0]); });
   std::vector<Camera> cameras;
   for (const Viewpoint& view : views) cameras.push_back(to_camera(view, scene));
   time(stages.draw, [&] { renderer.draw(cameras, scene.image, {picture_pass}, {}); });
@@ -48,7 +58,8 @@ Json measure(Renderer& renderer, const OrbitModel& model, const BenchArguments& 
   warn_of_repairs(scene);
   const double pixels = 1.0 * arguments.views * scene.image.width * scene.image.height;
   arguments.scene.load.import.limits.image_pixels.require(pixels, "all views together");
-  const std::vector<Viewpoint> views = orbit_views(arguments.views, scene.image);
+  const std::vector<Viewpoint> views = model.is_scene() ? turned_views(arguments.views, scene)
+                                                        : orbit_views(arguments.views, scene.image);
   Stages stages;
   run_stages(renderer, scene, views, stages);
   stages = {};
@@ -56,9 +67,11 @@ Json measure(Renderer& renderer, const OrbitModel& model, const BenchArguments& 
 
   Json times;
   const std::pair<const char*, const Timing&> all[] = {
-      {"load", loading},     {"upload", stages.upload},       {"build", stages.build},
-      {"draw", stages.draw}, {"copy_back", stages.copy_back}, {"encode", stages.encode}};
+      {"load", loading},        {"upload", stages.upload}, {"build", stages.build},
+      {"bake", stages.bake},    {"draw", stages.draw},     {"copy_back", stages.copy_back},
+      {"encode", stages.encode}};
   for (const auto& [name, timing] : all) {
+    if (&timing == &stages.bake && !has_bake(scene)) continue;
     times[name] = {
         {"median", timing.median_ms()}, {"min", timing.min_ms()}, {"max", timing.max_ms()}};
   }

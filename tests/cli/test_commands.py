@@ -187,6 +187,31 @@ def test_bench_reads_an_asset_as_render_does():
     assert "gone.mtl" in bench("bare.obj")[1]
 
 
+def bench_result(*words):
+    small = ["--backend", "cpu", "--size", 32, "--runs", 1, "--json"]
+    return json.loads(run("bench", *words, *small).stdout)["results"][0]
+
+
+@pytest.mark.parametrize("integrator", ["direct", "baked", "path"])
+def test_bench_starts_with_a_scenes_own_view(integrator):
+    Path("flat.obj").write_text("v 0 0 0\nv 2 0 0\nv 0 3 0\nf 1 2 3\n")
+    objects = [{"file": "flat.obj"}, {"sphere": {"center": [0, 0, 1], "radius": 0.5}}]
+    Path("a.json").write_text(json.dumps({"objects": objects, "bake": {"resolution": 8}}))
+    words = ["a.json", "--integrator", integrator]
+    run("render", *words, "--backend", "cpu", "--size", 32)
+    result = bench_result(*words, "--views", 1)
+    assert (result["triangles"], result["spheres"]) == (1, 1)
+    assert result["png_bytes"] == Path("a.png").stat().st_size
+    assert ("bake" in result["milliseconds"]) == (integrator == "baked")
+    turned = bench_result(*words, "--views", 3, "--subdivide", 2)
+    assert (turned["triangles"], turned["spheres"], turned["views"]) == (16, 1, 3)
+
+
+def test_bench_leaves_a_look_its_own_light_and_samples():
+    result = bench_result(KNOT, "--views", 1, "--look", "trellis", "--set", "bake.resolution=8")
+    assert result["samples"] == 9 and result["milliseconds"]["bake"]["median"] > 0
+
+
 def test_the_up_axis_outlasts_a_new_list_of_objects():
     words = [KNOT, "--size", 24, "--up", "z"]
     run("render", *words, "-o", "plain.png")
@@ -204,9 +229,8 @@ def test_every_command_explains_a_misplaced_input(command):
     Path("a.shader").write_text('Shader "a" {}')
     if command != ["render"]:  # Which puts it on a ball.
         assert "--shader" in run(*command, "a.shader", status=1).stderr
-    if command != ["bench"]:
-        done = run(*command, ROOT / "scenes/phong.json", "--up", "z", status=1)
-        assert '"up": "z"' in done.stderr
+    done = run(*command, ROOT / "scenes/phong.json", "--up", "z", status=1)
+    assert '"up": "z"' in done.stderr
 
 
 def test_doctor_names_a_missing_program_without_failing():
