@@ -1,6 +1,7 @@
 """Choosing a device, on machines that the stand-in acts out."""
 
 import json
+import shutil
 import sys
 from pathlib import Path
 
@@ -66,6 +67,18 @@ def test_several_bad_cards_leave_one_worker_on_the_cpu(run):
     done = run(*BATCH, "--device", "all", "--json", gpus=2, busy=1)
     assert done.stderr.count("Rendering on cpu") == 1
     assert json.loads(done.stdout)["rendered"] == 1
+
+
+@pytest.mark.parametrize(("memory", "devices"), [(1_900_000_000, "0"), (3_900_000_000, "0,0")])
+def test_a_worker_with_little_free_memory_keeps_one_renderer(run, tmp_path, memory, devices):
+    (tmp_path / "assets").mkdir()
+    for index in range(8):
+        shutil.copy(KNOT, tmp_path / f"assets/{index}.obj")
+    words = ["batch", "assets", *BATCH[2:], "--jobs", 4, "--device", devices, "--json"]
+    assert json.loads(run(*words, memory=memory, counts="%p.json").stdout)["rendered"] == 8
+    calls = [json.loads(file.read_text())["calls"] for file in tmp_path.glob("*.json")]
+    # The trial kernel has a stream, and so has each renderer.
+    assert max(each.get("cudaStreamCreateWithFlags", 0) for each in calls) == 2
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "asset/repair/normals.h"
+#include "batch/run/gpu_share.h"
 #include "batch/run/message.h"
 #include "batch/run/render_asset.h"
 #include "batch/store/failure_log.h"
@@ -22,9 +23,6 @@ namespace {
 
 using Verb = Message::Verb;
 using Clock = std::chrono::steady_clock;
-
-/// Enough streams to keep a GPU busy while others upload, copy back or are being written out.
-constexpr int max_gpu_renderers = 8;
 
 /// The line to the supervisor.
 class SupervisorLink {
@@ -150,6 +148,11 @@ class AssetThread {
   std::atomic<Clock::time_point> next_sign_of_life_;
 };
 
+/// A list such as `--device 0,0` starts several workers on one GPU.
+int workers_on(int device, const Job& job) {
+  return std::max(1, static_cast<int>(std::ranges::count(job.devices, device)));
+}
+
 }  // namespace
 
 void run_worker(const Job& job, const WorkerPlace& place) {
@@ -170,11 +173,14 @@ void run_worker(const Job& job, const WorkerPlace& place) {
     const int jobs = job.options.jobs > 0 ? job.options.jobs
                      : on_gpu             ? cores + std::min(cores, 4)
                                           : cores;
+    const int max_renderers =
+        on_gpu ? gpu_renderers_for(free_gpu_memory(*processor.gpu), workers_on(*processor.gpu, job))
+               : jobs;
     channel.send({Verb::ready,
                   static_cast<std::uint64_t>(jobs),
                   {describe(processor, *first), on_gpu ? std::to_string(*processor.gpu) : ""}});
     RendererPool renderers([=] { return make_renderer(processor); }, std::move(first),
-                           on_gpu ? std::min(jobs, max_gpu_renderers) : jobs);
+                           std::min(jobs, max_renderers));
 
     std::vector<std::jthread> threads;
     try {
