@@ -61,6 +61,8 @@ GpuTrial try_gpu(int device) {
   } catch (const GpuOutOfMemory&) {
     return {Outcome::does_not_start,
             "its memory is full; stop the programs that nvidia-smi lists on it"};
+  } catch (const GpuUnavailable& fault) {
+    return {Outcome::does_not_start, fault.what()};
   } catch (const GpuFault& fault) {
     return {launched ? Outcome::faulty : Outcome::does_not_start, fault.what()};
   }

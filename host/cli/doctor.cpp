@@ -38,6 +38,8 @@ Json examine_gpu(int device, const Gpu& gpu, Renderer& cpu) {
                    true);
   } catch (const GpuOutOfMemory& error) {
     return verdict(error.what(), false);
+  } catch (const GpuUnavailable& error) {
+    return verdict(error.what(), false);
   } catch (const std::runtime_error& error) {
     return verdict(error.what(), true);
   }

@@ -20,6 +20,8 @@ BAD = {
     "no code": ({"no_image": 1}, "no kernel image", "CMAKE_CUDA_ARCHITECTURES"),
     "busy card": ({"busy": 1}, "busy", "nvidia-smi"),
     "full card": ({"memory": 1}, "memory is full", "nvidia-smi"),
+    "no fabric": ({"outage": 802}, "error 802", "nvidia-fabricmanager"),
+    "watchdog": ({"outage": 702, "outage_after": 1}, "watchdog", "without a display"),
     "wrong answers": ({"skip": "ShadeOneHit", "strict": 0}, "wrong answer", "shadecast doctor"),
 }
 BAD_MACHINES = pytest.mark.parametrize(("machine", "cause", "cure"), BAD.values(), ids=BAD)
@@ -79,6 +81,41 @@ def test_a_worker_with_little_free_memory_keeps_one_renderer(run, tmp_path, memo
     calls = [json.loads(file.read_text())["calls"] for file in tmp_path.glob("*.json")]
     # The trial kernel has a stream, and so has each renderer.
     assert max(each.get("cudaStreamCreateWithFlags", 0) for each in calls) == 2
+
+
+OUTAGES = pytest.mark.parametrize(("error", "cause"), [(702, "watchdog"), (802, "Fabric Manager")])
+
+
+@OUTAGES
+def test_an_outage_stops_a_batch_without_blaming_the_asset(run, tmp_path, error, cause):
+    machine = {"outage": error, "outage_after": 2}  # The trial kernel is the first launch.
+    assert cause in run(*RENDER, status=1, **machine).stderr
+    summary = json.loads(run(*BATCH, "--json", status=1, **machine).stdout)
+    assert cause in summary["error"] and "knot" not in summary["error"]
+    assert (summary["failed"], summary["complete"]) == (0, False)
+    assert not [path for path in (tmp_path / "out").rglob("*") if "knot" in path.name]
+    assert not any(log.read_text() for log in (tmp_path / "out").glob("failures*"))
+    assert json.loads(run(*BATCH, "--json").stdout)["rendered"] == 1
+
+
+def test_a_batch_outlasts_a_watchdog_that_strikes_now_and_then(run, tmp_path):
+    run(*BATCH, counts="%p.json")
+    counts = [json.loads(file.read_text()) for file in tmp_path.glob("*.json")]
+    launches = max(each["calls"].get("cudaLaunchKernel", 0) for each in counts)
+    (tmp_path / "assets").mkdir()
+    for index in range(5):
+        shutil.copy(KNOT, tmp_path / f"assets/{index}.obj")
+    # Each worker finishes one asset, and is stopped in its second.
+    words = ["batch", "assets", *BATCH[2:], "--jobs", 1, "--json"]
+    done = run(*words, outage=702, outage_after=launches + 1)
+    summary = json.loads(done.stdout)
+    assert (summary["rendered"], summary["failed"]) == (5, 0) and "watchdog" in done.stderr
+
+
+@OUTAGES
+def test_doctor_does_not_call_a_gpu_faulty_for_an_outage(run, error, cause):
+    (gpu,) = json.loads(run("doctor", "--json", outage=error, outage_after=2).stdout)["gpus"]
+    assert not gpu["usable"] and not gpu["faulty"] and cause in gpu["problem"]
 
 
 @pytest.fixture

@@ -10,6 +10,12 @@ class GpuFault : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A fault that lies with how the machine is set up, and neither with the scene nor with the build.
+class GpuUnavailable : public GpuFault {
+ public:
+  using GpuFault::GpuFault;
+};
+
 /// An allocation failed. The renderer stays usable, and a smaller job may fit.
 class GpuOutOfMemory : public std::runtime_error {
  public:

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gpu/device/gpu_error.h"
+#include "gpu/runtime/gpu_cures.h"
 #include "gpu/runtime/launch.h"
 
 namespace shadecast {
@@ -62,20 +63,6 @@ void call_thrust(const char* name, Call call) {
   }
 }
 
-/// What a user can do about an error, if anything is known.
-const char* cure_for(cudaError_t error) {
-  switch (error) {
-    case cudaErrorDevicesUnavailable:
-      return "; another program has the GPU to itself, so stop the one that nvidia-smi lists, or "
-             "choose another GPU";
-    case cudaErrorNoKernelImageForDevice:
-      return "; build with this GPU in CMAKE_CUDA_ARCHITECTURES";
-    case cudaErrorUnsupportedPtxVersion:
-      return "; update the driver, or build with this GPU in CMAKE_CUDA_ARCHITECTURES";
-    default: return "";
-  }
-}
-
 }  // namespace
 
 struct Stream::State {
@@ -89,8 +76,12 @@ void check_cuda(cudaError_t result, const char* doing) {
   cudaGetLastError();  // Or the next launch would report it again, even on another GPU.
   // A kernel's first launch allocates too, for its code and its stack.
   if (result == cudaErrorMemoryAllocation) throw GpuOutOfMemory();
-  throw GpuFault(std::string("GPU failure in ") + doing + ": " + cudaGetErrorString(result) +
-                 cure_for(result));
+  const std::string message =
+      std::string("GPU failure in ") + doing + ": " + cudaGetErrorString(result) + cure_for(result);
+  if (result == cudaErrorLaunchTimeout || result == cudaErrorSystemNotReady) {
+    throw GpuUnavailable(message);
+  }
+  throw GpuFault(message);
 }
 
 cudaStream_t native(Stream& stream) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "gpu/device/gpus.h"
+#include "gpu/runtime/gpu_cures.h"
 #include "gpu/runtime/launch.h"
 
 namespace shadecast {
@@ -22,8 +23,11 @@ std::string why_no_devices(cudaError_t result, const GpuSurvey& survey) {
   }
   const std::string cause = cudaGetErrorString(result);
   if (result == cudaErrorNoDevice) return cause;
-  return "the NVIDIA driver does not start (" + cause +
-         "); see whether nvidia-smi works, and restart the machine if the driver was updated";
+  const std::string cure = cure_for(result);
+  return "the NVIDIA driver does not start (" + cause + ")" +
+         (cure.empty()
+              ? "; see whether nvidia-smi works, and restart the machine if the driver was updated"
+              : cure);
 }
 
 Gpu describe_gpu(int device, int oldest_built) {

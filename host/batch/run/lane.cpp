@@ -22,6 +22,8 @@ constexpr std::size_t errors_kept = 400;
 constexpr int max_idle_losses = 3;
 /// After so many new assets in a row, the GPU is more likely at fault than they are.
 constexpr int max_faults_in_a_row = 10;
+/// A watchdog may strike once because another program was busy. This many times, it will go on.
+constexpr int max_outages_in_a_row = 3;
 
 std::string last_words(std::string errors) {
   errors.erase(0, errors.size() - std::min(errors.size(), errors_kept));
@@ -52,6 +54,7 @@ bool Lane::run_one_worker() {
   window_ = 0;
   age_ = last_heard_ = Seconds(0.0);
   gpu_fault_.clear();
+  outage_.clear();
   auto before = std::chrono::steady_clock::now();
   bool open = true, overdue = false;
   while (open && !overdue && !ledger_.stopped()) {
@@ -77,7 +80,9 @@ bool Lane::run_one_worker() {
   if (status.signal == SIGTERM || status.signal == SIGINT)
     std::this_thread::sleep_for(5 * poll_interval);
   if (ledger_.stopped()) return true;
-  if (!gpu_fault_.empty()) {
+  if (!outage_.empty()) {
+    settle_outage();
+  } else if (!gpu_fault_.empty()) {
     settle_loss(failure_kind::gpu_fault, gpu_fault_);
   } else if (overdue) {
     settle_loss(failure_kind::timeout,
@@ -129,6 +134,10 @@ void Lane::handle(const Message& message) {
     if (gpu_fault_.empty()) gpu_fault_ = first;
     return;
   }
+  if (message.verb == Verb::outage) {
+    outage_ = first;
+    return;
+  }
   if (message.verb == Verb::ready) {
     window_ = message.number + queued_ahead;
     // A replacement takes the same processor, so that a failing GPU never turns into the CPU.
@@ -147,7 +156,7 @@ void Lane::handle(const Message& message) {
   idle_losses_ = 0;
   if (message.verb == Verb::busy) return;
   if (message.verb == Verb::done) {
-    faults_in_a_row_ = 0;
+    faults_in_a_row_ = outages_in_a_row_ = 0;
     ledger_.rendered(asset.input, std::stoull(first), second);
   } else if (message.verb == Verb::skipped) {
     ledger_.skipped(asset.input);
@@ -185,6 +194,17 @@ void Lane::settle_loss(const char* kind, const std::string& cause) {
     ledger_.warn(fmt::format("{}. Trying the assets in flight again, one at a time", cause));
   } else if (blamed == 0 && ++idle_losses_ >= max_idle_losses) {
     throw Error("no worker will run: {}", cause);
+  }
+}
+
+void Lane::settle_outage() {
+  if (++outages_in_a_row_ >= max_outages_in_a_row) {
+    for (const auto& entry : in_flight_) remove_unfinished(entry.second.input);
+    throw Error("{}", outage_);
+  }
+  ledger_.warn(fmt::format("{}. Trying the assets in flight again", outage_));
+  for (auto& [number, asset] : std::exchange(in_flight_, {})) {
+    (asset.alone ? suspects_ : returned_).push_back(std::move(asset.input));
   }
 }
 

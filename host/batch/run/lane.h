@@ -36,6 +36,8 @@ class Lane {
   bool is_overdue(const InFlight& asset) const;
   bool anything_overdue() const;
   void settle_loss(const char* kind, const std::string& cause);
+  /// Puts the assets in flight back in line, under no suspicion.
+  void settle_outage();
   void blame(const Input& input, const char* kind, const std::string& cause);
   void remove_unfinished(const Input& input) const;
 
@@ -50,6 +52,7 @@ class Lane {
   bool announced_ = false;
   int idle_losses_ = 0;
   int faults_in_a_row_ = 0;
+  int outages_in_a_row_ = 0;
 
   // Of the present worker.
   std::map<std::uint64_t, InFlight> in_flight_;
@@ -58,6 +61,7 @@ class Lane {
   Seconds age_{0.0};
   Seconds last_heard_{0.0};
   std::string gpu_fault_;
+  std::string outage_;
 };
 
 }  // namespace shadecast

@@ -20,6 +20,7 @@ struct Message {
     skipped = 's',  ///< The asset was finished already.
     failed = 'f',   ///< The kind of failure, and its cause.
     fault = 'g',    ///< The GPU failed, and the worker ends: the cause.
+    outage = 'o',   ///< The same, but the machine is at fault and no asset is.
     fatal = 'x',    ///< No asset can succeed, and the worker ends: the cause.
   };
 

@@ -114,6 +114,8 @@ class AssetThread {
       const std::optional<Record> record = render_asset(*task);
       if (!record) return {Verb::skipped, number_};
       return {Verb::done, number_, {std::to_string(record->views), warning_of(*record)}};
+    } catch (const GpuUnavailable& fault) {
+      channel_.send_last(Verb::outage, fault.what());
     } catch (const GpuFault& fault) {
       channel_.send_last(Verb::fault, fault.what());
     } catch (const WriteError& error) {
