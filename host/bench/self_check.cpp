@@ -1,5 +1,8 @@
 #include "bench/self_check.h"
 
+#include <fmt/ranges.h>
+
+#include <glm/gtc/matrix_transform.hpp>
 #include <map>
 #include <mutex>
 
@@ -15,7 +18,7 @@ namespace shadecast {
 namespace {
 
 constexpr const char* scene_text = R"({
-  "image": {"width": 128, "height": 128, "samples": 4},
+  "image": {"width": 96, "height": 96, "samples": 4},
   "bounces": 1, "bake": {"resolution": 12, "paths": 16},
   "lights": [{"type": "directional", "to_light": [1, 2, 1], "shadows": true}],
   "materials": {"mesh": {"color": "#e08040"}, "ball": {}},
@@ -32,35 +35,56 @@ SourceImage checkerboard() {
   return {"checkerboard", Blob::from(encode_png(image))};
 }
 
-/// Each adds to those before it, and needs the next variant of the kernels.
-struct Stage {
-  const char* name;
-  const char* key;
-  const char* value;
-};
-constexpr Stage stages[] = {
-    {"opaque", "version", "1"},
-    {"layered", "materials",
-     R"({"mesh": {"color": "#e08040", "model": "pbr"}, "ball": {"color": [1, 1, 1, 0.7]}})"},
-    {"tone-mapped", "image", R"({"width": 64, "height": 64, "samples": 4, "tone_map": "agx"})"},
-    {"baked", "integrator", "baked"}};
+/// A ring of dim lamps that cast shadows, one more than the leaner kernels can hold.
+std::string many_lamps() {
+  std::vector<std::string> lamps;
+  for (unsigned i = 0; i <= few_lamps; ++i) {
+    const glm::dvec3 at = orbit_direction(360.0 * i / (few_lamps + 1), 30.0);
+    lamps.push_back(fmt::format(
+        R"({{"type": "directional", "to_light": [{}, {}, {}], "intensity": 0.1, "shadows": true}})",
+        at.x, at.y, at.z));
+  }
+  return fmt::format("[{}]", fmt::join(lamps, ","));
+}
 
-Scene built_in_scene(const SceneDocument& document) {
+/// Beads around the equator, enough of them that their mesh is stored once and instanced.
+void add_beads(SceneDescription& description) {
+  constexpr int count = 128;
+  ObjectDescription bead = description.objects[0];
+  for (int i = 0; i < count; ++i) {
+    const glm::dvec3 at = orbit_direction(360.0 * i / count, 20.0 * (i % 4) - 30.0);
+    bead.transform = glm::scale(glm::translate(glm::dmat4(1.0), at), glm::dvec3(0.1));
+    description.objects.push_back(bead);
+  }
+}
+
+struct StageRecipe {
+  const char* name;
+  std::vector<Setting> settings;  ///< Changes to `scene_text`.
+  int views = 1;
+  bool has_beads = false;
+};
+
+SelfCheckStage stage_of(const StageRecipe& recipe) {
+  SceneDocument document = SceneDocument::from_text(scene_text, "self-check", {});
+  for (const Setting& setting : recipe.settings) document.set(setting.key, setting.value);
   SceneDescription description = document.describe();
   description.objects[0].asset = std::make_shared<Asset>(bumpy_ball(16));
   description.materials["ball"].values.color_map.texture = 0;
   description.images.push_back(checkerboard());
-  return SceneLoader().load(std::move(description));
+  if (recipe.has_beads) add_beads(description);
+  return {recipe.name, SceneLoader().load(std::move(description)), recipe.views};
 }
 
-std::map<std::string, std::string> files_of(Renderer& renderer, const Scene& scene) {
+std::map<std::string, std::string> files_of(Renderer& renderer, const SelfCheckStage& stage) {
+  const Scene& scene = stage.scene;
   OutputOptions options{.depth_format = FloatFormat::png16};
   for (const PassRow& row : pass_table) {
     if (row.pixel_bytes() == 4) options.passes.add(row.value);  // Those that a PNG can hold.
   }
   std::map<std::string, std::string> files;
   std::mutex mutex;
-  render_files(renderer, scene, orbit_views(3, scene.image), options,
+  render_files(renderer, scene, orbit_views(stage.views, scene.image), options,
                [&](std::size_t view, Pass pass, std::string_view bytes) {
                  const std::scoped_lock lock(mutex);
                  files[fmt::format("{}{}", view, file_suffix(pass, scene, options))] = bytes;
@@ -70,15 +94,33 @@ std::map<std::string, std::string> files_of(Renderer& renderer, const Scene& sce
 
 }  // namespace
 
+std::vector<SelfCheckStage> self_check_stages() {
+  const Setting pbr{"materials.mesh.model", "pbr"};
+  const Setting layers{"materials.ball.color", "[1, 1, 1, 0.7]"};
+  const Setting tone_map{"image.tone_map", "agx"};
+  const Setting baked{"integrator", "baked"}, path{"integrator", "path"};
+  const Setting small{"image", R"({"width": 64, "height": 64, "samples": 4})"};
+  const StageRecipe recipes[] = {
+      {.name = "opaque", .views = 3},
+      {.name = "pbr", .settings = {pbr}},
+      {.name = "instanced", .settings = {pbr, tone_map}, .has_beads = true},
+      {.name = "layered", .settings = {pbr, layers}, .views = 3},
+      {.name = "many-lamps", .settings = {small, {"lights", many_lamps()}}},
+      {.name = "baked", .settings = {small, pbr, tone_map, baked}},
+      {.name = "baked-layered", .settings = {small, pbr, tone_map, baked, layers}},
+      {.name = "path", .settings = {small, pbr, tone_map, path}},
+      {.name = "path-layered", .settings = {small, pbr, tone_map, path, layers}}};
+  std::vector<SelfCheckStage> stages;
+  for (const StageRecipe& recipe : recipes) stages.push_back(stage_of(recipe));
+  return stages;
+}
+
 SelfCheck check_against(Renderer& renderer, Renderer& reference) {
   SelfCheck check;
   const Limit pixels = Limits().image_pixels;
-  SceneDocument document = SceneDocument::from_text(scene_text, "self-check", {});
-  for (const Stage& stage : stages) {
-    document.set(stage.key, stage.value);
-    const Scene scene = built_in_scene(document);
-    const auto found = files_of(renderer, scene);
-    for (const auto& [name, expected] : files_of(reference, scene)) {
+  for (const SelfCheckStage& stage : self_check_stages()) {
+    const auto found = files_of(renderer, stage);
+    for (const auto& [name, expected] : files_of(reference, stage)) {
       const std::string image = fmt::format("{}/{}", stage.name, name);
       const double share = compare_images(decode_image(found.at(name), image, pixels),
                                           decode_image(expected, image, pixels), 2)

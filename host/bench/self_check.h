@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/scene/renderer.h"
+#include "scene/scene.h"
 
 namespace shadecast {
 
@@ -13,8 +14,17 @@ struct SelfCheck {
   bool agrees() const { return differing_share <= 0.005; }
 };
 
-/// Draws built-in scenes with both renderers, as far as their PNG files, and compares those. The
-/// scenes have a mesh, spheres, a texture, see-through layers and shadows.
+struct SelfCheckStage {
+  const char* name;
+  Scene scene;
+  int views;
+};
+
+/// Small built-in scenes with a mesh, a sphere, a texture and shadows. Between them they need every
+/// variant of the kernels, and each integrator with and without see-through layers.
+std::vector<SelfCheckStage> self_check_stages();
+
+/// Draws those with both renderers, as far as their PNG files, and compares the files.
 SelfCheck check_against(Renderer& renderer, Renderer& reference);
 
 }  // namespace shadecast

@@ -4,7 +4,8 @@ find_package(ZLIB REQUIRED)
 # The same tests run on the CPU, the reference and the simulator, and as gpu-tests on a real GPU.
 add_library(render-cases OBJECT
   formulas_test.cpp frames_test.cpp instances_test.cpp layers_test.cpp rasteriser_test.cpp
-  picture_test.cpp rays_test.cpp render_fixture.cpp shader_test.cpp transport_test.cpp)
+  picture_test.cpp rays_test.cpp render_fixture.cpp self_check_test.cpp shader_test.cpp
+  transport_test.cpp)
 target_include_directories(render-cases PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(render-cases PUBLIC shadecast_gpu shadecast_bench shadecast_cpu
   GTest::gtest PNG::PNG ZLIB::ZLIB)
