@@ -4,7 +4,6 @@
 #include <atomic>
 #include <list>
 #include <mutex>
-#include <optional>
 
 #include "gpu/runtime/fence.h"
 
@@ -13,19 +12,36 @@ namespace shadecast {
 // A borrower such as PyTorch drops a block when the host is done with it, while kernels that read
 // it may still be queued, on streams that we do not know. Waiting for those would stall a training
 // loop. So such a block rests behind a fence, and meanwhile requests get other blocks.
+//
+// The garbage collector can drop a block at any moment, even while the user captures a CUDA graph,
+// which a fence would invalidate. So the fence is set at the next request, which is later than
+// needed and therefore safe.
 struct ImagePool::Store {
   struct Spare {
     void* memory;
     std::size_t bytes;
-    std::optional<Fence> fence;
+    bool was_lent;
+    std::shared_ptr<const Fence> fence;
+
+    bool is_idle() const { return !was_lent || (fence && fence->passed()); }
   };
 
   explicit Store(int gpu) : device(gpu), stream(gpu) {}
 
+  /// One fence serves all the blocks that borrowers have dropped since the last request.
+  void fence_dropped_blocks() {
+    std::shared_ptr<const Fence> fence;
+    for (Spare& spare : spares) {
+      if (!spare.was_lent || spare.fence) continue;
+      if (!fence) fence = std::make_shared<Fence>(device);
+      spare.fence = fence;
+    }
+  }
+
   void* take(std::size_t bytes) {
-    const auto spare = std::ranges::find_if(spares, [&](const Spare& each) {
-      return each.bytes == bytes && (!each.fence || each.fence->passed());
-    });
+    fence_dropped_blocks();
+    const auto spare = std::ranges::find_if(
+        spares, [&](const Spare& each) { return each.bytes == bytes && each.is_idle(); });
     if (spare == spares.end()) return stream.allocate(bytes);
     void* memory = spare->memory;
     spare_bytes -= bytes;
@@ -35,12 +51,9 @@ struct ImagePool::Store {
   }
 
   void give_back(void* memory, std::size_t bytes, bool was_lent) {
-    Spare& spare = spares.emplace_back();
-    spare.memory = memory;
-    spare.bytes = bytes;
-    if (was_lent) spare.fence.emplace(device);
+    spares.push_back({memory, bytes, was_lent});
     spare_bytes += bytes;
-    // Freeing waits for the whole GPU, so it is done seldom, and then for all.
+    // Freeing waits for the whole GPU, so it needs no fence. It is done seldom, and then for all.
     if (abandoned || spares.size() > max_spares ||
         spare_bytes > std::max(min_room, blocks_of_room * bytes)) {
       release_spares();
@@ -48,16 +61,14 @@ struct ImagePool::Store {
   }
 
   void release_spares() noexcept {
-    for (Spare& spare : spares) {
-      spare.fence.reset();
-      stream.release(spare.memory);
-    }
+    for (Spare& spare : spares) spare.fence.reset();
+    for (const Spare& spare : spares) stream.release(spare.memory);
     spares.clear();
     spare_bytes = 0;
   }
 
   static constexpr std::size_t max_spares = 1024, min_room = std::size_t{256} << 20;
-  static constexpr std::size_t blocks_of_room = 10;  ///< Two calls' worth, with five passes.
+  static constexpr std::size_t blocks_of_room = 15;  ///< Three calls' worth, with five passes.
 
   std::mutex mutex;  ///< Over all of this.
   int device;
@@ -77,8 +88,11 @@ class ImagePool::Block final : public ImageMemory {
   Block& operator=(const Block&) = delete;
 
   ~Block() override {
-    const std::scoped_lock lock(store_->mutex);
-    store_->give_back(memory_, bytes_, lent_);
+    const RelaxedCapture relaxed;
+    // The last block takes the store and its stream with it, which must happen in this scope too.
+    const std::shared_ptr<Store> store = std::move(store_);
+    const std::scoped_lock lock(store->mutex);
+    store->give_back(memory_, bytes_, lent_);
   }
 
   std::byte* bytes() const { return static_cast<std::byte*>(memory_); }

@@ -157,7 +157,7 @@ for step in range({}):
     for steps in (3, 12):
         python(source.format(steps), counts=tmp_path / "counts.json")
         calls.append(json.loads((tmp_path / "counts.json").read_text())["calls"])
-    assert calls[1]["cuCtxRecordEvent"] == 12
+    assert calls[1]["cuCtxRecordEvent"] == 11  # Each render fences the result before it.
     for name in ("cudaMalloc", "cudaFree"):
         assert calls[0][name] == calls[1][name]
 

@@ -1,5 +1,7 @@
 // The pool beside another library's stream, which the simulator cannot have.
 
+#include <cuda_runtime_api.h>
+
 #include "gpu/device/gpus.h"
 #include "gpu/runtime/stream.h"
 #include "render/draw_views.h"
@@ -40,6 +42,34 @@ TEST_P(ImagePoolTest, ADroppedBlockIsNotRewrittenUnderItsReader) {
   const bool has_fences = !driver.starts_with("12.") || driver >= "12.5";
   const bool reused = green->data() == address || result("[0, 0, 1]")->data() == address;
   EXPECT_EQ(reused, has_fences);
+}
+
+/// How a graph capture ends if `work` runs in the middle of it, in the mode that PyTorch uses.
+template <class Work>
+cudaError_t capture_around(const Work& work) {
+  cudaStream_t stream = nullptr;
+  cudaGraph_t graph = nullptr;
+  EXPECT_EQ(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), cudaSuccess);
+  EXPECT_EQ(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), cudaSuccess);
+  work();
+  const cudaError_t result = cudaStreamEndCapture(stream, &graph);
+  if (graph != nullptr) cudaGraphDestroy(graph);
+  cudaStreamDestroy(stream);
+  cudaGetLastError();  // Or the next launch would report it.
+  return result;
+}
+
+TEST_P(ImagePoolTest, DroppingABorrowedBlockLeavesAGraphCaptureValid) {
+  std::shared_ptr<ImageMemory> red = result("[1, 0, 0]"), green = result("[0, 1, 0]");
+  ASSERT_NE(red->data(), green->data());  // This lends both.
+  EXPECT_EQ(capture_around([&] { red.reset(); }), cudaSuccess);
+  // A block that has outlived its renderer is freed as it is dropped.
+  renderer.reset();
+  EXPECT_EQ(capture_around([&] { green.reset(); }), cudaSuccess);
+
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
+  cudaThreadExchangeStreamCaptureMode(&mode);
+  EXPECT_EQ(mode, cudaStreamCaptureModeGlobal) << "the thread did not get its mode back";
 }
 
 }  // namespace

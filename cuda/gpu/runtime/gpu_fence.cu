@@ -40,4 +40,15 @@ bool Fence::passed() const noexcept {
   return false;
 }
 
+RelaxedCapture::RelaxedCapture() noexcept {
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+  cudaThreadExchangeStreamCaptureMode(&mode);
+  earlier_mode_ = mode;
+}
+
+RelaxedCapture::~RelaxedCapture() {
+  auto mode = static_cast<cudaStreamCaptureMode>(earlier_mode_);
+  cudaThreadExchangeStreamCaptureMode(&mode);
+}
+
 }  // namespace shadecast

@@ -173,6 +173,8 @@ NvtxRange::~NvtxRange() = default;
 Fence::Fence(int) noexcept {}
 Fence::~Fence() = default;
 bool Fence::passed() const noexcept { return true; }
+RelaxedCapture::RelaxedCapture() noexcept {}
+RelaxedCapture::~RelaxedCapture() = default;
 
 std::size_t free_gpu_memory(int) {
   // An allocation that is about to fail is counted for a moment.

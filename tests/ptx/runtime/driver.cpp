@@ -82,6 +82,7 @@ CUresult record_context(CUcontext context, CUevent event) {
   if (context == nullptr || reinterpret_cast<long>(context) - 1 != event->device) {
     return CUDA_ERROR_INVALID_CONTEXT;
   }
+  if (break_capture()) return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
   event->waits.clear();
   for (CUstream_st* stream : state().streams) {
     if (stream->device == event->device && !stream->queue.empty()) {
