@@ -64,7 +64,10 @@ def main(arguments: list[str]) -> None:
         # Its own times include the profiler's replays, and mean nothing.
         done = subprocess.run([*ncu, *bench], stdout=subprocess.PIPE, text=True)
         if done.returncode != 0:
-            sys.exit(f"{done.stdout}dev profile: ncu failed")
+            # ncu writes its errors to standard output, among the program's own lines.
+            lines = done.stdout.splitlines()
+            reason = [line for line in lines if line.startswith("==ERROR==")] or lines[-10:]
+            sys.exit("\n".join([*reason, "dev profile: ncu failed"]))
     read = ["ncu", "--import", report, "--csv", "--page", "raw", "--print-units", "base"]
     text = subprocess.check_output([*read, "--metrics", METRICS], text=True)
     print(table(text.splitlines()), end="")

@@ -1,5 +1,7 @@
 """The speed goals for an H100 or H200 with 16 cores, and how measurements stand against them."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -55,7 +57,7 @@ def goals(results: list[Result], ours: str, model: str) -> Iterator[Goal]:
     assets = rate(many)
     yield Goal("dataset, 150 views, images/s", min(15_000, 0.8 * disk), assets and 150 * assets)
     yield Goal("photo, 150 views, assets/s", 10, rate("photo, .* 150 views"))
-    firsts = zip(find("first picture"), find("first picture", "CUDA context"), strict=False)
+    firsts = zip(find("first picture"), find("first picture", "CUDA context"))
     more = next((a.milliseconds["median"] - b.milliseconds["median"] for a, b in firsts), None)
     yield Goal("first picture, ms more than a CUDA context", 150, more, at_most=True)
 

@@ -1,14 +1,15 @@
 """Measures the speed goals for an H100, and writes goals.md, speed.md, speed.svg and profiles."""
 
-import os
+import shutil
 import signal
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from commands import run
 from goals import goal_table, goals
-from race import Race, command_line, run
+from race import Race, command_line
 from results import Result
 
 MOST_SECONDS = 570
@@ -28,6 +29,16 @@ def workloads(race: Race) -> Iterator[Result]:
         yield from race.orbits()
 
 
+def profile(words: Sequence[object], report: Path) -> str:
+    """The table of kernels, or why there is none."""
+    try:
+        rows = run(sys.executable, PROFILER, *words, seconds=60, reason_lines=20)
+        shutil.move("shadecast.ncu-rep", report)
+    except OSError as error:
+        return f"{error}\n"
+    return rows
+
+
 def profiles(race: Race) -> Iterator[str]:
     model, asset = race.options.models[-1], race.options.photo[0]
     for name, words in {
@@ -35,11 +46,7 @@ def profiles(race: Race) -> Iterator[str]:
         "shadows": [model, "--shadows"],
         "photo": [asset, "--look", "trellis", "--views", 8],
     }.items():
-        try:
-            rows = run(sys.executable, PROFILER, *words, seconds=60)
-            os.replace("shadecast.ncu-rep", race.options.output / f"{name}.ncu-rep")
-        except OSError as error:
-            rows = f"{error}\n"
+        rows = profile(words, race.options.output / f"{name}.ncu-rep")
         yield f"\n## Profile of {name}\n\n```\n{rows}```\n"
 
 
@@ -55,6 +62,7 @@ def main() -> None:
         parser.error("give models for the orbit, --dataset and --photo")
     options.output.mkdir(parents=True, exist_ok=True)
     signal.signal(signal.SIGALRM, out_of_time)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("dev goals: stopped by SIGTERM"))
     signal.alarm(MOST_SECONDS)
     report = options.output / "goals.md"
     with tempfile.TemporaryDirectory(dir=options.output) as scratch:

@@ -1,12 +1,13 @@
 """Times shadecast beside its peers, and writes speed.md and speed.svg."""
 
+from __future__ import annotations
+
 import argparse
 import json
 import os
 import resource
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -17,6 +18,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from commands import run
 from results import Result, chart, figure, table
 
 PROGRAMS = Path(os.environ["SHADECAST_BUILD"])
@@ -24,16 +26,6 @@ SHADECAST = PROGRAMS / "shadecast"
 PEERS = ["OpenGL", "Embree", "Warp"]
 # Rasterisers and ray casters settle an edge differently, and little else may differ.
 MOST_DIFFERING = 0.02
-
-
-def run(*words: object, seconds: float | None = None) -> str:
-    try:
-        done = subprocess.run([*map(str, words)], capture_output=True, text=True, timeout=seconds)
-    except subprocess.TimeoutExpired:
-        raise OSError(f"stopped after {seconds:.0f} s") from None
-    if done.returncode != 0:
-        raise OSError((done.stderr.strip() or f"status {done.returncode}").splitlines()[-1])
-    return done.stdout
 
 
 def cpu_milliseconds(*words: object) -> float:
@@ -185,7 +177,7 @@ class Race:
         pictures = ours.glob("*/[0-9][0-9][0-9].png")
         median = statistics.median(psnr(p, theirs / p.relative_to(ours)) for p in pictures)
         workload, cpu = f"preview, {len(files)} assets, CPU time", self.hardware["cpu"]
-        for name, remark in zip(programs, ("", f"median PSNR {median:.1f} dB"), strict=True):
+        for name, remark in zip(programs, ("", f"median PSNR {median:.1f} dB")):
             yield Result(workload, name, cpu, len(files), "assets", spread(times[name]), remark)
 
     def copy_in_parallel(self, folder: Path) -> None:
