@@ -1,0 +1,173 @@
+// Whole pictures of `baked` against `path`, on the scenes where a bake is known to go wrong.
+//
+// Each test says what a correct bake differs by, and why. The bounds are about twice that, which is
+// room for another pattern of noise and for samples that share their shading.
+
+#include "render/render_fixture.h"
+
+namespace shadecast {
+namespace {
+
+using Overrides = std::vector<std::string>;
+
+struct Pictures {
+  Image baked, path;
+};
+
+/// All in levels of 255, of the channel that differs most.
+struct Allowance {
+  double mean_error;
+  int outlier;  ///< A pixel that is off by more than this is an outlier.
+  double outlier_share;
+};
+
+class BakedImage : public RenderTest {
+ protected:
+  static constexpr int side = 32;
+
+  void SetUp() override {
+    RenderTest::SetUp();
+    folder.write("cube.obj",
+                 "v -1 -1 -1\nv -1 -1 1\nv -1 1 -1\nv -1 1 1\nv 1 -1 -1\nv 1 -1 1\nv 1 1 -1\n"
+                 "v 1 1 1\nf 1 2 4 3\nf 5 7 8 6\nf 1 5 6 2\nf 3 4 8 7\nf 1 3 7 5\nf 2 6 8 4\n");
+    write_square();
+  }
+
+  /// By default the camera looks straight down on the middle of the floor. A cell of the bake is
+  /// then a little over two pixels wide, about as in a dataset.
+  Scene scene(const std::string& objects, const Overrides& overrides) const {
+    return load(R"('image': {'width': 32, 'height': 32}, 'integrator': 'baked', 'bounces': 2,
+        'camera': {'position': [0, 0, 4], 'look_at': [0, 0, 0], 'ortho_height': 1.8},
+        'environment': {'color': [0, 0, 0]}, 'lights': [], 'bake': {'resolution': 16},
+        'materials': {'m': {'model': 'lambert', 'color': [0.8, 0.8, 0.8]},
+                      'red': {'model': 'lambert', 'color': [0.9, 0.3, 0.3]}},
+        'objects': [)" +
+                    objects + "]",
+                overrides);
+  }
+
+  /// Always from the CPU, since the PTX runner would take minutes. Its noise is about one level.
+  Image by_path(const std::string& objects, Overrides overrides) {
+    overrides.insert(overrides.end(), {"integrator=path", "image.samples=512"});
+    std::unique_ptr<Renderer> own = std::exchange(renderer, make_renderer({}));
+    Image image = draw(scene(objects, overrides));
+    renderer = std::move(own);
+    return image;
+  }
+
+  static int difference(Rgba8 a, Rgba8 b) {
+    return std::max({abs(a.r - b.r), abs(a.g - b.g), abs(a.b - b.b), abs(a.a - b.a)});
+  }
+
+  /// Returns the pictures, so that a test can check that `path`'s shows what the test is about.
+  Pictures expect_like_path(const std::string& objects, const Overrides& overrides,
+                            Allowance allowed) {
+    const Image found = draw(scene(objects, overrides));
+    const Image wanted = by_path(objects, overrides);
+    double errors = 0.0, outliers = 0.0;
+    for (int i = 0; i < side * side; ++i) {
+      const int error = difference(found.pixels[i], wanted.pixels[i]);
+      errors += error;
+      outliers += error > allowed.outlier ? 1.0 : 0.0;
+    }
+    EXPECT_LE(errors / (side * side), allowed.mean_error);
+    EXPECT_LE(outliers / (side * side), allowed.outlier_share);
+    return {found, wanted};
+  }
+
+  const std::string floor = "{'file': 'square.obj', 'material': 'm'}";
+  const std::string sky = "environment.color=[0.8, 0.8, 0.8]";
+};
+ON_ALL_BACKENDS(BakedImage);
+
+TEST_P(BakedImage, NoLightLeaksIntoAClosedBox) {
+  // The walls have no thickness, and their outsides are in full light. No ray can get in, so there
+  // is no noise to allow for. One level is 0.03% of white.
+  const auto [baked, path] =
+      expect_like_path("{'file': 'cube.obj', 'material': 'm'}",
+                       {sky, "lights=[{'type': 'directional', 'to_light': [1, 2, 3], 'angle': 30}]",
+                        "bake.resolution=8",
+                        "camera={'position': [-0.5, -0.4, -0.6], 'look_at': [1, 1, 1], 'fov': 80}"},
+                       {.mean_error = 0.1, .outlier = 1, .outlier_share = 0.0});
+  EXPECT_EQ(path.at(16, 16), (Rgba8{0, 0, 0, 255}));
+}
+
+TEST_P(BakedImage, NoLightLeaksThroughAThinWall) {
+  // A wall of no thickness parts a closed box, between two columns of pixels and within a cell of
+  // the bake. The lamp is on its right. The filter flattens the light there, for a mean error of
+  // 0.8 levels, and on the left there is no light to have an error in.
+  const auto [baked, path] = expect_like_path(
+      "{'file': 'cube.obj', 'material': 'm'},"
+      "{'file': 'square.obj', 'material': 'm', 'rotate': [0, 90, 0], 'translate': [0.05625, 0, 0]}",
+      {"lights=[{'type': 'area', 'position': [0.5, 0, 0.5], 'look_at': [0.5, 0, -1], 'size': 0.8,"
+       "'intensity': 6}]",
+       "bake.resolution=10", "camera.position=[0, 0, 0.9]"},
+      {.mean_error = 1.6, .outlier = 8, .outlier_share = 0.02});
+  EXPECT_GT(path.at(17, 16).g, 100);
+  for (int y = 0; y < side; ++y) {
+    for (int x = 0; x < 17; ++x) EXPECT_LE(baked.at(x, y).g, 1) << x << ", " << y;
+  }
+}
+
+TEST_P(BakedImage, AFloorInBouncedLightHasNoBlotches) {
+  // The lamp faces the ceiling, so all of the floor's light is the bake's, and it varies slowly.
+  // The filter lowers the middle by 4 levels and raises the rim by 5, for a mean error of 1.6.
+  const auto [baked, path] = expect_like_path(
+      floor + ", {'file': 'square.obj', 'material': 'm', 'translate': [0, 0, 1]}",
+      {"lights=[{'type': 'area', 'position': [0, 0, 0.2], 'look_at': [0, 0, 1], 'size': 1,"
+       "'intensity': 4}]",
+       "camera.position=[0, 0, 0.9]"},
+      {.mean_error = 2.6, .outlier = 7, .outlier_share = 0.02});
+  EXPECT_GT(path.at(16, 16).g, 100);
+}
+
+TEST_P(BakedImage, ACornerHasNoBlotchesAndTakesOnItsWallsColour) {
+  // Noise and the filter leave a mean error of 1.5 levels, and up to about 8 where the walls meet.
+  const auto [baked, path] = expect_like_path(
+      floor +
+          ", {'file': 'square.obj', 'material': 'red', 'rotate': [0, 90, 0], "
+          "'translate': [-1, 0, 1]}, {'file': 'square.obj', 'material': 'm', "
+          "'rotate': [90, 0, 0], 'translate': [0, 1, 1]}",
+      {sky, "bake.resolution=12",
+       "camera={'position': [1, -1, 2], 'look_at': [-1, 1, 0], 'up': [0, 0, 1], 'fov': 35}"},
+      {.mean_error = 2.6, .outlier = 8, .outlier_share = 0.02});
+  EXPECT_GT(path.at(14, 20).r, path.at(14, 20).g + 10);
+}
+
+TEST_P(BakedImage, ASmallLampCastsANarrowPenumbra) {
+  // The camera is under the ball, and sees only its shadow. A pixel has few shadow rays, so the
+  // penumbra has a grain of up to 24 levels, for a mean error of 1.5.
+  const auto [baked, path] = expect_like_path(
+      floor + ", {'sphere': {'center': [0, 0, 1], 'radius': 0.3}, 'material': 'm'}",
+      {"lights=[{'type': 'point', 'position': [0.1, 0, 3], 'radius': 0.2,"
+       "'falloff': 'inverse-square', 'intensity': 9}]",
+       "environment.color=[0.3, 0.3, 0.3]", "camera.position=[0, 0, 0.5]"},
+      {.mean_error = 2.6, .outlier = 20, .outlier_share = 0.04});
+  EXPECT_GT(path.at(2, 16).g, path.at(16, 16).g + 100);
+}
+
+TEST_P(BakedImage, ALargeLampCastsAWidePenumbra) {
+  // This shadow is read between surfels, which lightens the rim of its core by up to 14 levels. The
+  // mean error is 1.1.
+  const auto [baked, path] = expect_like_path(
+      floor + ", {'sphere': {'center': [0, 0, 0.7], 'radius': 0.4}, 'material': 'm'}",
+      {"lights=[{'type': 'area', 'position': [0.2, 0, 3], 'look_at': [0.2, 0, 0], 'size': 2,"
+       "'intensity': 8}]",
+       "environment.color=[0.3, 0.3, 0.3]", "camera.position=[0, 0, 0.2]"},
+      {.mean_error = 2.0, .outlier = 12, .outlier_share = 0.02});
+  EXPECT_GT(path.at(0, 0).g, path.at(16, 16).g + 100);
+}
+
+TEST_P(BakedImage, ACreviceNarrowerThanACellIsDark) {
+  // Two blocks stand 0.1125 apart, which is two pixels and less than one cell of the bake. The
+  // crevice is 6% of the picture, and up to 8 levels too light. The mean error is 0.2.
+  const std::string block = "{'file': 'cube.obj', 'material': 'm', 'scale': [0.471875, 1, 0.1], ";
+  const auto [baked, path] = expect_like_path(
+      floor + ", " + block + "'translate': [-0.528125, 0, 0.1]}, " + block +
+          "'translate': [0.528125, 0, 0.1]}",
+      {sky, "bake.resolution=12"}, {.mean_error = 0.5, .outlier = 12, .outlier_share = 0.01});
+  EXPECT_GT(path.at(8, 16).g, path.at(16, 16).g + 50);
+}
+
+}  // namespace
+}  // namespace shadecast
