@@ -14,6 +14,7 @@ shadecast_headers(kernel/film material)
 shadecast_headers(kernel/raster material)
 shadecast_headers(kernel/png film)
 shadecast_headers(kernel/integrator scene_data)
+shadecast_headers(kernel/wavefront integrator)
 shadecast_headers(gpu/device)
 
 if(TARGET glm::glm-header-only)
@@ -32,7 +33,7 @@ target_link_libraries(shadecast_scene_data PUBLIC shadecast_film shadecast_light
 
 add_library(shadecast_shader STATIC kernel/shader/unity_space.cpp)
 shadecast_exports(shadecast_shader PUBLIC kernel/shader)
-target_link_libraries(shadecast_shader PUBLIC shadecast_integrator)
+target_link_libraries(shadecast_shader PUBLIC shadecast_wavefront)
 
 # A program links one back end: shadecast_cuda or shadecast_sim. Each defines what gpu/device/ declares.
 if(NOT CMAKE_CUDA_COMPILER_LOADED)
@@ -49,8 +50,8 @@ if(NOT CMAKE_CUDA_COMPILER_LOADED)
   return()
 endif()
 
-set(kernels gpu/draw_layered.cu gpu/draw_opaque.cu gpu/draw_traced.cu
-  gpu/bake_order.cu gpu/rasterise.cu gpu/mipmaps.cu gpu/shader_pass.cu gpu/trial.cu gpu/bvh/builder.cu
+set(kernels gpu/wavefront.cu gpu/draw_layered.cu gpu/draw_opaque.cu gpu/draw_waves.cu
+  gpu/rasterise.cu gpu/mipmaps.cu gpu/shader_pass.cu gpu/trial.cu gpu/bvh/builder.cu
   gpu/encode/png_encoder.cu)
 set(host_side gpu/draw.cpp gpu/gpu_renderer.cpp gpu/image_pool.cpp)
 

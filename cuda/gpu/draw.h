@@ -1,46 +1,64 @@
 #pragma once
 
 #include <functional>
+#include <span>
 
 #include "gpu/bvh/bvh.h"
 #include "gpu/rasterise.h"
 #include "gpu/runtime/extent.h"
-#include "gpu/runtime/stream.h"
 #include "kernel/film/pass_set.h"
-#include "kernel/scene/scene_data.h"
+#include "kernel/scene/raster_choice.h"
+#include "kernel/wavefront/queue.h"
 
 namespace shadecast {
 
 /// What a drawing kernel reads.
-struct DrawJob {
-  SceneView scene;
+struct DrawJob : Frame {
   Bvh bvh;
-  View<const Camera> cameras;
 
   HOST_DEVICE Extent extent() const {
     return {scene.image.width, scene.image.height, static_cast<int>(cameras.size())};
   }
 };
 
-/// Queues one launch over the cameras for each sampled pass, and one for all `centre` passes, each
-/// after the listing of their hits. `buffer_for(view, samples)` is as in `RasterChoice`.
-void draw_passes(Stream& stream, GpuRasteriser& rasteriser,
-                 const std::function<VisibilityBuffer(std::size_t, int)>& buffer_for,
-                 Features features, const DrawJob& job, const PassImages& images);
+/// What a renderer's wavefronts work in.
+struct WaveMemory {
+  std::size_t budget = 0;  ///< For the arena. Only a single item that needs more gets more.
+  DeviceBuffer<std::byte> arena;
+  PinnedBuffer counts;
+};
 
-// The launches of one variant. Three files share the variants, so that they compile side by side.
+/// Draws the passes of looks without users' shaders.
+class PassDrawer {
+ public:
+  /// `cameras` and `look` are the host's copies of what `job` holds. The visibility buffers take at
+  /// most `raster_bytes`.
+  void draw(Stream& stream, const DrawJob& job, const Look& look, std::span<const Camera> cameras,
+            const RasterChoice& choice, std::size_t raster_bytes, WaveMemory& memory,
+            const PassImages& images);
+
+ private:
+  GpuRasteriser rasteriser_;
+};
+
+// The fused kernels of one variant. Two files share the variants, so that they compile side by
+// side.
 template <Features features>
-void draw_picture(Stream& stream, const DrawJob& job, RasterisedViews views,
+void draw_picture(Stream& stream, const DrawJob& job, const ViewRun& views,
                   const PassImages& images);
 template <Features features>
-void draw_blended(Stream& stream, const DrawJob& job, RasterisedViews views,
+void draw_blended(Stream& stream, const DrawJob& job, const ViewRun& views,
                   const PassImages& images);
 template <Features features>
-void draw_centres(Stream& stream, const DrawJob& job, RasterisedViews views,
+void draw_centres(Stream& stream, const DrawJob& job, const ViewRun& views,
                   const PassImages& images);
 
-/// Queues the solving of the scene's surfels, which it sees as `job.scene.surfels.surfels`.
-void bake_surfels(Stream& stream, const DrawJob& job, View<const std::uint32_t> order,
-                  View<Surfel> surfels);
+/// Draws the picture of `traced_features` as a wavefront. `lights` is the host's copy of the
+/// scene's.
+void draw_waves(Stream& stream, const DrawJob& job, WaveMemory& memory, const ViewRun& views,
+                std::span<const Light> lights, const PassImages& images);
+
+/// Solves and filters the scene's surfels, which the job sees as `scene.surfels.surfels`.
+void bake_surfels(Stream& stream, const DrawJob& job, WaveMemory& memory, View<Surfel> surfels);
 
 }  // namespace shadecast

@@ -5,7 +5,7 @@
 #include "gpu/bvh/traverse.h"
 #include "gpu/draw.h"
 #include "gpu/runtime/launch.h"
-#include "kernel/integrator/pixel.h"
+#include "kernel/integrator/fused.h"
 #include "kernel/scene/variants.h"
 
 namespace shadecast {
@@ -22,11 +22,13 @@ struct DrawSampled {
   static constexpr int registers = registers_for(features);
 
   DrawJob job;
-  RasterisedViews views;
+  ViewRun views;
   PassImages images;
 
   HOST_DEVICE_INLINED void operator()(PixelIndex at) const {
-    const VisibilityBuffer& visibility = views.visibility[at.view += views.first];
+    at.view += views.first;
+    at.y += views.top;
+    const VisibilityBuffer& visibility = views.visibility(at.view);
     const Camera& camera = job.cameras[at.view];
     const bool sees = camera.may_see(at.x, at.y);
     const PixelKeys hits = sees ? visibility.at(at.x, at.y) : PixelKeys{};
@@ -46,11 +48,13 @@ struct DrawCentres {
   static constexpr int registers = registers_for(features);
 
   DrawJob job;
-  RasterisedViews views;
+  ViewRun views;
   PassImages images;
 
   HOST_DEVICE_INLINED void operator()(PixelIndex at) const {
-    const VisibilityBuffer& visibility = views.visibility[at.view += views.first];
+    at.view += views.first;
+    at.y += views.top;
+    const VisibilityBuffer& visibility = views.visibility(at.view);
     const Camera& camera = job.cameras[at.view];
     const PixelKeys hits = camera.may_see(at.x, at.y) ? visibility.at(at.x, at.y) : PixelKeys{};
     images.store_centre(
@@ -59,19 +63,19 @@ struct DrawCentres {
   }
 };
 
-inline Extent extent_of(const DrawJob& job, RasterisedViews views) {
-  return {job.scene.image.width, job.scene.image.height, views.count};
+inline Extent extent_of(const DrawJob& job, const ViewRun& views) {
+  return {job.scene.image.width, views.bottom - views.top, views.count};
 }
 
 template <Features features>
-void draw_picture(Stream& stream, const DrawJob& job, RasterisedViews views,
+void draw_picture(Stream& stream, const DrawJob& job, const ViewRun& views,
                   const PassImages& images) {
   launch("color", stream, extent_of(job, views),
          DrawSampled<features, picture_pass>{job, views, images});
 }
 
 template <Features features>
-void draw_blended(Stream& stream, const DrawJob& job, RasterisedViews views,
+void draw_blended(Stream& stream, const DrawJob& job, const ViewRun& views,
                   const PassImages& images) {
   for_each_pass_on_host([&]<Pass pass>(PassTag<pass>) {
     if constexpr (sampling_of<pass> == Sampling::blended) {
@@ -83,11 +87,11 @@ void draw_blended(Stream& stream, const DrawJob& job, RasterisedViews views,
 }
 
 template <Features features>
-void draw_centres(Stream& stream, const DrawJob& job, RasterisedViews views,
+void draw_centres(Stream& stream, const DrawJob& job, const ViewRun& views,
                   const PassImages& images) {
   launch("centre passes", stream, extent_of(job, views), DrawCentres<features>{job, views, images});
 }
 
-using DrawLaunch = void(Stream&, const DrawJob&, RasterisedViews, const PassImages&);
+using DrawLaunch = void(Stream&, const DrawJob&, const ViewRun&, const PassImages&);
 
 }  // namespace shadecast

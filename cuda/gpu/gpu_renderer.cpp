@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "gpu/bake_order.h"
 #include "gpu/bvh/builder.h"
+#include "gpu/device/gpus.h"
 #include "gpu/draw.h"
 #include "gpu/encode/png_encoder.h"
 #include "gpu/image_pool.h"
@@ -16,9 +16,16 @@
 namespace shadecast {
 namespace {
 
+/// What a renderer takes besides its scene, if the GPU has twice that free. No result depends on
+/// it.
+constexpr std::size_t full_budget = std::size_t{512} << 20, min_budget = std::size_t{16} << 20;
+
 class CudaRenderer final : public Renderer {
  public:
-  explicit CudaRenderer(int device) : stream_(device), kept_(device) {}
+  explicit CudaRenderer(int device)
+      : stream_(device),
+        kept_(device),
+        budget_(std::clamp(free_gpu_memory(device) / 2, min_budget, full_budget)) {}
   // Makes this GPU current too, or freeing pinned memory might start up another.
   ~CudaRenderer() override { stream_.drain(); }
 
@@ -82,10 +89,15 @@ class CudaRenderer final : public Renderer {
     job_.cameras = cameras_.upload_own(stream_, {cameras.begin(), cameras.end()});
     if (!built_) topology_.suits(*geometry_) ? refit() : build();
     set_image(job_.scene, *look_, image);
+    job_.features = features_of(*geometry_, *look_, image);
+    // Half is for a wavefront and a quarter for visibility buffers, which a fused kernel has both
+    // of.
+    wave_memory_.budget = budget_ / 2;
+    const std::size_t raster_bytes = budget_ / 4 * (has(direct_features, job_.features) ? 3 : 1);
     if (!baked_ && passes.has(picture_pass)) {
       const View<Surfel> surfels = surfels_.resize(stream_, job_.scene.surfels.sites.size());
       job_.scene.surfels.surfels = surfels;
-      bake_surfels(stream_, job_, bake_order_.sort(stream_, job_.scene.surfels), surfels);
+      bake_surfels(stream_, job_, wave_memory_, surfels);
       baked_ = true;
     }
     const std::size_t pixels = cameras.size() * image.width * image.height;
@@ -94,13 +106,16 @@ class CudaRenderer final : public Renderer {
       images.words[static_cast<int>(row.value)] = images_of(row.value).resize(
           stream_, passes.has(row.value) ? pixels * row.pixel_bytes() / 4 : 0);
     }
-    if (look_->shaders) return shader_pass_.draw(stream_, geometry_, look_, cameras, job_, images);
-    const auto buffer_for = [&](std::size_t view, int samples) {
-      return raster_choice_.buffer_for(*look_, cameras[view], samples);
-    };
-    draw_passes(stream_, rasteriser_, buffer_for, features_of(*geometry_, *look_, image), job_,
-                images);
+    if (look_->shaders) {
+      shader_pass_.draw(stream_, geometry_, look_, cameras, job_, wave_memory_, images);
+    } else {
+      drawer_.draw(stream_, job_, *look_, cameras, raster_choice_, raster_bytes, wave_memory_,
+                   images);
+    }
   }
+
+  // An eighth of the budget, and as much again for their PNG files.
+  std::size_t image_budget() const override { return budget_ / 8; }
 
   bool ran_out_of_layers() override {
     const View<std::uint32_t> flag = out_of_layers_.view();
@@ -134,7 +149,9 @@ class CudaRenderer final : public Renderer {
     stream_.synchronize();
     kept_.release_spares();
     images_ = {};
-    rasteriser_ = {};
+    drawer_ = {};
+    wave_memory_ = {};
+    budget_ = std::max(budget_ / 2, min_budget);
     shader_pass_ = {};
     encoder_ = {};
   }
@@ -186,7 +203,6 @@ class CudaRenderer final : public Renderer {
   DeviceBuffer<float> emitter_cdf_;
   DeviceBuffer<SurfelCell> surfel_cells_;
   DeviceBuffer<SurfelSite> surfel_sites_;
-  BakeOrder bake_order_;
   DeviceBuffer<Surfel> surfels_;
   bool baked_ = false;
   DeviceBuffer<std::uint32_t> out_of_layers_;
@@ -194,11 +210,13 @@ class CudaRenderer final : public Renderer {
   DrawJob job_;
   DeviceBuffer<Camera> cameras_;
   std::array<DeviceBuffer<std::uint32_t>, pass_count> images_;
-  GpuRasteriser rasteriser_;
+  PassDrawer drawer_;
+  WaveMemory wave_memory_;
   ShaderPass shader_pass_;
   PngEncoder encoder_;
   PinnedBuffer pinned_;
   ImagePool kept_;
+  std::size_t budget_;
 };
 
 }  // namespace

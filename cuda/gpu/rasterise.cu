@@ -5,20 +5,21 @@
 
 #include "gpu/runtime/launch.h"
 #include "kernel/raster/rasteriser.h"
-#include "kernel/scene/raster_choice.h"
 
 namespace shadecast {
 namespace {
 
 constexpr int max_own_pixels = 16, tile_rows = 8, tile_columns = 64;
-/// About as many as an H100 holds at once.
-constexpr std::size_t max_row_threads = 1 << 18;
+/// Of all a run's views together. A T4 should take about a tenth of a second over them.
+constexpr std::size_t max_run_primitives = 1 << 27;
+/// Room for tiles. A primitive that finds none covers its rows itself.
+constexpr std::size_t samples_per_tile = 8;
 
 struct RasterJob {
   ObjectsView objects;
   View<const Camera> cameras;
   SamplePattern pattern;
-  RasterisedViews views;
+  ViewRun views;
   View<CoverTile> tiles;
   View<std::uint64_t> tile_count;  ///< Of those offered, which may be more than fit.
 };
@@ -27,7 +28,7 @@ struct RasterJob {
 class Shape {
  public:
   HOST_DEVICE Shape(const RasterJob& job, std::uint32_t view, std::uint32_t primitive)
-      : rasteriser_{job.objects, job.cameras[view], job.pattern, job.views.visibility[view]},
+      : rasteriser_{job.objects, job.cameras[view], job.pattern, job.views.visibility(view)},
         primitive_(primitive) {
     const GeometryView& geometry = job.objects.geometry;
     const Projection projection(rasteriser_.camera);
@@ -83,7 +84,7 @@ struct CoverPrimitive {
   HOST_DEVICE void operator()(std::size_t index) const {
     const std::uint32_t count = job.objects.geometry.primitive_count(), number = index;
     const std::uint32_t view = job.views.first + number / count, primitive = number % count;
-    if (job.views.visibility[view].keys == nullptr) return;
+    if (job.views.visibility(view).keys == nullptr) return;
     const Shape shape(job, view, primitive);
     const PixelBox box = shape.box();
     if (box.empty()) return;
@@ -118,61 +119,90 @@ struct CoverRows {
   }
 };
 
-struct Run {
-  int first;
-  int count = 0;
-  std::size_t keys = 0;
-  std::size_t samples = 0;
-};
+std::size_t bytes_of(const VisibilityBuffer& buffer) {
+  return buffer.key_count() * sizeof(VisibilityKey) +
+         buffer.plane() / samples_per_tile * sizeof(CoverTile);
+}
 
-/// Threads are numbered in 32 bits.
-std::vector<Run> runs_of(const std::vector<VisibilityBuffer>& visibility, std::size_t primitives) {
-  std::vector<Run> runs{{0}};
-  for (int view = 0; view < std::ssize(visibility); ++view) {
-    if (runs.back().keys + visibility[view].key_count() > RasterChoice::max_keys ||
-        (runs.back().count + 1) * primitives > UINT32_MAX) {
-      runs.push_back({view});
+VisibilityBuffer rows_of(VisibilityBuffer buffer, int top, int bottom) {
+  buffer.first.y = std::clamp(buffer.first.y, top, bottom);
+  buffer.last.y = std::clamp(buffer.last.y, buffer.first.y, bottom);
+  return buffer;
+}
+
+/// Cuts views into runs, and gives each run its `buffers`, without their keys.
+std::vector<ViewRun> plan_runs(std::span<const VisibilityBuffer> whole, int height,
+                               std::size_t primitives, RunLimits limits,
+                               std::vector<VisibilityBuffer>& buffers) {
+  std::vector<ViewRun> runs;
+  std::size_t room = 0;  // In the last run, if it may take another view.
+  for (int view = 0; view < std::ssize(whole); ++view) {
+    const VisibilityBuffer& own = whole[view];
+    const std::size_t bytes = bytes_of(own), count = runs.empty() ? 0 : runs.back().count + 1;
+    if (bytes < room && count * height <= limits.rows && count * primitives <= max_run_primitives) {
+      ++runs.back().count;
+      buffers.push_back(own);
+      room -= bytes;
+      continue;
     }
-    ++runs.back().count;
-    runs.back().keys += visibility[view].key_count();
-    runs.back().samples += visibility[view].plane();
+    std::size_t rows = limits.rows;
+    if (bytes > limits.bytes)
+      rows = std::min(rows, (own.last.y - own.first.y) * limits.bytes / bytes);
+    const int step = static_cast<int>(std::clamp<std::size_t>(rows, 1, height));
+    for (int top = 0; top < height; top += step) {
+      const int bottom = std::min(top + step, height);
+      runs.push_back({view, 1, top, bottom, static_cast<int>(buffers.size())});
+      buffers.push_back(rows_of(own, top, bottom));
+    }
+    room = step == height && bytes < limits.bytes ? limits.bytes - bytes : 0;
   }
   return runs;
 }
 
 }  // namespace
 
-void GpuRasteriser::list(Stream& stream, const ObjectsView& objects, View<const Camera> cameras,
-                         const SamplePattern& pattern, std::vector<VisibilityBuffer> visibility,
-                         const std::function<void(RasterisedViews)>& draw) {
-  const std::size_t primitives = objects.geometry.primitive_count();
-  const std::vector<Run> runs = runs_of(visibility, primitives);
-  // Later runs take no more than this, so the keys stay where they are.
-  VisibilityKey* const keys =
-      keys_.resize(stream, std::ranges::max(runs, {}, &Run::keys).keys).data();
-  for (const Run& run : runs) {
+void GpuRasteriser::rasterise(Stream& stream, const SceneView& scene, View<const Camera> cameras,
+                              const SamplePattern& pattern, std::span<const VisibilityBuffer> whole,
+                              RunLimits limits, const std::function<void(const ViewRun&)>& draw) {
+  const std::size_t primitives = scene.geometry.primitive_count();
+  std::vector<VisibilityBuffer> buffers;
+  std::vector<ViewRun> runs = plan_runs(whole, scene.image.height, primitives, limits, buffers);
+  std::vector<std::size_t> keys(runs.size()), samples(runs.size());
+  const auto buffers_of = [&](const ViewRun& run) {
+    return std::span(buffers).subspan(run.first_buffer, run.count);
+  };
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    for (const VisibilityBuffer& own : buffers_of(runs[i])) {
+      keys[i] += own.key_count();
+      samples[i] += own.plane();
+    }
+  }
+  if (runs.empty()) return;
+  // No run takes more than this, so the keys stay where they are.
+  VisibilityKey* const all_keys = keys_.resize(stream, std::ranges::max(keys)).data();
+  for (const ViewRun& run : runs) {
     std::size_t used = 0;
-    for (VisibilityBuffer& own : std::span(visibility).subspan(run.first, run.count)) {
-      if (own.key_count() > 0) own.keys = keys + used;
+    for (VisibilityBuffer& own : buffers_of(run)) {
+      if (own.key_count() > 0) own.keys = all_keys + used;
       used += own.key_count();
     }
   }
-  const View<const VisibilityBuffer> uploaded = buffers_.upload_own(stream, std::move(visibility));
-  for (const Run& run : runs) {
-    const RasterisedViews views{uploaded, run.first, run.count};
-    if (run.keys > 0) {
-      keys_.zeros(stream, run.keys);
-      const RasterJob job{objects,
+  const View<const VisibilityBuffer> uploaded = buffers_.upload_own(stream, std::move(buffers));
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    runs[i].buffers = uploaded;
+    if (keys[i] > 0) {
+      keys_.zeros(stream, keys[i]);
+      const RasterJob job{scene,
                           cameras,
                           pattern,
-                          views,
-                          tiles_.resize(stream, run.samples / 8 + 1),
+                          runs[i],
+                          tiles_.resize(stream, samples[i] / samples_per_tile + 1),
                           tile_count_.zeros(stream, 1)};
-      launch("cover primitives", stream, run.count * primitives, CoverPrimitive{job});
-      const std::size_t threads = std::min(job.tiles.size() * tile_rows, max_row_threads);
+      launch("cover primitives", stream, runs[i].count * primitives, CoverPrimitive{job});
+      const std::size_t threads = std::min(job.tiles.size() * tile_rows, resident_threads);
       launch("cover rows", stream, threads, CoverRows{job, threads});
     }
-    draw(views);
+    draw(runs[i]);
   }
 }
 

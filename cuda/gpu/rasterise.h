@@ -1,19 +1,32 @@
 #pragma once
 
 #include <functional>
+#include <span>
 
 #include "gpu/runtime/buffers.h"
-#include "kernel/geometry/camera.h"
-#include "kernel/geometry/sample_pattern.h"
 #include "kernel/raster/visibility_buffer.h"
+#include "kernel/scene/scene_view.h"
 
 namespace shadecast {
 
-/// A run of views whose hits are listed at once.
-struct RasterisedViews {
-  View<const VisibilityBuffer> visibility;  ///< Of all views.
+/// What is rasterised and drawn at once: several whole views, or some rows of one.
+struct ViewRun {
   int first;
   int count;
+  int top;
+  int bottom;
+  int first_buffer = 0;
+  View<const VisibilityBuffer> buffers;  ///< Of all runs.
+
+  HOST_DEVICE const VisibilityBuffer& visibility(int view) const {
+    return buffers[first_buffer + view - first];
+  }
+};
+
+/// A run has at least one row, whatever these say.
+struct RunLimits {
+  std::size_t bytes;
+  std::size_t rows;  ///< Of all its views together.
 };
 
 /// A few rows of a large primitive's image, from this pixel on.
@@ -23,14 +36,14 @@ struct alignas(16) CoverTile {
   glm::ivec2 corner;
 };
 
-/// Finds camera hits in object order, and owns their visibility.
+/// The software rasteriser on a GPU. It owns the visibility buffers.
 class GpuRasteriser {
  public:
-  /// `visibility` are those of `RasterChoice`, one for each camera. For each run of views that fits
-  /// in memory it queues two launches, and calls `draw` to queue what reads them.
-  void list(Stream& stream, const ObjectsView& objects, View<const Camera> cameras,
-            const SamplePattern& pattern, std::vector<VisibilityBuffer> visibility,
-            const std::function<void(RasterisedViews)>& draw);
+  /// `whole` has each camera's buffer from `RasterChoice`. For each run it queues two launches, and
+  /// calls `draw` to queue what reads their result.
+  void rasterise(Stream& stream, const SceneView& scene, View<const Camera> cameras,
+                 const SamplePattern& pattern, std::span<const VisibilityBuffer> whole,
+                 RunLimits limits, const std::function<void(const ViewRun&)>& draw);
 
  private:
   DeviceBuffer<VisibilityBuffer> buffers_;

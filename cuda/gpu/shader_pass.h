@@ -10,26 +10,23 @@
 namespace shadecast {
 
 struct Purpose;
-struct ShaderWalk;
 
-/// Draws looks that have users' shaders on the GPU. For each run of pixels, one kernel walks every
-/// sample to its next fragment and each shader's kernel shades its own, until all walks have ended.
+/// Draws looks that have users' shaders on the GPU, as kernel/shader/shader_wave.h describes.
 class ShaderPass {
  public:
-  /// Does what `draw_passes` does for other looks. `job` holds all of these on the GPU.
+  /// Does what `PassDrawer` does for other looks. `job` holds all of these on the GPU.
   void draw(Stream& stream, const std::shared_ptr<const Geometry>& geometry,
             const std::shared_ptr<const Look>& look, std::span<const Camera> cameras,
-            const DrawJob& job, const PassImages& images);
+            const DrawJob& job, WaveMemory& memory, const PassImages& images);
 
  private:
   void prepare(Stream& stream, const Geometry& geometry, const ShaderLook& shaders);
-  void draw_for(Purpose purpose, Stream& stream, const ShaderLook& shaders, const DrawJob& job,
-                ShaderJob inputs, const PassImages& images);
+  void draw_for(Purpose purpose, Stream& stream, const Look& look, const DrawJob& job,
+                WaveMemory& memory, ShaderJob inputs, const PassImages& images);
 
   std::weak_ptr<const Geometry> geometry_;
   std::weak_ptr<const Look> look_;
   std::map<std::shared_ptr<const ShaderCode>, std::unique_ptr<ShaderKernel>> kernels_;
-  bool sees_through_ = false;
   bool has_loops_ = false;
 
   ShaderArrays arrays_;
@@ -41,10 +38,6 @@ class ShaderPass {
   DeviceBuffer<int> light_sources_;
   DeviceBuffer<ShaderLight> lights_;
 
-  DeviceBuffer<ShaderWalk> walks_;
-  DeviceBuffer<ShaderFragment> fragments_;
-  DeviceBuffer<ShaderReach> reaches_;
-  DeviceBuffer<int> waiting_;
   DeviceBuffer<int> runaway_;
   PinnedBuffer flag_;
 };

@@ -80,7 +80,7 @@ Json examine_programs(const GpuSurvey& survey) {
 
 Json examine_machine() {
   const GpuSurvey survey = survey_gpus();
-  const std::unique_ptr<Renderer> cpu = make_reference_renderer();
+  const std::unique_ptr<Renderer> cpu = make_renderer({.is_reference = true});
   Json gpus = Json::array();
   for (int i = 0; i < std::ssize(survey.gpus); ++i) {
     gpus.push_back(examine_gpu(i, survey.gpus[i], *cpu));

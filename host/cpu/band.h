@@ -5,12 +5,17 @@
 #include "cpu/embree_scene.h"
 #include "kernel/film/pass_set.h"
 #include "kernel/raster/visibility_buffer.h"
+#include "kernel/wavefront/queue.h"
 
 namespace shadecast {
 
+class CpuShaders;
+struct Purpose;
+
 /// Some rows of one view, and where their hits come from.
 struct Band {
-  const SceneView& scene;
+  const Frame& frame;
+  const SceneView& scene;  ///< The frame's.
   const EmbreeScene& tree;
   const Camera& camera;
   const SamplePattern& pattern;
@@ -57,18 +62,11 @@ struct Band {
   bool sees_nothing(const Hit* own) const;
 };
 
-// The passes of one variant. Several files share the variants, so that they compile side by side
-// and none uses up the room that GCC gives it for inlining.
-template <Features features>
-void draw_picture(const Band& band);
-template <Features features>
+/// `lights` are the scene's.
+void draw_picture(const Band& band, std::span<const Light> lights);
 void draw_blended(const Band& band);
-template <Features features>
 void draw_centres(const Band& band);
-
-/// The steps of the bake, which is compiled with its variant. `first` is the first one's number.
-void solve_surfels(const SceneView& scene, const EmbreeScene& tree, std::span<Surfel> surfels,
-                   std::size_t first);
-void pool_surfel(const SceneView& scene, const EmbreeScene& tree, int round, Surfel& surfel);
+void draw_with_shaders(const Band& band, const CpuShaders& shaders, Purpose purpose,
+                       std::span<const Light> lights);
 
 }  // namespace shadecast

@@ -4,13 +4,7 @@
 
 namespace shadecast {
 
-enum class CpuMethod : std::uint8_t {
-  fastest,  ///< Hits in object order and shading in SIMD lanes, where those pay.
-  /// Every hit by Embree, which shares no code with our own searches, and a pixel at a time.
-  reference,
-};
-
-/// Draws on all cores. The shading is the code that the GPU runs, and Embree traces its rays.
-std::unique_ptr<Renderer> make_cpu_renderer(CpuMethod method = CpuMethod::fastest);
+/// Draws on all cores: a SIMD rasteriser, the GPU's stages in batches, and Embree for their rays.
+std::unique_ptr<Renderer> make_cpu_renderer();
 
 }  // namespace shadecast

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "cpu/band.h"
-#include "kernel/scene/camera_passes.h"
+#include <array>
+
 #include "kernel/shader/fragments.h"
 
 namespace shadecast {
 
-/// Shades one drawing of a look that has users' shaders, calling each as its hit is found.
+/// A look's users' shaders, ready to run on the CPU for one drawing.
 class CpuShaders {
  public:
   /// The arguments must outlive the drawing.
@@ -15,19 +15,19 @@ class CpuShaders {
   CpuShaders(const CpuShaders&) = delete;
   CpuShaders& operator=(const CpuShaders&) = delete;
 
-  void draw(const Band& band, const CameraPass& camera_pass) const;
+  const ShaderArrays& arrays() const { return arrays_; }
+
+  /// Runs the fragment's own program.
+  void shade(Purpose purpose, ShaderFragment& fragment, const ShaderReach* reaches) const {
+    const ShaderBatch batch{&fragment, reaches, 1, fragment.program};
+    functions_[fragment.program](&jobs_[shader_quantity(purpose)], &batch, 0);
+  }
 
   /// Throws if a shader's loops did not end.
   void require_ended() const { shaders_.require_ended(runaway_); }
 
  private:
-  /// Fills one pixel of the passes that `purpose` serves.
-  void draw_pixel(const EmbreeTracer& tracer, int view, Purpose purpose, int x, int y,
-                  const PassImages& images, std::size_t pixel) const;
-
-  const SceneView& scene_;
   const ShaderLook& shaders_;
-  std::span<const Camera> cameras_;
   Vector<ShaderPart> parts_;
   ShaderFrame frame_;
   ShaderArrays arrays_;

@@ -45,7 +45,7 @@ class EmbreeScene {
   std::unique_ptr<RTCSceneTy, Release> scene_;
 };
 
-/// Answers the queries of integrator/layers.h for one pixel.
+/// Answers the queries of kernel/integrator/intersect.h.
 struct EmbreeTracer {
   const EmbreeScene& scene;
   const Hit* primaries = nullptr;  ///< The nearest of each sample, if packets have traced them.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/glm.hpp>
 #include <type_traits>
+#include <utility>
 
 #include "kernel/geometry/camera.h"
 
@@ -20,30 +21,48 @@ namespace shadecast {
 
 inline constexpr int batch_size = 64;
 
+/// A value for each lane.
 template <class T>
 struct Lanes {
-  alignas(32) T values[batch_size] = {};
+  alignas(64) T values[batch_size];
 
   T get(int i) const { return values[i]; }
   void set(int i, T value) { values[i] = value; }
   void repeat_first() { std::ranges::fill(values, T{values[0]}); }
 };
 
-template <>
-struct Lanes<glm::vec2> {
-  Lanes<float> x, y;
+/// A record of nothing but floats is stored as an array for each of them. A loop then loads only
+/// those that it uses.
+template <class T>
+requires std::is_class_v<T>
+struct Lanes<T> {
+  static_assert(std::is_trivially_copyable_v<T> && alignof(T) == alignof(float));
+  static constexpr std::size_t width = sizeof(T) / sizeof(float);
 
-  glm::vec2 get(int i) const { return {x.get(i), y.get(i)}; }
-  void set(int i, glm::vec2 v) { x.set(i, v.x), y.set(i, v.y); }
-};
+  Lanes<float> fields[width];
 
-template <>
-struct Lanes<glm::vec3> {
-  Lanes<float> x, y, z;
+  T get(int i) const {
+    T value;
+    for_each_field([&](std::size_t k) { reinterpret_cast<float*>(&value)[k] = fields[k].get(i); });
+    return value;
+  }
 
-  glm::vec3 get(int i) const { return {x.get(i), y.get(i), z.get(i)}; }
-  void set(int i, glm::vec3 v) { x.set(i, v.x), y.set(i, v.y), z.set(i, v.z); }
-  void repeat_first() { x.repeat_first(), y.repeat_first(), z.repeat_first(); }
+  void set(int i, const T& value) {
+    for_each_field(
+        [&](std::size_t k) { fields[k].set(i, reinterpret_cast<const float*>(&value)[k]); });
+  }
+
+  void repeat_first() {
+    for (Lanes<float>& field : fields) field.repeat_first();
+  }
+
+ private:
+  /// Unrolled from the start, so that the compiler keeps the record in registers.
+  template <class Body>
+  static void for_each_field(const Body& body) {
+    [&]<std::size_t... k>(std::index_sequence<k...>) { (body(k), ...); }
+    (std::make_index_sequence<width>());
+  }
 };
 
 /// Calls `body(i)` for `count` lanes, and for spare ones up to a whole vector, which hold the

@@ -2,6 +2,7 @@
 
 #include "cpu/cpu_renderer.h"
 #include "gpu/device/gpus.h"
+#include "reference/reference_renderer.h"
 
 namespace shadecast {
 
@@ -38,10 +39,6 @@ std::string cpu_warning(std::string_view reason) {
 std::unique_ptr<Renderer> make_renderer(const Processor& processor) {
   if (processor.is_reference) return make_reference_renderer();
   return processor.gpu ? make_cuda_renderer(*processor.gpu) : make_cpu_renderer();
-}
-
-std::unique_ptr<Renderer> make_reference_renderer() {
-  return make_cpu_renderer(CpuMethod::reference);
 }
 
 std::string describe(const Processor& processor, const Renderer& renderer) {

@@ -49,9 +49,6 @@ std::string cpu_warning(std::string_view reason);
 
 std::unique_ptr<Renderer> make_renderer(const Processor& processor);
 
-/// What the others are checked against: a CPU renderer that leaves every hit to Embree.
-std::unique_ptr<Renderer> make_reference_renderer();
-
 /// Such as "cuda (NVIDIA H100)".
 std::string describe(const Processor& processor, const Renderer& renderer);
 

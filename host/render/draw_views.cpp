@@ -5,14 +5,6 @@
 #include "gpu/device/gpu_error.h"
 
 namespace shadecast {
-namespace {
-
-// Pixels in a group. A GPU takes 64 views of 512 x 512, which fill it many times over. A CPU gains
-// nothing from large groups, and its images then stay in the cache for the encoder.
-constexpr std::size_t gpu_group = std::size_t{1} << 24;
-constexpr std::size_t cpu_group = std::size_t{1} << 22;
-
-}  // namespace
 
 void draw_views(Renderer& renderer, const Scene& scene, std::span<const Viewpoint> views,
                 PassSet passes, const std::function<void(std::size_t, std::size_t)>& drawn,
@@ -23,7 +15,10 @@ void draw_views(Renderer& renderer, const Scene& scene, std::span<const Viewpoin
   // A GPU can report and stop only between groups, so one of many paths is smaller.
   const bool is_path = scene.look->transport.integrator == Integrator::path;
   const std::size_t work = pixels * (is_path ? (scene.image.samples + 15) / 16 : 1);
-  std::size_t group = std::max<std::size_t>((renderer.on_gpu() ? gpu_group : cpu_group) / work, 1);
+  std::size_t pixel_bytes = 0;
+  for (const PassRow& row : passes.rows()) pixel_bytes += row.pixel_bytes();
+  std::size_t group = std::max<std::size_t>(
+      renderer.image_budget() / (work * std::max<std::size_t>(pixel_bytes, 1)), 1);
   if (scene.seen_from) group = 1;
   std::vector<Camera> cameras;
   std::size_t retried = SIZE_MAX;

@@ -32,7 +32,7 @@ class InObjectOrder : public RenderTest {
 
   template <class Pixel = Rgba8>
   BasicImage<Pixel> by_reference(const Scene& scene, Pass pass = Pass::color) {
-    std::unique_ptr<Renderer> own = std::exchange(renderer, make_reference_renderer());
+    std::unique_ptr<Renderer> own = std::exchange(renderer, make_renderer({.is_reference = true}));
     BasicImage<Pixel> image = draw<Pixel>(scene, pass);
     renderer = std::move(own);
     return image;

@@ -30,7 +30,7 @@ struct NoCounter {
   HOST_DEVICE void leaf() const {}
 };
 
-/// Answers the queries of integrator/layers.h from our own tree.
+/// Answers the queries of kernel/integrator/intersect.h from our own tree.
 template <Features features, class Counter = NoCounter>
 struct BvhTracer {
   Bvh bvh;

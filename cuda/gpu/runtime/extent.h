@@ -6,6 +6,10 @@
 
 namespace shadecast {
 
+/// About as many threads as an H100 holds at once. A launch that does not know its size takes
+/// these.
+inline constexpr std::size_t resident_threads = 1 << 18;
+
 struct PixelIndex {
   int x;
   int y;

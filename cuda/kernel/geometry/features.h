@@ -5,7 +5,7 @@
 namespace shadecast {
 
 /// What a scene may use. Drawing code takes a set of these as a template argument, and leaves out
-/// the rest, which spares a GPU registers. scene/variants.h lists the sets that are compiled.
+/// the rest, which spares a GPU registers. variants.h lists the sets that are compiled.
 using Features = unsigned;
 
 namespace feature {
@@ -18,8 +18,7 @@ inline constexpr Features glass = 32;        ///< Rays that go on from a `pbr` s
 inline constexpr Features tone_map = 64;     ///< Light above white, and exposure.
 inline constexpr Features corners = 128;     ///< Lighting at the vertices.
 inline constexpr Features many_lamps = 256;  ///< More than `few_lamps`, with shadows.
-/// `baked` and `path`. Unlike the others, code that has it serves only scenes that use it.
-inline constexpr Features traced = 512;
+inline constexpr Features traced = 512;      ///< `baked` and `path`.
 }  // namespace feature
 
 inline constexpr unsigned few_lamps = 16;

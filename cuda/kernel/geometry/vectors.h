@@ -45,16 +45,21 @@ HOST_DEVICE inline float largest(glm::vec3 v) { return max(v.x, max(v.y, v.z)); 
 
 HOST_DEVICE inline glm::vec3 absolute(glm::vec3 v) { return {fabsf(v.x), fabsf(v.y), fabsf(v.z)}; }
 
+/// 1 / sqrt(x). A GPU's instruction for it is good to two units in the last place.
+HOST_DEVICE inline float inverse_root(float x) {
+#ifdef __CUDA_ARCH__
+  return rsqrtf(x);
+#else
+  return 1.0f / sqrtf(x);
+#endif
+}
+
 /// The direction of `v`, or `fallback` where it is too short to have one.
 HOST_DEVICE inline glm::vec3 unit_or(glm::vec3 v, glm::vec3 fallback) {
   constexpr float smallest_normal_float = 1.2e-38f;
   const float square = glm::dot(v, v);
   if (!(square > smallest_normal_float)) return fallback;
-#ifdef __CUDA_ARCH__
-  return v * rsqrtf(square);
-#else
-  return v * (1.0f / sqrtf(square));
-#endif
+  return v * inverse_root(square);
 }
 
 HOST_DEVICE inline glm::vec3 unit(glm::vec3 v) { return unit_or(v, glm::vec3(0.0f)); }

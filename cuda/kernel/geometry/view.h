@@ -8,8 +8,8 @@
 
 namespace shadecast {
 
-/// A borrowed array. Only a device buffer, or the CPU renderer's `HostMemory`, can make one, so a
-/// host pointer cannot reach a kernel.
+/// A borrowed array. Only a device buffer, the CPU's `HostMemory`, or an `Arena` over either can
+/// make one, so a host pointer cannot reach a kernel.
 template <class T>
 class View {
  public:
@@ -31,6 +31,7 @@ class View {
   template <class>
   friend class DeviceBuffer;
   friend struct HostMemory;
+  friend class Arena;
 
   View(T* data, std::size_t size) : data_(data), size_(size) {}
 

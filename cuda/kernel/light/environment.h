@@ -30,6 +30,10 @@ HOST_DEVICE inline int sample_cdf(View<const float> cdf, std::size_t first, int 
   return low;
 }
 
+HOST_DEVICE inline float studio(glm::vec3 direction, float roughness) {
+  return studio(direction.x, direction.y, direction.z, roughness);
+}
+
 struct EnvironmentView : Environment {
   View<const TextureLevel> levels;
   View<const glm::vec3> texels;
@@ -58,8 +62,12 @@ struct EnvironmentView : Environment {
   /// The same, but for the studio where `pbr` has it.
   HOST_DEVICE glm::vec3 around(const Camera& camera, glm::vec3 direction, float roughness) const {
     if (has_panorama() || is_even) return sky(direction, roughness);
-    if (studio_follows_camera) direction = camera.to_camera(direction);
-    return ambient * studio(direction.x, direction.y, direction.z, roughness);
+    return ambient * studio(direction * studio_axes(camera), roughness);
+  }
+
+  HOST_DEVICE glm::mat3 studio_axes(const Camera& camera) const {
+    return studio_follows_camera ? glm::mat3(camera.right, camera.up, -camera.forward)
+                                 : glm::mat3(1.0f);
   }
 
   /// A direction in proportion to the panorama's light, and its density by solid angle.

@@ -45,6 +45,23 @@ HOST_DEVICE inline float point_falloff(float distance, float range) {
   return saturated((1.0f - q) / 0.36f) / (1.0f + 25.0f * q);
 }
 
+/// For a point or a spot. The last two arguments are the lamp's own, so that a caller can make them
+/// constants.
+HOST_DEVICE inline Incidence point_incidence(const Light& light, glm::vec3 point,
+                                             bool inverse_square, bool is_spot) {
+  const glm::vec3 offset = light.position - point;
+  const float distance = glm::length(offset);
+  const glm::vec3 to_light = unit(offset);
+  // The bound keeps a point that touches the lamp finite.
+  const float apart = max(distance, max(light.radius, 1e-6f));
+  float falloff = inverse_square ? (light.range / apart) * (light.range / apart)
+                                 : point_falloff(distance, light.range);
+  if (is_spot) {
+    falloff *= smooth_step(light.cos_outer, light.cos_inner, glm::dot(to_light, light.to_light));
+  }
+  return {to_light, distance, falloff, light.radius / apart};
+}
+
 /// For a light that is not an area.
 HOST_DEVICE inline Incidence round_incidence(const Light& light, const Camera& camera,
                                              glm::vec3 point) {
@@ -52,29 +69,22 @@ HOST_DEVICE inline Incidence round_incidence(const Light& light, const Camera& c
     return {light.follows_camera ? camera.to_world(light.to_light) : light.to_light, far_away, 1.0f,
             light.radius};
   }
-  const glm::vec3 offset = light.position - point;
-  const float distance = glm::length(offset);
-  const glm::vec3 to_light = unit(offset);
-  // The bound keeps a point that touches the lamp finite.
-  const float apart = max(distance, max(light.radius, 1e-6f));
-  float falloff = light.inverse_square ? (light.range / apart) * (light.range / apart)
-                                       : point_falloff(distance, light.range);
-  if (light.type == Light::Type::spot) {
-    falloff *= smooth_step(light.cos_outer, light.cos_inner, glm::dot(to_light, light.to_light));
-  }
-  return {to_light, distance, falloff, light.radius / apart};
+  return point_incidence(light, point, light.inverse_square, light.type == Light::Type::spot);
 }
 
-/// Of an area light, only the part above the horizon of `normal` counts.
-template <Features features>
-HOST_DEVICE Incidence incidence(const Light& light, const Camera& camera, glm::vec3 point,
-                                glm::vec3 normal) {
-  if (!has(features, feature::soft_lights) || light.type != Light::Type::area) {
-    return round_incidence(light, camera, point);
-  }
+/// Only the part above the horizon of `normal` counts.
+HOST_DEVICE inline Incidence area_incidence(const Light& light, glm::vec3 point, glm::vec3 normal) {
   const Rectangle seen = light.seen_from(point);
   const glm::vec3 form_factor = seen.form_factor(normal);
   return {unit_or(form_factor, normal), glm::length(seen.center), glm::length(form_factor)};
+}
+
+template <Features features>
+HOST_DEVICE Incidence incidence(const Light& light, const Camera& camera, glm::vec3 point,
+                                glm::vec3 normal) {
+  return has(features, feature::soft_lights) && light.type == Light::Type::area
+             ? area_incidence(light, point, normal)
+             : round_incidence(light, camera, point);
 }
 
 /// For a model that ignores falloff. The colour of a lamp in physical units means nothing without
@@ -86,13 +96,18 @@ HOST_DEVICE float physical_falloff(const Light& light, const Camera& camera, glm
 }
 
 /// Whether its shadows are blurred enough to be read between surfels.
-HOST_DEVICE inline bool is_soft(const Light& light, const Incidence& in) {
-  const float narrower_side = min(glm::length(light.across), glm::length(light.up));
-  return (light.type == Light::Type::area ? narrower_side / in.distance : in.sine) > 0.15f;
+HOST_DEVICE inline bool is_soft(const Light& light, glm::vec3 point) {
+  constexpr float min_sine = 0.15f;  // A caster a few cells up then has a penumbra of a cell.
+  if (light.type == Light::Type::directional) return light.radius > min_sine;
+  const float square = light.type == Light::Type::area
+                           ? min(glm::dot(light.across, light.across), glm::dot(light.up, light.up))
+                           : light.radius * light.radius;
+  const glm::vec3 offset = light.position - point;
+  return square > min_sine * min_sine * glm::dot(offset, offset);
 }
 
 /// The share of a lobe that an area light covers.
-HOST_DEVICE_APART inline float lobe_coverage(const Light& light, glm::vec3 point, CosineLobe lobe) {
+HOST_DEVICE inline float lobe_coverage(const Light& light, glm::vec3 point, CosineLobe lobe) {
   const glm::mat3 m = lobe.to_cosine();
   const Rectangle seen{m * (light.position - point), m * light.across, m * light.up};
   return saturated(seen.form_factor({0.0f, 0.0f, 1.0f}).z);
@@ -113,9 +128,7 @@ HOST_DEVICE inline LampSample in_cone(const Incidence& in, glm::vec3 direction) 
           one_plus_cosine / (2.0f * pi * in.sine * in.sine)};
 }
 
-HOST_DEVICE inline LampSample on_rectangle(const Rectangle& seen, glm::vec3 direction,
-                                           float distance) {
-  const float pdf = distance > 0.0f ? seen.pdf(direction, distance) : 0.0f;
+HOST_DEVICE inline LampSample on_rectangle(glm::vec3 direction, float distance, float pdf) {
   return pdf > 0.0f ? LampSample{direction, distance, 1.0f / (pi * pdf), pdf} : LampSample{};
 }
 
@@ -127,8 +140,10 @@ HOST_DEVICE inline LampSample sample_lamp(const Light& light, const Camera& came
   if (light.type == Light::Type::area) {
     const Rectangle seen = light.seen_from(point);
     if (!seen.faces_origin()) return {};
-    const glm::vec3 at = seen.sample(u);
-    return on_rectangle(seen, unit(at), glm::length(at));
+    const RectangleSampler sampler(seen);
+    const glm::vec3 at = sampler.sample(u);
+    const float distance = glm::length(at);
+    return on_rectangle(unit(at), distance, sampler.pdf(unit(at), distance));
   }
   const Incidence in = round_incidence(light, camera, point);
   if (in.sine < narrowest_lamp) return {in.to_light, in.distance, in.falloff};
@@ -142,7 +157,9 @@ HOST_DEVICE inline LampSample lamp_along(const Light& light, const Camera& camer
                                          glm::vec3 direction) {
   if (light.type == Light::Type::area) {
     const Rectangle seen = light.seen_from(point);
-    return on_rectangle(seen, direction, seen.distance_along(direction));
+    const float distance = seen.distance_along(direction);
+    if (!(distance > 0.0f)) return {};
+    return on_rectangle(direction, distance, RectangleSampler(seen).pdf(direction, distance));
   }
   if (light.radius == 0.0f) return {};
   const Incidence in = round_incidence(light, camera, point);

@@ -56,6 +56,8 @@ class Bsdf {
   float glass_ior = 1.0f;
   glm::vec3 glass_tint{0.0f};
 
+  Bsdf() = default;
+
   /// Lambert's.
   HOST_DEVICE Bsdf(glm::vec3 albedo, const Surface& surface, glm::vec3 eye)
       : to_eye(eye), normal(surface.normal), glossy_normal(normal), smooth_normal_(normal) {
@@ -100,7 +102,14 @@ class Bsdf {
     }
   }
 
-  HOST_DEVICE float sharpest_lobe() const { return min(base.alpha, coat_alpha_); }
+  HOST_DEVICE bool has_coat() const { return coat_ > 0.0f; }
+  HOST_DEVICE bool has_sheen() const { return sheen_.albedo > 0.0f; }
+
+  /// Lets a compiler leave out the code of layers that are known to be absent.
+  HOST_DEVICE void keep_only_base() { glass = coat_ = sheen_.albedo = 0.0f; }
+
+  HOST_DEVICE glm::vec3 coat_albedo() const { return glm::vec3(coat_albedo_); }
+  HOST_DEVICE glm::vec3 sheen_albedo() const { return sheen_albedo_; }
   HOST_DEVICE glm::vec3 diffuse_albedo() const { return base.diffuse + sheen_albedo_; }
   /// Of the base's glossy lobe, with that of its glass.
   HOST_DEVICE glm::vec3 glossy_albedo() const {
@@ -147,25 +156,10 @@ class Bsdf {
     return ggx_cosine_lobe(glossy_normal, to_eye, base.alpha, metallic_);
   }
 
-  /// What the glossy lobes send back, if each gathers `gathered(lobe)`. `base_share` scales the
-  /// base's.
-  template <class Gathered>
-  HOST_DEVICE glm::vec3 glossy_under(Gathered gathered, float base_share = 1.0f) const {
-    glm::vec3 sum(0.0f);
-    for (int layer = 0; layer < (coat_ > 0.0f ? 2 : 1); ++layer) {
-      sum += (layer == 0 ? base_share * glossy_albedo() : glm::vec3(coat_albedo_)) *
-             gathered(layer == 0 ? base_lobe()
-                                 : ggx_cosine_lobe(coat_normal_, to_eye, coat_alpha_, 0.0f));
-    }
-    return sum;
+  HOST_DEVICE CosineLobe coat_lobe() const {
+    return ggx_cosine_lobe(coat_normal_, to_eye, coat_alpha_, 0.0f);
   }
-
-  /// The same for the sheen.
-  template <class Gathered>
-  HOST_DEVICE glm::vec3 sheen_under(Gathered gathered) const {
-    return sheen_.albedo > 0.0f ? sheen_albedo_ * gathered(sheen_.shape(normal, to_eye))
-                                : glm::vec3(0.0f);
-  }
+  HOST_DEVICE CosineLobe sheen_lobe() const { return sheen_.shape(normal, to_eye); }
 
   /// With which `sample` reflects into that direction, by solid angle.
   HOST_DEVICE float pdf(glm::vec3 to_light) const {
@@ -222,7 +216,7 @@ class Bsdf {
   float coat_albedo_ = 0.0f;
   float coat_alpha_ = 1.0f;
   float coat_nv_ = 1.0f;
-  glm::vec3 coat_normal_{0.0f};
+  glm::vec3 coat_normal_{0.0f, 0.0f, 1.0f};
 };
 
 }  // namespace shadecast

@@ -9,7 +9,7 @@ namespace shadecast {
 /// That depends on the scene and the camera alone, so a view is the same in every job.
 class RasterChoice {
  public:
-  /// No view has more keys, and a GPU takes no more at once: 1 GiB.
+  /// No view has more keys. Their places then fit in 32 bits.
   static constexpr std::size_t max_keys = std::size_t{1} << 27;
 
   RasterChoice() = default;

@@ -64,6 +64,10 @@ class Renderer {
   virtual void draw(std::span<const Camera> cameras, const ImageSettings& image, PassSet passes,
                     const DrawObserver& observer) = 0;
 
+  /// How many bytes of images one `draw` should make at most. A CPU gains nothing from many, and a
+  /// few stay in its cache for the encoder.
+  virtual std::size_t image_budget() const { return std::size_t{16} << 20; }
+
   /// Whether a ray has given up after `max_layers` surfaces, since the last `set_look`.
   virtual bool ran_out_of_layers() = 0;
 
@@ -85,7 +89,7 @@ class Renderer {
   /// Copies a drawn pass into memory from `allocate_images`, and waits for the copy.
   virtual void keep(Pass pass, ImageMemory& memory, std::size_t offset) = 0;
 
-  /// Frees the images and the encoder's memory, to make room for a smaller job.
+  /// Frees the images and all working memory, and takes less from then on.
   virtual void release_images() {}
 };
 

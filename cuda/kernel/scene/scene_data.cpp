@@ -34,11 +34,19 @@ Features features_of(const Geometry& geometry, const Look& look, const ImageSett
 
 void set_image(SceneView& scene, const Look& look, const ImageSettings& image) {
   scene.image = image;
-  scene.pattern = {image.samples, image.lattice_step};
   // Each sample has its share of the pixel. A single one is not filtered.
   scene.sample_filter = {image.samples == 1 ? 0.0f : 1.0f / std::sqrt(1.0f * image.samples)};
   scene.empty_pixel = FilmPixel<0>(image, true).develop();
   scene.has_shadows = look.occlusion.rays > 0 || std::ranges::any_of(look.lights, &Light::shadows);
+  // The edge of a shadow needs several shadings in its pixel, and each path needs its own.
+  int bundle_width = 1;
+  if (look.transport.integrator == Integrator::baked) {
+    bundle_width = SamplePattern::sector_width(image.samples);
+  } else if (look.transport.integrator == Integrator::direct && !scene.has_shadows &&
+             image.samples <= max_sharing_samples) {
+    bundle_width = image.samples;
+  }
+  scene.pattern = {image.samples, image.lattice_step, bundle_width};
 }
 
 bool has_layers(const Look& look) {

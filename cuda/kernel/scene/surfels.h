@@ -8,6 +8,8 @@
 
 namespace shadecast {
 
+inline constexpr int max_cell_surfels = 6;
+
 /// The host chooses these from the geometry alone.
 struct SurfelSite {
   glm::vec3 position;
@@ -47,19 +49,28 @@ struct SurfelGrid {
 /// The lamps whose shadows a surfel keeps. Any further ones take rays for each pixel.
 inline constexpr int baked_lamps = 6;
 
-/// The light at a point, as shares of what it would get in the open. Those vary slowly even where
-/// the normal does not.
+/// The light at a point, as fractions of what it would get in the open. Those vary slowly even
+/// where the normal does not.
 struct BakedLight {
   glm::vec3 sky{0.0f};
-  glm::vec3 bounced{0.0f};  ///< Not a share: the irradiance over pi from other surfaces.
-  /// The share of rays around a direction d that meet a surface is about w + dot(xyz, d).
-  glm::vec4 blocked{0.0f};
-  /// The share of `bounced` that comes straight from emitters, after its mean direction times that.
+  glm::vec3 bounced{0.0f};    ///< Not a fraction: the irradiance over pi from other surfaces.
+  glm::vec4 occlusion{0.0f};  ///< Linear in the direction, as `occlusion_along` reads it.
+  /// The fraction of `bounced` that comes straight from emitters, after its mean direction times
+  /// that.
   glm::vec4 glow{0.0f};
   float lamps[baked_lamps] = {};
-};
 
-inline constexpr int pooling_rounds = 3;
+  /// The fraction of a lobe's rays that meet a surface, from their mean direction.
+  HOST_DEVICE float occlusion_along(glm::vec3 mean) const {
+    return saturated(occlusion.w + glm::dot(glm::vec3(occlusion), mean));
+  }
+
+  /// The same for a cosine lobe. The floor keeps a ratio to it finite where the only light is from
+  /// an emitter that all paths miss.
+  HOST_DEVICE float occluded_fraction(glm::vec3 normal) const {
+    return 0.02f + occlusion_along(2.0f / 3.0f * normal);
+  }
+};
 
 struct Surfel {
   glm::vec3 position;
@@ -67,9 +78,10 @@ struct Surfel {
   glm::vec3 normal;
   BakedLight light;
   /// The mean radiance of the surfaces around, and the variance of its brightness. Each round of
-  /// pooling reads one and writes the other.
+  /// the filter reads one and writes the other.
   glm::vec4 around[2];
-  float surrounded;  ///< The share of its sky that they fill, pooled with its nearest neighbours'.
+  float
+      surrounded;  ///< The fraction of its sky that they fill, pooled with its nearest neighbours'.
   std::uint32_t is_dark;
 };
 

@@ -9,8 +9,9 @@ namespace shadecast {
 inline constexpr Features opaque_features = feature::pbr | feature::occlusion | feature::instances |
                                             feature::soft_lights | feature::tone_map;
 inline constexpr Features direct_features =
-    opaque_features | feature::layers | feature::glass | feature::corners | feature::many_lamps;
-inline constexpr Features traced_features = direct_features | feature::traced;
+    opaque_features | feature::layers | feature::glass | feature::corners;
+/// All features. A GPU draws this variant as a wavefront, and the others in one fused kernel.
+inline constexpr Features traced_features = direct_features | feature::many_lamps | feature::traced;
 
 /// The sets of features that drawing is compiled for, on both processors, the leanest first. Each
 /// one adds about half a minute to a build.

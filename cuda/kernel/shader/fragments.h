@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "kernel/integrator/walk.h"
-#include "kernel/scene/variants.h"
+#include "kernel/integrator/camera/walk.h"
+#include "kernel/integrator/shade.h"
 #include "kernel/shader/unity_space.h"
 
 // Users' shaders in a walk. A GPU runs them as kernels of their own, so the walk stops at each of
@@ -20,6 +20,11 @@ struct ShaderWalk : Walk {
     sampling == Sampling::lit ? add(color, passed)
                               : cover(sampling, color, saturated(1.0f - passed));
   }
+
+  HOST_DEVICE void add_lit_surface(glm::vec3 color) {
+    cover(Sampling::lit, color, glm::vec3(alpha));
+  }
+  HOST_DEVICE void add_ground(float opacity) { through *= 1.0f - opacity; }
 };
 
 /// One for each kind of walk that these images need.
@@ -42,41 +47,35 @@ static_assert(shader_color == static_cast<int>(FromShader::color) &&
               shader_albedo == static_cast<int>(FromShader::albedo) &&
               shader_normal == static_cast<int>(FromShader::normal));
 
-/// Calls `draw.operator()<variant>()`. Users' shaders have one variant for each kind of light.
-template <class Draw>
-void with_shader_variant(const SceneView& scene, Purpose purpose, const Draw& draw) {
-  if (scene.transport.integrator == Integrator::direct || purpose.sampling != Sampling::lit) {
-    return draw.template operator()<direct_features>();
-  }
-  draw.template operator()<traced_features>();
-}
-
-template <Features features, class Tracer>
+/// Walks a sample of a look that has users' shaders.
+template <class Tracer>
 class FragmentFinder {
  public:
+  static constexpr Features features = direct_features;
+
   HOST_DEVICE FragmentFinder(const Walker<features, Tracer>& walker, const ShaderArrays& shaders,
                              int view)
       : walker_(walker), scene_(walker.scene), shaders_(shaders), view_(view) {}
 
-  /// Goes on to the next hit of a user's shader and describes it, or returns false at the end.
-  HOST_DEVICE bool advance(ShaderWalk& walk, ShaderFragment& fragment, ShaderReach* reaches) const {
-    while (walker_.advance(walk, [&](const Hit& hit) { return material_of(hit).program >= 0; })) {
+  /// Goes on to the next stop. At a user's shader it describes the fragment, but for its light.
+  HOST_DEVICE WalkStop advance(ShaderWalk& walk, ShaderFragment& fragment,
+                               ShaderReach* reaches) const {
+    for (;;) {
+      const WalkStop stop =
+          walker_.advance(walk, [&](const Hit& hit) { return material_of(hit).program >= 0; });
+      if (stop != WalkStop::foreign_surface) return stop;
       const Hit hit = walk.hit;
-      const ShaderTraits& traits = material_of(hit).traits;
       if (hit.part == walk.hidden_part || passes_at(hit) == 0) continue;
-      if (traits.hides_own_layers) walk.hidden_part = hit.part;
+      if (material_of(hit).traits.hides_own_layers) walk.hidden_part = hit.part;
       describe(hit, fragment);
-      if (walker_.purpose.sampling == Sampling::lit) {
-        light(hit, traits, fragment, reaches);
-      } else {
-        const MaterialPoint<features> point(scene_, walker_.ray, hit, walker_.camera,
+      if (walker_.purpose.sampling != Sampling::lit) {
+        const MaterialPoint<features> point(scene_, walker_.ray, hit, walker_.own.camera,
                                             scene_.sample_filter);
         put(unlit(walker_.purpose, point, -walker_.ray.direction), fragment.color);
         for (std::size_t i = 0; i < shaders_.light_sources.size(); ++i) reaches[i] = {1.0f, 1.0f};
       }
-      return true;
+      return stop;
     }
-    return false;
   }
 
  private:
@@ -104,15 +103,15 @@ class FragmentFinder {
   HOST_DEVICE void describe(const Hit& hit, ShaderFragment& fragment) const {
     const GeometryView& geometry = scene_.geometry;
     const ShaderMaterial& material = material_of(hit);
-    const Camera& camera = walker_.camera;
+    const Camera& camera = walker_.own.camera;
     fragment.program = material.program;
     fragment.first_value = material.first_value;
     fragment.part = hit.part;
     fragment.view = view_;
     fragment.back = hit.back;
     fragment.on_sphere = geometry.is_sphere(hit.primitive);
-    fragment.pixel[0] = walker_.image_position().x;
-    fragment.pixel[1] = scene_.image.height - walker_.image_position().y;
+    fragment.pixel[0] = walker_.own.position.x;
+    fragment.pixel[1] = scene_.image.height - walker_.own.position.y;
     fragment.depth =
         (camera.depth_of(walker_.ray, hit) + camera.skipped_depth) * scene_.image.depth_scale;
     fragment.ambient_occlusion = 1.0f;
@@ -134,7 +133,7 @@ class FragmentFinder {
   HOST_DEVICE void describe_neighbours(const Hit& hit, ShaderFragment& fragment) const {
     const GeometryView& geometry = scene_.geometry;
     const glm::vec3 normal = surface_at<features>(geometry, walker_.ray, hit, false).face_normal;
-    const Footprint footprint(walker_.camera, walker_.ray, hit, normal, 1.0f);
+    const Footprint footprint(walker_.own.camera, walker_.ray, hit, normal, 1.0f);
     for (int lane = 1; lane < 3; ++lane) {
       const glm::vec3 step = lane == 1 ? footprint.across : footprint.up;
       if (fragment.on_sphere) {
@@ -148,46 +147,57 @@ class FragmentFinder {
     }
   }
 
-  HOST_DEVICE int reach_count(const ShaderTraits& traits) const {
-    if (!traits.reads_reach) return 0;
-    return traits.has_add_pass ? static_cast<int>(shaders_.light_sources.size()) : 1;
-  }
-
-  HOST_DEVICE void light(const Hit& hit, const ShaderTraits& traits, ShaderFragment& fragment,
-                         ShaderReach* reaches) const {
-    constexpr bool traced = has(features, feature::traced);
-    if (!traced && scene_.occlusion.rays == 0 && !traits.reads_reach) return;
-    const Surface surface = surface_at<features>(scene_.geometry, walker_.ray, hit, true);
-    const SampleContext<Tracer> context = walker_.context();
-    Illumination<features, Tracer> light(context, hit, surface, 1.0f);
-    const auto incidence_of = [&](const Light& lamp) {
-      return incidence<features>(lamp, walker_.camera, surface.position, surface.normal);
-    };
-    fragment.ambient_occlusion = light.open();
-    if constexpr (traced) {
-      glm::vec3 ambient = light.irradiance(surface.normal, false);
-      for (std::size_t i = 0; i < scene_.lights.size(); ++i) {
-        if (!scene_.lights[i].from_sky) continue;
-        const Incidence in = incidence_of(scene_.lights[i]);
-        const float cosine = glm::dot(surface.normal, in.to_light);
-        if (cosine > 0.0f) ambient += scene_.lights[i].color * (cosine * light.visibility(i, in));
-      }
-      for (int i = 0; i < 4; ++i) fragment.traced_ambient[i] = glm::vec4(ambient, 1.0f)[i];
-    }
-    for (int i = 0; i < reach_count(traits); ++i) {
-      const int source = shaders_.light_sources[i];
-      reaches[i] = {1.0f, 1.0f};
-      if (source < 0) continue;
-      const Incidence in = incidence_of(scene_.lights[source]);
-      reaches[i] = {in.falloff, in.falloff > 0.0f ? light.visibility(source, in) : 1.0f};
-    }
-  }
-
   const Walker<features, Tracer>& walker_;
   const SceneView& scene_;
   const ShaderArrays& shaders_;
   int view_;
 };
+
+HOST_DEVICE inline const ShaderTraits& traits_at(const SceneView& scene,
+                                                 const ShaderArrays& shaders, const Hit& hit) {
+  return shaders.materials[scene.part_materials[hit.part]].traits;
+}
+
+/// Whether the shader at a hit needs more than `FragmentFinder` has described.
+HOST_DEVICE inline bool fragment_takes_light(const SceneView& scene, const ShaderArrays& shaders,
+                                             const Hit& hit) {
+  return is_traced<traced_features>(scene) || scene.occlusion.rays > 0 ||
+         traits_at(scene, shaders, hit).reads_reach;
+}
+
+/// Gives such a fragment its ambient light and its shadows.
+HOST_DEVICE inline void light_fragment(const SceneView& scene, const ShaderArrays& shaders,
+                                       const Camera& camera, const Ray& ray, const Hit& hit,
+                                       const Illumination& light, ShaderFragment& fragment,
+                                       ShaderReach* reaches) {
+  const Surface surface = surface_at<traced_features>(scene.geometry, ray, hit, true);
+  const auto incidence_of = [&](std::size_t lamp) {
+    return incidence<traced_features>(scene.lights[lamp], camera, surface.position, surface.normal);
+  };
+  const auto visibility_of = [&](std::size_t lamp) {
+    return scene.lights[lamp].shadows ? light.visibility[lamp] : 1.0f;
+  };
+  fragment.ambient_occlusion = light.open;
+  if (is_traced<traced_features>(scene)) {
+    glm::vec3 ambient =
+        ambient_irradiance<traced_features>(scene, light, surface.normal, surface.normal);
+    for (std::size_t i = 0; i < scene.lights.size(); ++i) {
+      if (!scene.lights[i].from_sky) continue;
+      const float cosine = glm::dot(surface.normal, incidence_of(i).to_light);
+      if (cosine > 0.0f) ambient += scene.lights[i].color * (cosine * visibility_of(i));
+    }
+    for (int i = 0; i < 4; ++i) fragment.traced_ambient[i] = glm::vec4(ambient, 1.0f)[i];
+  }
+  const ShaderTraits& traits = traits_at(scene, shaders, hit);
+  const std::size_t lights = traits.has_add_pass ? shaders.light_sources.size() : 1;
+  for (std::size_t i = 0; traits.reads_reach && i < lights; ++i) {
+    const int source = shaders.light_sources[i];
+    reaches[i] = {1.0f, 1.0f};
+    if (source < 0) continue;
+    const float falloff = incidence_of(source).falloff;
+    reaches[i] = {falloff, falloff > 0.0f ? visibility_of(source) : 1.0f};
+  }
+}
 
 /// Stores the pixel whose sample `i` ended as `walk_of(i)`.
 template <class WalkOf>

@@ -7,7 +7,7 @@
 
 #include "cpu/cpu_renderer.h"
 #include "kernel/film/accumulate.h"
-#include "kernel/integrator/sampling.h"
+#include "kernel/geometry/sample_pattern.h"
 #include "peer.h"
 
 namespace shadecast {

@@ -8,7 +8,7 @@
 #include <cstring>
 
 #include "bench/orbit.h"
-#include "cpu/cpu_renderer.h"
+#include "render/backend.h"
 #include "image/compare.h"
 #include "image/encode.h"
 #include "io/error.h"
@@ -38,7 +38,7 @@ std::vector<Camera> cameras_of(const std::vector<Viewpoint>& views, const Scene&
 
 Image reference_image(const Scene& scene, const Viewpoint& view) {
   Image image(scene.image.width, scene.image.height);
-  const auto renderer = make_cpu_renderer(CpuMethod::reference);
+  const auto renderer = make_renderer({.is_reference = true});
   draw_views(*renderer, scene, {&view, 1}, {Pass::color}, [&](std::size_t, std::size_t) {
     std::memcpy(image.pixels.data(), renderer->pixels(Pass::color).data(), 4 * image.pixels.size());
   });

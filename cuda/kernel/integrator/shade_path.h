@@ -1,0 +1,256 @@
+#pragma once
+
+#include "kernel/integrator/shadow_rays.h"
+#include "kernel/material/material_point.h"
+
+// The `path` integrator, as in pbrt-v4's chapter 13.4, cut at its rays as in its chapter 15:
+//
+//   scatter      samples the lights, which emits shadow rays, and then samples the BSDF
+//   (intersect)  finds the surface on the new ray
+//   meet_lights  adds the lamps and the sky that the ray reaches
+//   shade_hit    adds emission, plays Russian roulette, and scatters again
+//
+// Light sampling and BSDF sampling are joined by multiple importance sampling. `Bsdf::evaluate`
+// gives pi * f * cos, and `emit` takes a `LightSample`.
+
+namespace shadecast {
+
+/// Where a path scatters.
+struct PathVertex : SurfacePoint {
+  Bsdf bsdf;
+};
+
+/// In a corner, rounding can put a hit behind the next wall. So a path steps back along the way
+/// that it came, which is known to be clear, unless it may have to go through.
+HOST_DEVICE inline PathVertex vertex_at(const MaterialPoint<traced_features>& point, const Ray& ray,
+                                        float min_roughness = 0.0f) {
+  PathVertex at{{point.hit, point.surface}, point.bsdf(-ray.direction, min_roughness)};
+  if (at.bsdf.glass == 0.0f) {
+    at.surface.position -=
+        min(tuning::vertex_retreat * at.surface.uncertainty, 0.5f * at.hit.distance) *
+        ray.direction;
+  }
+  return at;
+}
+
+/// A white matte surface, whose radiance is its irradiance over pi.
+HOST_DEVICE inline PathVertex white_vertex(const SurfacePoint& at) {
+  return {at, Bsdf(glm::vec3(1.0f), at.surface, at.surface.normal)};
+}
+
+/// The other classic models are no BSDFs. They take only their ambient light from a path.
+HOST_DEVICE inline bool is_bsdf(Model model) {
+  return model == Model::pbr || model == Model::lambert;
+}
+
+HOST_DEVICE inline PathState new_path(const SceneView& scene, Sequence numbers, Gather gather) {
+  return {numbers, gather, scene.transport.bounces, scene.transport.bounces};
+}
+
+/// The MIS weight (Veach and Guibas 1995). It is written as a ratio, since squares could overflow.
+HOST_DEVICE inline float power_heuristic(float pdf, float other_pdf) {
+  const float ratio = other_pdf / pdf;
+  return 1.0f / (1.0f + ratio * ratio);
+}
+
+/// What light that reaches the path's vertex adds to its first one. Bounced light is clamped, as in
+/// Cycles, or its rare bright paths would be fireflies.
+HOST_DEVICE inline glm::vec3 contribution(const SceneView& scene, const PathState& path,
+                                          glm::vec3 light) {
+  light *= path.throughput;
+  const float mean = (light.r + light.g + light.b) / 3.0f;
+  if (!(mean > 0.0f && mean < far_away)) return glm::vec3(0.0f);
+  const float ceiling = scene.transport.brightest_bounce;
+  return path.depth > 0 && mean > ceiling ? light * (ceiling / mean) : light;
+}
+
+HOST_DEVICE inline void add_light(PathLight& sum, LightSample::Part part, glm::vec3 light,
+                                  glm::vec3 direction) {
+  (part == LightSample::Part::sky ? sum.sky : sum.rest) += light;
+  if (part == LightSample::Part::glow) {
+    sum.glow += (light.r + light.g + light.b) * glm::vec4(direction, 1.0f);
+  }
+}
+
+/// Takes the occlusion stage's answer.
+HOST_DEVICE inline void add_light_sample(PathLight& sum, const LightSample& sample,
+                                         float transmittance) {
+  add_light(sum, sample.part, sample.light * transmittance, sample.shadow.ray.direction);
+}
+
+/// Only the first vertex keeps the sky and the emitters apart.
+HOST_DEVICE inline LightSample::Part part_of(const PathState& path, LightSample::Part at_first) {
+  return path.depth == 0 ? at_first : LightSample::Part::rest;
+}
+
+HOST_DEVICE inline bool gathers_lamps(const PathState& path) {
+  return path.gather == Gather::all || path.depth > 0;
+}
+
+/// The density by solid angle with which `sample_lights` chooses a point on an emitter.
+HOST_DEVICE inline float emitter_pdf(const SceneView& scene,
+                                     const MaterialPoint<traced_features>& point, const Ray& ray) {
+  const float cosine = fabsf(glm::dot(point.surface.face_normal, ray.direction));
+  return emitter_brightness(point.material) * scene.transport.per_emitted_power *
+         point.hit.distance * point.hit.distance / max(cosine, 1e-12f);
+}
+
+/// The most light samples that one vertex emits, if it samples `lamps` lamps.
+inline std::size_t max_light_samples(const SceneView& scene, std::size_t lamps) {
+  return std::min(lamps, scene.lights.size()) + (scene.environment.cdf.empty() ? 0 : 1) +
+         (scene.emitters.empty() ? 0 : 1);
+}
+
+/// Next-event estimation: one sample of each lamp, of the panorama, and of the emitters.
+template <class Emit>
+HOST_DEVICE void sample_lights(const SceneView& scene, const Camera& camera, PathState& path,
+                               const PathVertex& at, float pick, Emit emit) {
+  using Part = LightSample::Part;
+  const glm::vec2 u = path.numbers.next_pair();
+  const glm::vec3 position = at.surface.position;
+  // `radiance` is already divided by pi * pdf. A `pdf` of 0 is a lamp that no BSDF sample can hit.
+  const auto offer = [&](Part part, glm::vec3 to_light, float distance, glm::vec3 radiance,
+                         float pdf) {
+    glm::vec3 light = radiance * at.bsdf.evaluate(to_light);
+    if (!(largest(light) > 0.0f)) return;
+    if (pdf > 0.0f) light *= power_heuristic(pdf, at.bsdf.pdf(to_light));
+    light = contribution(scene, path, light);
+    if (part == Part::sky) path.light.open_sky += light;
+    const ShadowRay shadow = shadow_ray_to_light<traced_features>(scene, at, to_light, distance);
+    if (!shadow.is_blocked()) emit(LightSample{shadow, light, part});
+  };
+
+  const int lamps = gathers_lamps(path) ? static_cast<int>(scene.lights.size()) : 0;
+  const int stride = path.depth > 0 ? (lamps - 1) / tuning::max_sampled_lamps + 1 : 1;
+  for (auto i = static_cast<int>(pick * stride); i < lamps; i += stride) {
+    const Light& lamp = scene.lights[i];
+    const LampSample s = sample_lamp(lamp, camera, position, u);
+    if (!(s.strength > 0.0f)) continue;
+    offer(Part::rest, s.to_light, s.distance, lamp.color * (s.strength * stride), s.pdf);
+  }
+
+  if (const EnvironmentView& sky = scene.environment; !sky.cdf.empty()) {
+    float pdf = 0.0f;
+    const glm::vec3 direction = sky.sample(u, pdf);
+    if (pdf > 0.0f) {
+      offer(part_of(path, Part::sky), direction, far_away, sky.sky(direction, 0.0f) / (pi * pdf),
+            pdf);
+    }
+  }
+
+  if (!scene.emitters.empty()) {
+    float pmf = 1.0f;
+    const Emitter emitter = scene.emitters[sample_cdf(
+        scene.emitter_cdf, 0, static_cast<int>(scene.emitters.size()), pick, pmf)];
+    Ray ray;
+    const Hit hit =
+        aim_at<traced_features>(scene.geometry, emitter.primitive, emitter.part, u, position, ray);
+    if (!(hit.distance > 0.0f)) return;
+    const MaterialPoint<traced_features> point(scene, ray, hit);
+    const float pdf = emitter_pdf(scene, point, ray);
+    offer(part_of(path, Part::glow), ray.direction,
+          tuning::emitter_reach * hit.distance - 4.0f * point.surface.uncertainty,
+          point.emission() * opacity<traced_features>(scene, ray, hit) / (pi * pdf), pdf);
+  }
+}
+
+/// Returns whether the path goes on, along `path.ray`.
+template <class Emit>
+HOST_DEVICE bool scatter(const SceneView& scene, const Camera& camera, PathState& path,
+                         const PathVertex& at, Emit emit) {
+  const glm::vec2 u = path.numbers.next_pair(), picks = path.numbers.next_pair();
+  if (!path.is_spent) sample_lights(scene, camera, path, at, picks.y, emit);
+
+  const BsdfSample next = at.bsdf.sample(picks.x, u);
+  const bool refracted = next.lobe == BsdfSample::Lobe::refracted;
+  if (next.lobe == BsdfSample::Lobe::none || (path.is_spent && !refracted)) return false;
+  if (path.depth == 0) path.light.direction = next.direction;
+  // A shading normal can send a reflection into the face, or a refraction out of it.
+  if ((glm::dot(next.direction, at.surface.face_normal) < 0.0f) != refracted) return false;
+  if (refracted) {
+    path.absorption = at.hit.back ? glm::vec3(0.0f) : scene.material_of(at.hit).absorption;
+  }
+  path.throughput *= next.weight;
+  path.ray = ray_across(at.surface, next.direction);
+  path.hit = at.hit;
+  path.lobe = next.lobe;
+  // Light sampling finds no way through glass, so there the BSDF's sample counts in full.
+  path.pdf = refracted ? far_away : next.pdf;
+  path.min_pdf = min(path.min_pdf, next.pdf);
+  return true;
+}
+
+HOST_DEVICE inline BounceRay bounce_ray(const SceneView& scene, const PathState& path) {
+  return {path.ray, {scene.geometry, path.hit}, true, path.numbers};
+}
+
+/// `path.hit` is now the intersect stage's answer. Returns whether that surface must be shaded.
+HOST_DEVICE inline bool meet_lights(const SceneView& scene, const Camera& camera, PathState& path) {
+  const Ray& ray = path.ray;
+  const Hit& hit = path.hit;
+  for (std::size_t i = 0; gathers_lamps(path) && i < scene.lights.size(); ++i) {
+    const Light& lamp = scene.lights[i];
+    const LampSample s = lamp_along(lamp, camera, ray.origin, ray.direction);
+    if (!(s.strength > 0.0f) || (hit && hit.distance < s.distance)) continue;
+    const glm::vec3 radiance = lamp.color * (s.strength * pi * s.pdf);
+    path.light.rest += contribution(scene, path, radiance * power_heuristic(path.pdf, s.pdf));
+  }
+  if (!hit || path.depth == 0) {
+    const EnvironmentView& sky = scene.environment;
+    const float mis_weight = power_heuristic(path.pdf, sky.pdf(ray.direction));
+    const glm::vec3 light = contribution(scene, path, sky.sky(ray.direction, 0.0f) * mis_weight);
+    if (path.depth == 0) path.light.open_sky += light;
+    if (!hit) add_light(path.light, part_of(path, LightSample::Part::sky), light, ray.direction);
+  }
+  if (hit && path.depth == 0) {
+    path.light.distance = hit.distance;
+    path.light.met_back = hit.back;
+  }
+  return hit && path.gather != Gather::sky;
+}
+
+/// Returns whether the path goes on.
+template <class Emit>
+HOST_DEVICE bool shade_hit(const SceneView& scene, const Camera& camera, PathState& path,
+                           Emit emit) {
+  using Lobe = BsdfSample::Lobe;
+  const Ray ray = path.ray;
+  const Hit hit = path.hit;
+  if (largest(path.absorption) > 0.0f) path.throughput *= glm::exp(-hit.distance * path.absorption);
+
+  const MaterialPoint<traced_features> point(scene, ray, hit);
+  if (largest(point.material.emission) > 0.0f) {
+    const float mis_weight = power_heuristic(path.pdf, emitter_pdf(scene, point, ray));
+    add_light(path.light, part_of(path, LightSample::Part::glow),
+              contribution(scene, path, point.emission() * mis_weight), ray.direction);
+  }
+  if (point.material.model == Model::unlit) {
+    path.light.rest += contribution(scene, path, point.albedo(-ray.direction));
+    return false;
+  }
+
+  if (!path.is_spent) {
+    path.refractions_left -= path.lobe == Lobe::refracted ? 1 : 0;
+    path.diffuse_left -= path.lobe == Lobe::diffuse ? 1 : 0;
+    path.glossy_left -= path.lobe == Lobe::glossy ? 1 : 0;
+    path.is_spent = path.diffuse_left < 0 || path.glossy_left < 0;
+  } else {
+    --path.refractions_left;
+  }
+  if (path.refractions_left < 0 || (path.is_spent && point.material.transmission == 0.0f)) {
+    return false;
+  }
+
+  // Russian roulette.
+  const float survival = min(largest(path.throughput) / tuning::roulette_throughput, 1.0f);
+  if (!(path.numbers.loose(~0U) < survival)) return false;
+  path.throughput /= survival;
+
+  // Regularisation: after a rough bounce, sharp lobes blur as in Cycles, or caustics would be
+  // specks.
+  const float min_roughness = sqrtf(0.5f * sqrtf(saturated(1.0f - path.min_pdf)));
+  ++path.depth;
+  return scatter(scene, camera, path, vertex_at(point, ray, min_roughness), emit);
+}
+
+}  // namespace shadecast

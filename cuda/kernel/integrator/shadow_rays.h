@@ -1,0 +1,122 @@
+#pragma once
+
+#include "kernel/integrator/state.h"
+#include "kernel/material/opacity.h"
+
+// The rays that leave a surface towards a lamp or the sky.
+
+namespace shadecast {
+
+/// A ray that starts just off the face, on the side that it goes to.
+HOST_DEVICE inline Ray ray_across(const Surface& surface, glm::vec3 direction) {
+  const float side = glm::dot(surface.face_normal, direction) > 0.0f ? 1.0f : -1.0f;
+  return {surface.position + side * surface.uncertainty * surface.face_normal, direction};
+}
+
+/// A ray from a surface that meets neither the surface itself nor, where its shading normal faces
+/// the way of the ray, the flat faces that stand in for a smooth shape.
+template <Features features>
+HOST_DEVICE ShadowRay shadow_ray_from(const SceneView& scene, const SurfacePoint& at,
+                                      glm::vec3 direction, float reach) {
+  const Surface& surface = at.surface;
+  const float over_face = glm::dot(surface.face_normal, direction);
+  const bool lit = glm::dot(surface.normal, direction) > 0.0f;
+  const float side = lit || over_face > 0.0f ? 1.0f : -1.0f;
+  glm::vec3 origin = surface.position + side * surface.uncertainty * surface.face_normal;
+  const float lift = saturated(1.0f - over_face * (1.0f / tuning::terminator_fade));
+  if (lit && lift > 0.0f && surface.normal != surface.face_normal) {
+    origin += lift * smooth_surface_offset<features>(scene.geometry, at.hit, surface.position);
+  }
+  // Under `direct` no refracted ray carries light into glass's shadow, so this one goes through.
+  return {{origin, direction, 0.0f, max(reach, 0.0f)},
+          {scene.geometry, at.hit},
+          is_traced<features>(scene) ? 1.0f : plain_glass};
+}
+
+/// The same towards a light. A flat face may still see one that has set behind the smooth shape
+/// which it stands in for. That ray counts as blocked, or the terminator would show the faces.
+template <Features features>
+HOST_DEVICE ShadowRay shadow_ray_to_light(const SceneView& scene, const SurfacePoint& at,
+                                          glm::vec3 to_light, float distance) {
+  const bool has_set = glm::dot(at.surface.normal, to_light) < 0.0f &&
+                       glm::dot(at.surface.face_normal, to_light) > 0.0f;
+  return has_set ? ShadowRay{} : shadow_ray_from<features>(scene, at, to_light, distance);
+}
+
+/// The shadow rays from one point to one lamp: a run of the samples that share a seed.
+struct LampRays {
+  std::uint32_t seed = 0;
+  int first = 0;
+  int count = 0;
+  float known = 0.0f;  ///< The lamp's visibility, if it takes no rays.
+
+  /// A site's part of the rays of its pixel.
+  HOST_DEVICE static LampRays of(const ShadingSite& site, int samples, int rays_per_pixel) {
+    const int each = (rays_per_pixel + samples - 1) / samples;
+    return {site.seed(), site.sample * each, site.count * each};
+  }
+};
+
+/// Ray `number` of those that share a seed, and the light that it would bring.
+template <Features features>
+HOST_DEVICE ShadowRay lamp_shadow_ray(const SceneView& scene, const Camera& camera,
+                                      const SurfacePoint& at, const Light& lamp, std::uint32_t seed,
+                                      int number, bool is_first, float& weight) {
+  const Surface& surface = at.surface;
+  LampSample s;
+  weight = 0.0f;
+  if (has(features, feature::soft_lights) && lamp.has_size()) {
+    s = sample_lamp(lamp, camera, surface.position, Sequence(~seed, number).next_pair());
+    weight = max(s.strength * glm::dot(surface.normal, s.to_light), 0.0f);
+    if (weight == 0.0f && !is_first) return {};
+  }
+  if (weight == 0.0f) {
+    // The ray to the lamp's middle. It counts only if no sample lies above the horizon.
+    const Incidence in = incidence<features>(lamp, camera, surface.position, surface.normal);
+    s = {in.to_light, in.distance};
+    weight = 0x1p-80f;
+  }
+  return shadow_ray_to_light<features>(scene, at, s.to_light, s.distance);
+}
+
+/// The weighted mean of shadow rays' transmittance. For a lamp with a size that is the ratio of the
+/// shadowed to the open light on the same rays (Heitz et al. 2018), which has no noise where
+/// nothing is in the way.
+struct MeanVisibility {
+  float seen = 0.0f;
+  float offered = 0.0f;
+
+  HOST_DEVICE void add(float weight, float transmittance) {
+    seen += weight * transmittance;
+    offered += weight;
+  }
+  HOST_DEVICE float mean() const { return seen / offered; }
+};
+
+/// Whether a material may show light from a lamp that lies behind the smooth surface.
+HOST_DEVICE inline bool takes_light_from_behind(const Material& material) {
+  return is_lit_from_behind(material.model) || material.shading == Shading::vertex ||
+         (material.normal_map && material.model != Model::pbr);
+}
+
+/// The rays that a site spends on a lamp, if its pixel may spend `rays_per_pixel` on a penumbra.
+template <Features features>
+HOST_DEVICE LampRays lamp_rays(const SceneView& scene, const Camera& camera,
+                               const ShadingSite& site, const Surface& surface, const Light& lamp,
+                               bool lit_from_behind, int rays_per_pixel = tuning::penumbra_rays) {
+  constexpr bool soft = has(features, feature::soft_lights);
+  bool is_up = true;
+  if (soft && lamp.type == Light::Type::area) {
+    if (!lamp.seen_from(surface.position).faces_origin()) return {};
+  } else {
+    const Incidence in = round_incidence(lamp, camera, surface.position);
+    is_up = glm::dot(surface.normal, in.to_light) > -in.sine;
+    if (!(in.falloff > 0.0f && (is_up || lit_from_behind))) return {};
+  }
+  if (!soft || !lamp.has_size() || !is_up || rays_per_pixel == 1) {
+    return {site.seed(), site.sample, 1};
+  }
+  return LampRays::of(site, scene.image.samples, rays_per_pixel);
+}
+
+}  // namespace shadecast

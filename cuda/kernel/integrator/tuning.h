@@ -1,0 +1,123 @@
+#pragma once
+
+// The integrators' constants. Each trades time against noise, blur or bias.
+
+namespace shadecast::tuning {
+
+// Layers
+
+/// Each shading may cast rays through all of a ray's layers. So past this many, those that are too
+/// faint to change a byte leave their opacity to the next one.
+inline constexpr int layers_shaded_alone = 32;
+inline constexpr float faintest_layer = 1.0f / 256.0f;
+/// The bound that those two set on the shadings of one sample, with its ground.
+inline constexpr int max_shadings_per_sample = layers_shaded_alone + 256 + 2;
+/// How many layers a shadow ray remembers, to tell a doubled face from two. A BVH holds coincident
+/// faces side by side, so a ray meets them nearly in a row.
+inline constexpr int remembered_layers = 8;
+
+// Samples that share a shading
+
+/// A shading's texture filter grows by this much for each further sample that it stands for. That
+/// is less than their area would suggest, since a trilinear filter blurs more than their box would.
+inline constexpr float filter_growth = 0.17f;
+/// A smaller sphere's highlight may fit in one pixel, so each of its samples is shaded.
+inline constexpr float min_shared_sphere_pixels = 24.0f;
+
+// Shadows
+
+/// What a pixel spends on the penumbra of a lamp that has a size.
+inline constexpr int penumbra_rays = 32;
+/// A shadow ray starts from the smooth surface that the normals suggest. That moves cast shadows,
+/// so the offset fades out by this sine of the ray's height over the face, where it is not needed.
+inline constexpr float terminator_fade = 0.25f;
+/// Ambient occlusion stays 3 degrees above the horizon, clear of a smooth mesh's neighbouring
+/// faces.
+inline constexpr float occlusion_disc = 0.997f;
+/// Render space keeps the scene within a few units of its origin, so past this lies no shadow.
+inline constexpr float ground_horizon = 1e6f;
+
+// Specular chains
+
+inline constexpr int max_chain_surfaces = 24;
+/// `direct` has no `bounces` to limit the reflections inside glass.
+inline constexpr int direct_reflections = 8;
+/// A fainter ray changes no more than one level of a white pixel.
+inline constexpr float min_chain_throughput = 0.004f;
+/// Glass that refracts sends a reflected ray too if that weighs this much. So 4% at normal
+/// incidence does not, and a grazing edge does.
+inline constexpr float min_fork_throughput = 0.06f;
+/// One ray stands for a lobe fully below the first roughness, and not at all above the second.
+inline constexpr float chain_roughness_low = 0.1f, chain_roughness_high = 0.4f;
+/// Between these albedos, a sharp reflection becomes worth the shading of what it shows.
+inline constexpr float chain_albedo_low = 0.08f, chain_albedo_high = 0.2f;
+/// A weaker sharp lobe only asks whether its mirror direction is clear, up to this roughness.
+inline constexpr float mirror_ray_roughness_low = 0.1f, mirror_ray_roughness_high = 0.3f;
+/// That ray goes straight through glass, and loses what the glass reflects.
+inline constexpr float mirror_ray_glass = 0.05f;
+/// It is not cast for less light than this, which is three of the darkest sRGB levels.
+inline constexpr float min_mirror_ray_light = 1e-3f;
+
+// Paths
+
+inline constexpr int max_refractions = 24;
+/// Past its first vertex, a path samples at most this many lamps.
+inline constexpr int max_sampled_lamps = 4;
+/// Russian roulette starts below this throughput.
+inline constexpr float roulette_throughput = 0.25f;
+/// How far a vertex steps back along its ray, in units of its position's rounding error.
+inline constexpr float vertex_retreat = 64.0f;
+/// A shadow ray stops at this fraction of the way to an emitter. Lifting its start moves it less.
+inline constexpr float emitter_reach = 0.995f;
+
+// Solving the light at a point
+
+/// Half of all surfels face the dark inside of a closed shape. One whose paths all end in the dark
+/// stops after the first count if they mostly met back faces, and else after the second.
+inline constexpr int buried_paths = 8, dark_paths = 16;
+/// Only a ray at least this high over the tangent plane measures the clearance. Lower ones meet the
+/// point's own curved surface.
+inline constexpr float clearance_height = 0.3f;
+/// Where most rays meet back faces, the point may lie just inside another shape.
+inline constexpr float buried_clearance = 0.1f;
+/// A sharp shadow is traced for each pixel, so a surfel only needs to show where its edges are.
+inline constexpr int sharp_lamp_rays = 4;
+/// A soft lamp's rays double while one of them carries more than this fraction of the point's
+/// light, as deep in the shadow of a bright lamp, up to the second number times the paths.
+inline constexpr float visible_lamp_ray = 0.03f;
+inline constexpr int max_lamp_rays_per_path = 4;
+
+// Filtering bounced light
+
+inline constexpr int filter_rounds = 3;
+/// A difference of this many variances halves a neighbour's weight.
+inline constexpr float filter_variances = 4.0f;
+/// A neighbour that weighs less than this, against the surfel itself, is not worth a ray.
+inline constexpr float min_filter_weight = 0.02f;
+
+// Looking light up
+
+/// A surfel whose normal has a smaller cosine with the point's says nothing about it.
+inline constexpr float min_surfel_cosine = 0.05f;
+/// A surfel in the dark is most likely buried, where no camera looks.
+inline constexpr float dark_surfel_weight = 0.03f;
+/// A ray to a surfel rises off the surface by this fraction of its length, to clear a convex bend.
+inline constexpr float surfel_ray_lift = 0.15f;
+/// A point whose surfels weigh less than this together lies in a crevice, and is solved by itself.
+inline constexpr float min_look_up_weight = 0.05f;
+/// So is one whose surfels lie this many pixels apart, as on a vast floor. They would lose shadows.
+inline constexpr float max_spacing_pixels = 24.0f;
+/// The fewest paths of such a point, however little of its pixel it covers.
+inline constexpr int min_crevice_paths = 4;
+/// A pixel's points share a look-up within this fraction of the surfels' spacing, and this angle
+/// between their normals.
+inline constexpr float shared_look_up_reach = 0.4f, shared_look_up_angle = 0.25f;
+/// A lamp's visibility this near to 0 or 1 means that the surfels agree, and there is no penumbra.
+inline constexpr float settled_visibility = 1e-3f;
+/// The emitters that a point sees make one lamp, blurred by the first number, and by the second
+/// times the spread of their directions.
+inline constexpr float min_glow_blur = 0.05f, glow_blur = 0.7f;
+/// Bounds that lamp's strength when it lies on the horizon.
+inline constexpr float min_glow_cosine = 0.1f;
+
+}  // namespace shadecast::tuning

@@ -1,0 +1,310 @@
+#pragma once
+
+#include <span>
+
+#include "kernel/wavefront/solve_light.h"
+#include "kernel/wavefront/wave.h"
+
+// The stages that find the `Illumination` of a wave's points.
+
+namespace shadecast {
+
+/// What the stages over a wave share: the wave, and those of its points that are their items.
+struct WaveStage {
+  using Kind = WavePoint::Kind;
+
+  Wave wave;
+  Indices active;
+
+  /// Whether a point is on a surface that light falls on. The ground is not.
+  HOST_DEVICE bool takes_light(const Frame& frame, std::uint32_t i) const {
+    const WavePoint& point = wave[i];
+    return point.kind == Kind::foreign ||
+           (point.kind == Kind::surface &&
+            frame.scene.material_of(point.site.hit).model != Model::unlit);
+  }
+};
+
+struct FindSurfaces : WaveStage {
+  HOST_DEVICE void operator()(const Frame& frame, std::size_t item) const {
+    const SceneView& scene = frame.scene;
+    const std::uint32_t i = active[item];
+    WavePoint& point = wave[i];
+    const Ray ray = wave.ray(frame, i);
+    if (point.kind != Kind::ground) {
+      locate_site<traced_features>(scene.geometry, frame.cameras[point.view], ray, point.site);
+      const Hit& hit = point.site.hit;
+      const bool smooth =
+          point.kind == Kind::foreign || scene.material_of(hit).shading != Shading::flat;
+      wave.surfaces[i] = surface_at<traced_features>(scene.geometry, ray, hit, smooth);
+    } else if (!meets_ground(scene, ray, wave.surfaces[i])) {
+      point.kind = Kind::done;
+      wave.colors[i] = glm::vec4(0.0f);
+    }
+  }
+};
+
+/// The first point of a group works for all of it. A point on a specular chain is on its own.
+struct ShareLookUps : WaveStage {
+  IndexQueue leads;
+
+  HOST_DEVICE void operator()(const Frame& frame, std::size_t item) const {
+    const std::uint32_t first = active[item];
+    const bool is_alone = wave[first].is_chained;
+    if (!is_alone && !wave[first].starts_group) return;
+    SharedLookUps shared;
+    for (std::uint32_t i = first; i != no_item; i = is_alone ? no_item : wave[i].next) {
+      if (!takes_light(frame, i)) continue;
+      const std::uint32_t lead = shared.lead_for(frame.scene.surfels, i, wave.surface_point(i));
+      wave.look_ups[i] = {lead, 0};
+      wave.look_ups[lead].y += wave[i].site.count;
+      if (lead == i) leads.push(i);
+    }
+  }
+};
+
+struct LookUpSurfels : WaveStage {
+  struct Request {
+    std::uint32_t point, surfel;
+    float weight;
+  };
+
+  IndexQueue crevices;
+
+  template <class Emit>
+  HOST_DEVICE void ask(const Frame& frame, std::size_t item, Emit request) const {
+    const SurfelsView& all = frame.scene.surfels;
+    const std::uint32_t i = active[item];
+    const Surface surface = wave.surfaces[i];
+    SurfelBlend blend;
+    for_each_surfel_around(all, frame.cameras[wave[i].view], surface,
+                           [&](std::uint32_t j, float weight) {
+                             if (is_surely_visible(all.surfels[j], surface.position)) {
+                               blend.add(all.surfels[j].light, weight);
+                             } else {
+                               request(Request{i, j, weight});
+                             }
+                           });
+    wave.baked[i] = blend;
+  }
+
+  HOST_DEVICE ShadowRay ray(const Frame& frame, const Request& request) const {
+    const Surface& surface = wave.surfaces[request.point];
+    return ray_to_surfel(frame.scene.surfels.surfels[request.surfel], surface.position,
+                         surface.normal);
+  }
+
+  HOST_DEVICE void collect(const Frame& frame, std::size_t item,
+                           const Answers<Request>& answers) const {
+    const std::uint32_t i = active[item];
+    SurfelBlend blend = wave.baked[i];
+    answers.for_each([&](const Request& request, float transmittance) {
+      blend.add(frame.scene.surfels.surfels[request.surfel].light, request.weight * transmittance);
+    });
+    if (blend.is_crevice()) {
+      crevices.push(i);
+    } else {
+      wave.baked[i].light = blend.mean();
+    }
+  }
+};
+
+struct StartCrevices : WaveStage {
+  std::size_t first;
+  View<LightEstimate> estimates;
+
+  HOST_DEVICE void operator()(const Frame& frame, std::size_t item) const {
+    const std::uint32_t i = active[first + item];
+    estimates[item] =
+        crevice_estimate(frame.scene, wave[i].site, wave.surface_point(i), wave.look_ups[i].y);
+  }
+};
+
+struct StoreCrevices : WaveStage {
+  std::size_t first;
+  View<const LightEstimate> estimates;
+
+  HOST_DEVICE void operator()(const Frame&, std::size_t item) const {
+    wave.baked[active[first + item]].light = estimates[item].light;
+  }
+};
+
+template <class Device>
+void look_up_baked_light(Device& device, const WaveStage& all) {
+  const Arena::Scope scope(device);
+  const IndexQueue leads = device.template queue<std::uint32_t>(all.active.count);
+  const IndexQueue crevices = device.template queue<std::uint32_t>(all.active.count);
+  device.for_each("share look-ups", all.active.count, ShareLookUps{all, leads});
+  const WaveStage leading{all.wave, indices_in(device, leads)};
+  cast_shadows(device, "look up surfels", leading.active.count, max_look_up_surfels,
+               LookUpSurfels{leading, crevices});
+
+  const WaveStage unseen{all.wave, indices_in(device, crevices)};
+  const SceneView& scene = device.frame.scene;
+  const int max_paths = crevice_paths(scene, scene.image.samples);
+  // The estimates leave most of the arena to their paths.
+  device.in_chunks(
+      unseen.active.count, 4 * bytes_per_estimate, [&](std::size_t first, std::size_t count) {
+        const View<LightEstimate> estimates = device.template allocate<LightEstimate>(count);
+        device.for_each("start crevices", count, StartCrevices{unseen, first, estimates});
+        solve_light(device, estimates, max_paths, false);
+        device.for_each("store crevices", count, StoreCrevices{unseen, first, estimates});
+      });
+}
+
+/// Under `path`, a BSDF's point gets all its light from a path, and any other its ambient light.
+struct PathsOfPoints : WaveStage {
+  std::size_t first;
+
+  HOST_DEVICE bool is_whole_path(const Frame& frame, std::uint32_t i) const {
+    return wave[i].kind == Kind::surface &&
+           is_bsdf(frame.scene.material_of(wave[i].site.hit).model);
+  }
+};
+
+struct StartAtPoints : PathsOfPoints {
+  template <class Start>
+  HOST_DEVICE void operator()(const Frame& frame, std::uint32_t item, Start start) const {
+    const std::uint32_t i = active[first + item];
+    if (!takes_light(frame, i)) return;
+    const bool is_whole = is_whole_path(frame, i);
+    const Sequence numbers(wave[i].site.seed(), wave[i].site.sample);
+    PathVertex vertex = white_vertex(wave.surface_point(i));
+    PathState path = new_path(frame.scene, numbers, is_whole ? Gather::all : Gather::ambient);
+    if (is_whole) {
+      const Ray ray = wave.ray(frame, i);
+      const MaterialPoint<traced_features> point = wave.material_point(frame, i, ray);
+      vertex = vertex_at(point, ray);
+      path.light.rest = point.emission();
+    }
+    start({path, wave[i].view}, vertex);
+  }
+};
+
+struct EndAtPoints : PathsOfPoints {
+  View<const QueuedPath> paths;
+
+  HOST_DEVICE void operator()(const Frame& frame, std::size_t item) const {
+    const std::uint32_t i = active[first + item];
+    if (!takes_light(frame, i)) return;
+    const PathLight& light = paths[item].state.light;
+    if (is_whole_path(frame, i)) {
+      wave.finish(frame.scene, i, light.radiance());
+      wave[i].kind = Kind::done;
+    } else {
+      wave.ambient[i] = {light.radiance(), light.met_surface() ? 0.0f : 1.0f};
+    }
+  }
+};
+
+template <class Device>
+void trace_paths_from(Device& device, const WaveStage& all) {
+  device.in_chunks(all.active.count, bytes_per_path, [&](std::size_t first, std::size_t count) {
+    const View<QueuedPath> paths = device.template allocate<QueuedPath>(count);
+    const PathsOfPoints points{all, first};
+    trace_paths(device, paths, device.frame.scene.lights.size(), StartAtPoints{points});
+    device.for_each("end paths", count, EndAtPoints{points, paths});
+  });
+}
+
+/// For the ground, and under `direct` for surfaces too.
+struct AmbientOcclusion : WaveStage {
+  struct Request {
+    std::uint32_t point;
+    int number;
+  };
+
+  HOST_DEVICE bool wants(const Frame& frame, std::uint32_t i) const {
+    return wave[i].kind == Kind::ground ||
+           (frame.scene.transport.integrator == Integrator::direct && takes_light(frame, i));
+  }
+
+  template <class Emit>
+  HOST_DEVICE void ask(const Frame& frame, std::size_t item, Emit request) const {
+    const std::uint32_t i = active[item];
+    const int count = wants(frame, i) ? occlusion_ray_count(frame.scene, wave[i].site) : 0;
+    for (int number = 0; number < count; ++number) request(Request{i, number});
+  }
+
+  HOST_DEVICE ShadowRay ray(const Frame& frame, const Request& request) const {
+    const ShadingSite& site = wave[request.point].site;
+    return occlusion_ray<traced_features>(frame.scene, site, wave.surface_point(request.point),
+                                          request.number, occlusion_ray_count(frame.scene, site));
+  }
+
+  HOST_DEVICE void collect(const Frame& frame, std::size_t item,
+                           const Answers<Request>& answers) const {
+    if (!wants(frame, active[item])) return;
+    MeanVisibility open;
+    answers.for_each([&](const Request&, float transmittance) { open.add(1.0f, transmittance); });
+    wave.ambient[active[item]] = {0.0f, 0.0f, 0.0f, answers.is_empty() ? 1.0f : open.mean()};
+  }
+};
+
+/// The shadows of one lamp.
+struct LampShadows : WaveStage {
+  using Request = LampRequest;
+
+  std::uint32_t lamp;
+
+  HOST_DEVICE float& visibility(const Frame& frame, std::uint32_t i) const {
+    return wave.visibility[i * frame.scene.lights.size() + lamp];
+  }
+
+  template <class Emit>
+  HOST_DEVICE void ask(const Frame& frame, std::size_t item, Emit request) const {
+    const SceneView& scene = frame.scene;
+    const std::uint32_t i = active[item];
+    const WavePoint& point = wave[i];
+    if (point.kind == Kind::done) return;
+    bool lit_from_behind = point.kind == Kind::foreign;
+    if (point.kind == Kind::surface) {
+      const Material& material = scene.material_of(point.site.hit);
+      if (!takes_shadow(material, scene.lights[lamp])) return;
+      lit_from_behind = takes_light_from_behind(material);
+    }
+    const LampRays rays = plan_lamp_rays<traced_features>(
+        scene, frame.cameras[point.view], point.site, wave.surfaces[i], lamp, lit_from_behind,
+        point.kind == Kind::ground ? nullptr : wave.baked_light(i));
+    visibility(frame, i) = rays.known;
+    request_lamp_rays(i, lamp, rays, request);
+  }
+
+  HOST_DEVICE ShadowRay ray(const Frame& frame, LampRequest& request) const {
+    const WavePoint& point = wave[request.point];
+    return lamp_shadow_ray<traced_features>(frame.scene, frame.cameras[point.view],
+                                            wave.surface_point(request.point),
+                                            frame.scene.lights[lamp], point.site.seed(),
+                                            request.number, request.is_first, request.weight);
+  }
+
+  HOST_DEVICE void collect(const Frame& frame, std::size_t item,
+                           const Answers<Request>& answers) const {
+    if (!answers.is_empty()) visibility(frame, active[item]) = mean_visibility(answers);
+  }
+};
+
+/// `lights` is the host's copy of the scene's.
+template <class Device>
+void light_wave(Device& device, const WaveStage& all, std::span<const Light> lights) {
+  const SceneView& scene = device.frame.scene;
+  const std::size_t count = all.active.count;
+  if (all.wave.surfaces.empty()) return;
+  device.for_each("find surfaces", count, FindSurfaces{all});
+  if (scene.transport.integrator == Integrator::baked) look_up_baked_light(device, all);
+  if (scene.transport.integrator == Integrator::path) trace_paths_from(device, all);
+
+  const auto per_sample = [&](int rays) { return (rays - 1) / scene.image.samples + 1; };
+  if (!all.wave.ambient.empty()) {
+    const int rays = std::max(scene.occlusion.rays, scene.occlusion.ground_rays);
+    cast_shadows(device, "ambient occlusion", count, per_sample(rays), AmbientOcclusion{all});
+  }
+  const int penumbra = scene.pattern.bundle_width() * per_sample(tuning::penumbra_rays);
+  for (std::uint32_t lamp = 0; lamp < lights.size(); ++lamp) {
+    if (!lights[lamp].shadows) continue;
+    cast_shadows(device, "lamp shadows", count, lights[lamp].has_size() ? penumbra : 1,
+                 LampShadows{all, lamp});
+  }
+}
+
+}  // namespace shadecast

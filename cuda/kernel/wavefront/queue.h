@@ -1,0 +1,75 @@
+#pragma once
+
+#include "kernel/integrator/state.h"
+#include "kernel/wavefront/arena.h"
+
+// The wavefront scheduler (Laine, Karras and Aila 2013) runs one stage at a time over many items,
+// and a stage hands on its survivors in a queue. It is written once, over a `Device`, which is a
+// GPU's stream or one CPU thread. A `Device` is an `Arena`, and offers:
+//   frame                                the Frame that every stage reads
+//   for_each(name, count, stage)         stage(frame, i) for each i
+//   trace(name, count, stage)            stage.trace<features>(frame, tracer, i) for each i
+//   trace_layers(name, count, stage)     the same, always with layers and instances
+//   occlude(name, queue, rays)           rays.store(i, transmittance(rays.ray(frame, i)))
+//   shade(wave, points)                  the shade stage of wave.h
+//   queue<T>(capacity), clear(queue)     an empty queue
+//   size(queue)                          waits for it to be filled
+//
+// Queues fill in any order, so no result may depend on an item's place in one.
+
+namespace shadecast {
+
+inline constexpr std::uint32_t no_item = 0xffffffff;
+
+struct Frame {
+  SceneView scene;
+  View<const Camera> cameras;
+  Features features = 0;  ///< That the scene uses.
+  Camera no_camera{};     ///< For the bake. A lamp that follows it gives no light.
+
+  HOST_DEVICE const Camera& camera(std::uint32_t view) const {
+    return view == no_item ? no_camera : cameras[view];
+  }
+};
+
+template <class T>
+struct Queue {
+  View<T> items;
+  View<std::uint32_t> counter;  ///< One word.
+  bool is_shared = true;        ///< Whether several threads fill it at once.
+
+  /// A place for one more item. It lies past the end if the queue is full.
+  HOST_DEVICE std::uint32_t reserve() const {
+#ifdef __CUDA_ARCH__
+    return atomicAdd(counter.data(), 1U);
+#else
+    return is_shared ? __atomic_fetch_add(counter.data(), 1U, __ATOMIC_RELAXED) : counter[0]++;
+#endif
+  }
+
+  /// For a queue that has room for all that may come.
+  HOST_DEVICE std::uint32_t push(const T& item) const {
+    const std::uint32_t place = reserve();
+    items[place] = item;
+    return place;
+  }
+};
+
+using IndexQueue = Queue<std::uint32_t>;
+
+/// The numbers in a full queue, or without one all numbers below `count`.
+struct Indices {
+  View<const std::uint32_t> listed;
+  std::uint32_t count = 0;
+
+  HOST_DEVICE std::uint32_t operator[](std::size_t i) const {
+    return listed.empty() ? static_cast<std::uint32_t>(i) : listed[i];
+  }
+};
+
+template <class Device>
+Indices indices_in(Device& device, const IndexQueue& queue) {
+  return {queue.items, device.size(queue)};
+}
+
+}  // namespace shadecast

@@ -1,0 +1,157 @@
+#pragma once
+
+#include <utility>
+
+#include "kernel/integrator/bake/solve.h"
+#include "kernel/wavefront/trace_paths.h"
+
+// Takes many `LightEstimate`s through their paths and their lamps' rays.
+
+namespace shadecast {
+
+/// A round of paths: numbers from `first_path` on, `width` of them for each estimate.
+struct PathRound {
+  View<LightEstimate> estimates;
+  Indices active;
+  std::size_t first_item;
+  int first_path;
+  std::uint32_t width;
+};
+
+struct StartAtEstimates : PathRound {
+  template <class Start>
+  HOST_DEVICE void operator()(const Frame& frame, std::uint32_t i, Start start) const {
+    const LightEstimate& estimate = estimates[active[first_item + i / width]];
+    const int number = first_path + static_cast<int>(i % width);
+    if (number >= estimate.paths()) return;
+    start({estimate.path(frame.scene, number), no_item}, white_vertex(estimate.at));
+  }
+};
+
+struct SumPaths : PathRound {
+  View<const QueuedPath> paths;
+  IndexQueue unfinished;
+
+  HOST_DEVICE void operator()(const Frame& frame, std::size_t i) const {
+    const std::uint32_t index = active[first_item + i];
+    LightEstimate estimate = estimates[index];
+    for (std::uint32_t j = 0; j < width && estimate.wants_paths(); ++j) {
+      estimate.add(paths[i * width + j].state.light);
+    }
+    if (estimate.wants_paths()) {
+      unfinished.push(index);
+    } else {
+      estimate.finish_paths(frame.scene);
+    }
+    estimates[index] = estimate;
+  }
+};
+
+/// One shadow ray to a lamp.
+struct LampRequest {
+  std::uint32_t point;
+  std::uint32_t lamp;
+  int number : 31;
+  unsigned is_first : 1;
+  float weight;  ///< It is known once the ray has been made.
+};
+
+template <class Emit>
+HOST_DEVICE void request_lamp_rays(std::uint32_t point, std::uint32_t lamp, const LampRays& rays,
+                                   Emit request) {
+  for (int i = 0; i < rays.count; ++i) {
+    request(LampRequest{point, lamp, rays.first + i, i == 0 ? 1U : 0U, 0.0f});
+  }
+}
+
+HOST_DEVICE inline float mean_visibility(const Answers<LampRequest>& answers) {
+  MeanVisibility visibility;
+  answers.for_each([&](const LampRequest& ray, float seen) { visibility.add(ray.weight, seen); });
+  return visibility.mean();
+}
+
+/// An item is one lamp at one estimate. Those of a lamp stand together, as their rays are alike.
+struct EstimateLamps {
+  using Request = LampRequest;
+
+  View<LightEstimate> estimates;
+  Indices active;
+
+  template <class Emit>
+  HOST_DEVICE void ask(const Frame&, std::uint32_t item, Emit request) const {
+    const std::uint32_t index = active[item % active.count], lamp = item / active.count;
+    request_lamp_rays(index, lamp, estimates[index].lamp_rays(lamp), request);
+  }
+
+  HOST_DEVICE ShadowRay ray(const Frame& frame, LampRequest& request) const {
+    const LightEstimate& estimate = estimates[request.point];
+    return lamp_shadow_ray<traced_features>(
+        frame.scene, frame.no_camera, estimate.at, frame.scene.lights[request.lamp],
+        estimate.lamp_rays(request.lamp).seed, request.number, request.is_first, request.weight);
+  }
+
+  HOST_DEVICE void collect(const Frame&, std::uint32_t item,
+                           const Answers<Request>& answers) const {
+    if (answers.is_empty()) return;
+    estimates[active[item % active.count]].add_lamp_rays(item / active.count,
+                                                         mean_visibility(answers));
+  }
+};
+
+struct PlanLampRays {
+  View<LightEstimate> estimates;
+  Indices active;
+  IndexQueue unfinished;
+
+  HOST_DEVICE void operator()(const Frame&, std::size_t i) const {
+    if (estimates[active[i]].plan_lamp_rays()) unfinished.push(active[i]);
+  }
+};
+
+inline constexpr std::size_t bytes_per_estimate = sizeof(LightEstimate) + 2 * sizeof(std::uint32_t);
+
+/// No estimate has more than `max_paths`. If some `may_be_dark`, they get the chance to stop early.
+template <class Device>
+void solve_light(Device& device, View<LightEstimate> estimates, int max_paths, bool may_be_dark) {
+  const Arena::Scope scope(device);
+  IndexQueue unfinished = device.template queue<std::uint32_t>(estimates.size());
+  IndexQueue spare = device.template queue<std::uint32_t>(estimates.size());
+  const auto take_unfinished = [&] {
+    const Indices found = indices_in(device, unfinished);
+    std::swap(unfinished, spare);
+    device.clear(unfinished);
+    return found;
+  };
+  const Indices all{{}, static_cast<std::uint32_t>(estimates.size())};
+
+  constexpr int widest_round = 64;
+  int first = 0;
+  for (Indices active = all; active.count > 0; active = take_unfinished()) {
+    int last = std::min(first + widest_round, max_paths);
+    if (may_be_dark && first < tuning::dark_paths) {
+      last = first < tuning::buried_paths ? tuning::buried_paths : tuning::dark_paths;
+    }
+    const auto width = static_cast<std::uint32_t>(last - first);
+    device.in_chunks(
+        active.count, width * bytes_per_path, [&](std::size_t item, std::size_t count) {
+          const PathRound round{estimates, active, item, first, width};
+          const View<QueuedPath> paths = device.template allocate<QueuedPath>(count * width);
+          trace_paths(device, paths, 0, StartAtEstimates{round});
+          device.for_each("sum paths", count, SumPaths{round, paths, unfinished});
+        });
+    first = last;
+  }
+
+  const std::size_t lamps = LightEstimate::baked_lamp_count(device.frame.scene);
+  // A lamp starts with at most one ray for each path, and each round doubles its rays.
+  const int widest = tuning::max_lamp_rays_per_path * max_paths;
+  int round = 0;
+  for (Indices active = all; active.count * lamps > 0; active = take_unfinished(), ++round) {
+    cast_shadows(device, "estimate lamps", active.count * lamps,
+                 std::min(max_paths << std::max(round - 1, 0), widest),
+                 EstimateLamps{estimates, active});
+    device.for_each("plan lamp rays", active.count, PlanLampRays{estimates, active, unfinished});
+  }
+}
+
+}  // namespace shadecast

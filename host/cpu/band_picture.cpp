@@ -1,0 +1,172 @@
+// The CPU's camera and film stages: a band's samples go into waves, and their colours into pixels.
+
+#include <algorithm>
+
+#include "cpu/band.h"
+#include "cpu/batch_shader.h"
+#include "cpu/cpu_device.h"
+#include "cpu/lane_film.h"
+
+namespace shadecast {
+namespace {
+
+void prefetch_row(const GeometryView& geometry, std::span<const VisibilityKey> keys, int samples) {
+  if (geometry.triangles.size() <= max_cached_triangles) return;
+  for (std::size_t i = 0; i < keys.size(); i += samples) {
+    const std::uint32_t primitive = primitive_of(keys[i]);
+    if (primitive < geometry.triangles.size()) __builtin_prefetch(&geometry.triangles[primitive]);
+  }
+}
+
+/// A band's pixels that show something.
+struct SeenPixels {
+  std::vector<std::uint32_t> places;  ///< In the band.
+  std::vector<glm::vec4> sums;        ///< Of their samples.
+  std::vector<Rgba8> bytes;
+};
+
+class BandPicture {
+ public:
+  BandPicture(const Band& band, std::span<const Light> lights, SeenPixels& seen)
+      : band_(band),
+        lights_(lights),
+        seen_(seen),
+        device_(band.frame, band.tree,
+                min_arena_bytes(band.frame) +
+                    2 * CpuDevice::wave_points * WaveNeeds(band.frame).bytes_per_point()),
+        wave_(Wave::allocate(device_, CpuDevice::wave_points + max_group_points(band.frame))),
+        group_sums_(device_.allocate<std::uint32_t>(wave_.colors.size())) {}
+
+  template <Features features>
+  void draw() {
+    const SceneView& scene = band_.scene;
+    const std::size_t most = (band_.bottom - band_.top) * scene.image.width;
+    seen_.places.resize(most);
+    seen_.sums.resize(most);
+    seen_.bytes.resize(most);
+    const int samples = scene.image.samples, width = scene.pattern.bundle_width();
+    const bool has_ground = scene.occlusion.ground_opacity > 0.0f;
+    if (band_.visibility.keys == nullptr || has_ground) {
+      band_.for_each_pixel(has_ground,
+                           [&](const EmbreeTracer& tracer, PixelKeys keys, int x, int y) {
+                             add_pixel<features>(tracer, keys, {x, y});
+                           });
+    } else if (samples == 1) {
+      add_rasterised<features>(Constant<1>(), Constant<1>());
+    } else if (samples == max_sharing_samples && width == samples) {
+      add_rasterised<features>(Constant<max_sharing_samples>(), Constant<max_sharing_samples>());
+    } else {
+      add_rasterised<features>(samples, width);
+    }
+    shade();
+    develop_all(scene.image, std::span(seen_.sums).first(count_), seen_.bytes.data());
+    const std::size_t first = band_.pixel(0, band_.top);
+    for (std::uint32_t i = 0; i < count_; ++i) {
+      band_.images.store(picture_pass, first + seen_.places[i], seen_.bytes[i]);
+    }
+  }
+
+ private:
+  template <int value>
+  using Constant = std::integral_constant<int, value>;
+
+  /// Returns the number of its sum.
+  std::uint32_t open(glm::ivec2 pixel) {
+    seen_.places[count_] = (pixel.y - band_.top) * band_.scene.image.width + pixel.x;
+    seen_.sums[count_] = glm::vec4(0.0f);
+    return count_++;
+  }
+
+  void close(const GroupWriter& group, std::uint32_t sum) {
+    if (group.first() != no_item) group_sums_[group.first()] = sum;
+    if (CpuDevice::size(wave_.points) >= CpuDevice::wave_points) shade();
+  }
+
+  template <Features features>
+  [[gnu::noinline, gnu::flatten]] void walk(const EmbreeTracer& tracer, PixelKeys keys,
+                                            glm::ivec2 pixel, int first, int last,
+                                            GroupWriter& group) {
+    const auto add = [&](const ShadingSite& site) { group.add(site); };
+    SampleBundles<features, Sampling::lit, EmbreeTracer>{band_.scene, tracer, band_.camera, keys,
+                                                         pixel}
+        .for_each_site(first, last, add, add);
+  }
+
+  template <Features features>
+  void add_pixel(const EmbreeTracer& tracer, PixelKeys keys, glm::ivec2 pixel) {
+    const std::uint32_t sum = open(pixel);
+    const int samples = band_.scene.image.samples;
+    for (int first = 0; first < samples; first += group_samples) {
+      GroupWriter group(wave_.points, band_.view);
+      walk<features>(tracer, keys, pixel, first, std::min(first + group_samples, samples), group);
+      close(group, sum);
+    }
+  }
+
+  /// Most bundles see one opaque primitive with all their samples, and need no walk.
+  template <Features features, class Samples>
+  [[gnu::flatten]] void add_rasterised(Samples samples, Samples width) {
+    const SceneView& scene = band_.scene;
+    const VisibilityBuffer buffer = band_.visibility;
+    const EmbreeTracer tracer{band_.tree};
+    const Queue<WavePoint> points = wave_.points;
+    const int row = (buffer.last.x - buffer.first.x) * samples;
+    for (int y = buffer.first.y; y < buffer.last.y; ++y) {
+      PixelKeys keys = buffer.at(buffer.first.x, y);
+      if (!has(features, feature::layers)) keys.layered = false;
+      prefetch_row(scene.geometry, {keys.keys, keys.keys + row}, samples);
+      for (int x = buffer.first.x; x < buffer.last.x; ++x, keys.keys += samples) {
+        if (keys.sees_nothing(samples)) continue;
+        const std::uint32_t sum = open({x, y});
+        GroupWriter group(points, band_.view);
+        for (int first = 0; first < samples; first += width) {
+          const int count = std::min<int>(width, samples - first);
+          const PixelKeys own{keys.keys + first, keys.plane, keys.layered};
+          ShadingSite site{.weight = 1.0f * count, .sample = first, .count = count};
+          if (own.sees_one_face(count) && read_hit(scene.geometry, own.opaque(0), site.hit) &&
+              (count == 1 || may_share(scene, band_.camera, site.hit))) {
+            site.position =
+                glm::vec2(x, y) + (count == 1 ? scene.pattern.from_table(first)
+                                              : scene.pattern.middle_of(first, (1U << count) - 1));
+            group.add(site);
+          } else {
+            walk<features>(tracer, keys, {x, y}, first, first + count, group);
+          }
+        }
+        close(group, sum);
+      }
+    }
+  }
+
+  /// Empties the wave. A group's points are consecutive here.
+  [[gnu::noinline]] void shade() {
+    const std::uint32_t count = CpuDevice::size(wave_.points);
+    shade_wave(device_, wave_, count, lights_);
+    glm::vec4* const sums = seen_.sums.data();
+    for (std::uint32_t i = 0, sum = 0; i < count; ++i) {
+      if (wave_[i].starts_group) sum = group_sums_[i];
+      sums[sum] += wave_[i].site.weight * wave_.colors[i];
+    }
+    CpuDevice::clear(wave_.points);
+  }
+
+  const Band& band_;
+  std::span<const Light> lights_;
+  SeenPixels& seen_;
+  std::uint32_t count_ = 0;  ///< Of those pixels.
+  CpuDevice device_;
+  Wave wave_;
+  View<std::uint32_t> group_sums_;  ///< For each point that starts a group, its pixel's sum.
+};
+
+}  // namespace
+
+void draw_picture(const Band& band, std::span<const Light> lights) {
+  constexpr Features opaque = feature::instances | feature::occlusion | feature::traced;
+  thread_local SeenPixels seen;
+  BandPicture picture(band, lights, seen);
+  has(band.frame.features, feature::layers) ? picture.draw<opaque | feature::layers>()
+                                            : picture.draw<opaque>();
+}
+
+}  // namespace shadecast

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "cpu/embree_scene.h"
+#include "kernel/integrator/occlusion.h"
+#include "kernel/wavefront/bake_surfels.h"
+#include "kernel/wavefront/shade_wave.h"
+
+namespace shadecast {
+
+/// The `Device` of kernel/wavefront/queue.h for one CPU thread. A stage is a loop, over few enough
+/// items to stay in the core's cache. A thread has one such device at a time.
+class CpuDevice : public Arena {
+ public:
+  /// A wave is shaded when it has this many points.
+  static constexpr std::uint32_t wave_points = 2048;
+
+  /// Its arena has at least `bytes`.
+  CpuDevice(const Frame& drawn, const EmbreeScene& tree, std::size_t bytes);
+
+  const Frame& frame;
+
+  template <class T>
+  Queue<T> queue(std::size_t capacity) {
+    const Queue<T> made{allocate<T>(capacity), allocate<std::uint32_t>(1), false};
+    clear(made);
+    return made;
+  }
+
+  template <class T>
+  static void clear(const Queue<T>& queue) {
+    queue.counter[0] = 0;
+  }
+
+  template <class T>
+  static std::uint32_t size(const Queue<T>& queue) {
+    return queue.counter[0];
+  }
+
+  /// The stage is a copy, so that the compiler knows that its stores leave the stage alone.
+  template <class Stage>
+  [[gnu::noinline, gnu::flatten]] void for_each(const char*, std::size_t count, const Stage stage) {
+    for (std::size_t i = 0; i < count; ++i) stage(frame, i);
+  }
+
+  template <class Stage>
+  void trace(const char* name, std::size_t count, const Stage& stage) {
+    if (has(frame.features, feature::layers)) return trace_layers(name, count, stage);
+    for (std::size_t i = 0; i < count; ++i) stage.template trace<0>(frame, EmbreeTracer{tree_}, i);
+  }
+
+  template <class Stage>
+  void trace_layers(const char*, std::size_t count, const Stage& stage) {
+    for (std::size_t i = 0; i < count; ++i) {
+      stage.template trace<direct_features>(frame, EmbreeTracer{tree_}, i);
+    }
+  }
+
+  template <class T, class Rays>
+  [[gnu::noinline, gnu::flatten]] void occlude(const char*, const Queue<T>& queue,
+                                               const Rays rays) {
+    ShadowRay made[ray_batch];
+    float seen[ray_batch];
+    const std::size_t total = size(queue);
+    for (std::size_t first = 0; first < total; first += ray_batch) {
+      const std::size_t count = std::min(ray_batch, total - first);
+      for (std::size_t i = 0; i < count; ++i) made[i] = rays.ray(frame, first + i);
+      trace_shadows({made, count}, seen);
+      for (std::size_t i = 0; i < count; ++i) rays.store(first + i, seen[i]);
+    }
+  }
+
+  void shade(const Wave& wave, Indices points) const;
+
+ private:
+  static constexpr std::size_t ray_batch = 64;
+
+  void trace_shadows(std::span<const ShadowRay> rays, float* transmittances) const;
+
+  const EmbreeScene& tree_;
+};
+
+// cpu_device.cpp compiles the stages.
+extern template void shade_wave(CpuDevice&, const Wave&, std::uint32_t, std::span<const Light>);
+extern template void solve_surfels(CpuDevice&, SurfelRun, std::size_t);
+extern template void filter_surfels(CpuDevice&, SurfelRun, std::size_t, int);
+
+}  // namespace shadecast

@@ -1,0 +1,156 @@
+#include "reference/plain_integrator.h"
+
+#include "kernel/integrator/bake/filter.h"
+#include "kernel/integrator/fused.h"
+
+namespace shadecast {
+namespace {
+
+constexpr Features all = traced_features;
+
+}  // namespace
+
+float PlainIntegrator::trace(const ShadowRay& ray) const {
+  return transmittance<all>(scene_, tracer_, ray);
+}
+
+PathLight PlainIntegrator::trace_path(PathState path, const PathVertex& first) const {
+  const auto add_if_clear = [&](const LightSample& sample) {
+    add_light_sample(path.light, sample, trace(sample.shadow));
+  };
+  bool goes_on = scatter(scene_, camera_, path, first, add_if_clear);
+  while (goes_on) {
+    path.hit = intersect<all>(scene_, tracer_, bounce_ray(scene_, path));
+    goes_on = meet_lights(scene_, camera_, path) && shade_hit(scene_, camera_, path, add_if_clear);
+  }
+  return path.light;
+}
+
+void PlainIntegrator::solve(LightEstimate& estimate) const {
+  for (int number = 0; estimate.wants_paths(); ++number) {
+    estimate.add(trace_path(estimate.path(scene_, number), white_vertex(estimate.at)));
+  }
+  estimate.finish_paths(scene_);
+  do {
+    for (int lamp = 0; lamp < LightEstimate::baked_lamp_count(scene_); ++lamp) {
+      const LampRays rays = estimate.lamp_rays(lamp);
+      if (rays.count == 0) continue;
+      estimate.add_lamp_rays(lamp, trace_lamp_rays<all>(scene_, tracer_, camera_, estimate.at,
+                                                        scene_.lights[lamp], rays));
+    }
+  } while (estimate.plan_lamp_rays());
+}
+
+Surfel PlainIntegrator::solve_surfel(std::uint32_t index) const {
+  LightEstimate estimate = surfel_estimate(scene_, index);
+  solve(estimate);
+  return solved_surfel(estimate);
+}
+
+void PlainIntegrator::filter_surfel(std::uint32_t index, int round, Surfel& surfel) const {
+  if (surfel.is_dark) return;
+  FilterSum sum(surfel, round);
+  for_each_filter_neighbour(scene_.surfels, index, round, [&](std::uint32_t i, float weight) {
+    const Surfel& other = scene_.surfels.surfels[i];
+    if (!is_surely_visible(other, surfel.position)) {
+      weight *= trace(ray_to_surfel(other, surfel.position, surfel.normal));
+    }
+    sum.add(other, weight);
+  });
+  sum.store(surfel);
+}
+
+BakedLight PlainIntegrator::look_up(const ShadingSite& site, const SurfacePoint& at,
+                                    int samples) const {
+  const Surface& surface = at.surface;
+  SurfelBlend blend;
+  for_each_surfel_around(scene_.surfels, camera_, surface, [&](std::uint32_t i, float weight) {
+    const Surfel& surfel = scene_.surfels.surfels[i];
+    if (!is_surely_visible(surfel, surface.position)) {
+      weight *= trace(ray_to_surfel(surfel, surface.position, surface.normal));
+    }
+    blend.add(surfel.light, weight);
+  });
+  if (!blend.is_crevice()) return blend.mean();
+
+  LightEstimate estimate = crevice_estimate(scene_, site, at, samples);
+  const Camera no_camera{};
+  PlainIntegrator(scene_, tracer_.scene, no_camera).solve(estimate);
+  return estimate.light;
+}
+
+Illumination PlainIntegrator::illuminate(const ShadingSite& site, const SurfacePoint& at,
+                                         const Material* material, const BakedLight* baked,
+                                         std::vector<float>& visibility) const {
+  visibility.resize(scene_.lights.size());
+  Illumination light{visibility.data()};
+  if (baked != nullptr) {
+    light.baked = baked;
+    light.open = largest(baked->sky);
+  } else if (scene_.transport.integrator == Integrator::path) {
+    const PathLight ambient = trace_path(
+        new_path(scene_, Sequence(site.seed(), site.sample), Gather::ambient), white_vertex(at));
+    light.irradiance = ambient.radiance();
+    light.open = ambient.met_surface() ? 0.0f : 1.0f;
+  } else {
+    light.open = trace_occlusion_rays<all>(scene_, tracer_, site, at);
+  }
+  const bool lit_from_behind = material == nullptr || takes_light_from_behind(*material);
+  for (std::size_t i = 0; i < scene_.lights.size(); ++i) {
+    const Light& lamp = scene_.lights[i];
+    if (material != nullptr ? !takes_shadow(*material, lamp) : !lamp.shadows) continue;
+    const LampRays rays =
+        plan_lamp_rays<all>(scene_, camera_, site, at.surface, i, lit_from_behind, baked);
+    visibility[i] = trace_lamp_rays<all>(scene_, tracer_, camera_, at, lamp, rays);
+  }
+  return light;
+}
+
+glm::vec3 PlainIntegrator::path_radiance(const ShadingSite& site, const Ray& ray) const {
+  const MaterialPoint<all> point(scene_, ray, site.hit, camera_, site.filter(scene_.sample_filter));
+  const PathState path = new_path(scene_, Sequence(site.seed(), site.sample), Gather::all);
+  return point.emission() + trace_path(path, vertex_at(point, ray)).radiance();
+}
+
+glm::vec3 PlainIntegrator::chain_radiance(const ShadingSite& site, const Ray& ray,
+                                          const BakedLight* shared) const {
+  SpecularChain<all> chain(scene_, ray, site.hit);
+  FilterWidth filter = site.filter(scene_.sample_filter);
+  std::vector<float> visibility;
+  do {
+    const MaterialPoint<all> point(scene_, chain.at.ray, chain.at.hit, camera_, filter);
+    const SurfacePoint at{point.hit, point.surface};
+    BakedLight own;
+    Illumination light;
+    if (point.material.model != Model::unlit) {
+      if (scene_.transport.integrator == Integrator::baked && shared == nullptr) {
+        own = look_up(site, at, site.count);
+        shared = &own;
+      }
+      light = illuminate(site, at, &point.material, shared, visibility);
+    }
+    Shaded shaded =
+        shade_point(scene_, camera_, point, -chain.at.ray.direction, light, chain.min_fork(scene_));
+    for (const MirrorRay& mirror : {shaded.base_ray, shaded.coat_ray}) {
+      if (!mirror.is_worth_casting()) continue;
+      shaded.radiance += mirror.light * trace(mirror_shadow_ray(scene_, at, mirror));
+    }
+    chain.leave(scene_, point, shaded.radiance, shaded.specular);
+    // The next surface is the chain's own, and is not filtered.
+    shared = nullptr;
+    filter = {};
+  } while (trace_chain(scene_, tracer_, camera_, chain));
+  return chain.radiance;
+}
+
+glm::vec4 PlainIntegrator::color(const ShadingSite& site, const BakedLight* shared) const {
+  if (!site.hit) return {0.0f, 0.0f, 0.0f, trace_ground<all>(scene_, tracer_, camera_, site)};
+  const Ray ray = camera_.ray_through(site.position);
+  const bool is_path = scene_.transport.integrator == Integrator::path &&
+                       is_bsdf(scene_.material_of(site.hit).model);
+  return {
+      clamped<all>(scene_, is_path ? path_radiance(site, ray) : chain_radiance(site, ray, shared)),
+      1.0f};
+}
+
+}  // namespace shadecast
