@@ -52,13 +52,19 @@ class Scratch {
   std::vector<Block> blocks_;
 };
 
+/// CUB takes an earlier kernel's failure for an invalid device, so the stream is asked first.
+void check_cub(Stream& stream, cudaError_t result, const char* name) {
+  if (result != cudaSuccess) stream.synchronize();
+  check_cuda(result, name);
+}
+
 template <class Call>
-void call_thrust(const char* name, Call call) {
+void call_thrust(Stream& stream, const char* name, Call call) {
   const NvtxRange range(name);
   try {
     call();
   } catch (const thrust::system_error& error) {
-    check_cuda(static_cast<cudaError_t>(error.code().value()), name);
+    check_cub(stream, static_cast<cudaError_t>(error.code().value()), name);
     throw;
   }
 }
@@ -160,11 +166,12 @@ void Stream::sort_by_key(View<const std::uint64_t> keys, View<const std::uint32_
   const NvtxRange range("sort");
   std::size_t bytes = 0;
   const auto sort = [&](void* scratch) {
-    check_cuda(cub::DeviceRadixSort::SortPairs(scratch, bytes, keys.data(), sorted_keys.data(),
-                                               values.data(), sorted_values.data(),
-                                               static_cast<std::uint32_t>(keys.size()), 0, bits,
-                                               native(*this)),
-               "sort");
+    check_cub(*this,
+              cub::DeviceRadixSort::SortPairs(scratch, bytes, keys.data(), sorted_keys.data(),
+                                              values.data(), sorted_values.data(),
+                                              static_cast<std::uint32_t>(keys.size()), 0, bits,
+                                              native(*this)),
+              "sort");
   };
   sort(nullptr);
   char* const scratch = state_->scratch.allocate(bytes);
@@ -173,7 +180,7 @@ void Stream::sort_by_key(View<const std::uint64_t> keys, View<const std::uint32_
 }
 
 void Stream::exclusive_scan(View<std::uint64_t> values) {
-  call_thrust("scan", [&] {
+  call_thrust(*this, "scan", [&] {
     thrust::exclusive_scan(thrust::cuda::par_nosync(state_->scratch).on(native(*this)),
                            values.data(), values.data() + values.size(), values.data());
   });
