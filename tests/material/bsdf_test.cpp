@@ -63,7 +63,7 @@ TEST(Bsdf, SamplingAgreesWithItsValues) {
   for (const float nv : {0.2f, 0.7f}) {
     const Bsdf bsdf = seen_at(all, nv);
     EXPECT_NEAR(albedo_by_sampling(bsdf), albedo_by_quadrature(bsdf), 0.005);
-    EXPECT_NEAR(bsdf.diffuse_albedo().g + bsdf.glossy_under([](auto...) { return 1.0f; }).g,
+    EXPECT_NEAR(bsdf.diffuse_albedo().g + bsdf.glossy_albedo().g + bsdf.coat_albedo().g,
                 albedo_by_quadrature(bsdf), 0.02);
   }
 }
