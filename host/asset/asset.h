@@ -26,6 +26,7 @@ struct Mesh {
   std::vector<glm::vec4> colors;    ///< 0..1, straight alpha.
   bool srgb_colors = true;          ///< False for glTF, whose colours are linear.
   bool translucent_colors = false;  ///< Set by `repair`: some alpha is below 1.
+  bool computed_tangents = false;   ///< Set by `repair`: they are not the file's.
 
   bool flat = false;  ///< Where normals are missing, the format prescribes the faces' own.
   std::vector<glm::uvec3> triangles;  ///< Counter-clockwise from the front.

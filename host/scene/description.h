@@ -109,6 +109,7 @@ struct SceneDescription {
   int bounces = Transport{}.bounces;
   BakeDescription bake;
   Backfaces backfaces = Backfaces::automatic;
+  bool computes_tangents = false;  ///< Even for a file that has its own.
 
   std::optional<int> frames;      ///< Equal steps through each object's clip.
   std::optional<int> frame;       ///< Which of them. The loader takes the first if this is absent.

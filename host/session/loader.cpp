@@ -7,6 +7,7 @@
 
 #include "asset/pose.h"
 #include "asset/repair/repair.h"
+#include "asset/repair/tangents.h"
 #include "io/error.h"
 #include "scene/look/look.h"
 #include "scene/look/shader_materials.h"
@@ -83,6 +84,7 @@ void SceneLoader::read_assets(SceneDescription& description) {
     shapes_ = {};
     measured_ = {};
     poser_ = {};
+    retangented_.clear();
   }
   const auto read = [&](std::size_t i) {
     auto& [file, shared] = *unread[i];
@@ -94,6 +96,24 @@ void SceneLoader::read_assets(SceneDescription& description) {
     if (!object.asset) object.asset = assets_.at(object.file);
   }
   poser_.pose_objects(description, options_.import.limits);
+  if (description.computes_tangents) compute_tangents(description);
+}
+
+void SceneLoader::compute_tangents(SceneDescription& description) {
+  decltype(retangented_) in_use;
+  for (ObjectDescription& object : description.objects) {
+    const auto is_its = [&](const auto& entry) {
+      return entry.first == object.asset || entry.second == object.asset;
+    };
+    if (const auto known = std::ranges::find_if(retangented_, is_its);
+        known != retangented_.end()) {
+      object.asset = in_use.insert(*known).first->second;
+    } else if (const auto computed = with_computed_tangents(*object.asset)) {
+      retangented_[object.asset] = in_use[object.asset] = computed;
+      object.asset = computed;
+    }
+  }
+  retangented_ = std::move(in_use);
 }
 
 std::shared_ptr<const Asset> SceneLoader::source_of(const Path& file) const {

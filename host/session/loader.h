@@ -39,9 +39,13 @@ class SceneLoader {
   std::shared_ptr<const Asset> source_of(const Path& file) const;
 
  private:
+  void compute_tangents(SceneDescription& description);
+
   LoadOptions options_;
   std::map<Path, std::shared_ptr<const Asset>> assets_;
   Poser poser_;
+  /// For each posed asset whose own tangents the last scene set aside, the one that it used.
+  std::map<std::shared_ptr<const Asset>, std::shared_ptr<const Asset>> retangented_;
   TextureCache textures_;
 
   std::vector<ObjectDescription> objects_;  ///< What `shapes_` was built from.

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "asset/repair/repair.h"
+#include "asset/repair/tangents.h"
 
 namespace shadecast {
 namespace {
@@ -96,13 +97,40 @@ TEST_F(Tangents, UseTheUvSetOfTheMap) {
 }
 
 TEST_F(Tangents, AreComputedOnlyWhereLacking) {
-  mesh.tangents.assign(4, {0, 1, 0, -1});
+  mesh.tangents.assign(4, {0, 1, 0, 1});
   EXPECT_EQ(repaired().tangents, mesh.tangents);
   mesh.tangents.clear();
   material.normal_map.uv_set = 1;
   EXPECT_TRUE(repaired().tangents.empty());
   material.normal_map = {};
   EXPECT_TRUE(repaired().tangents.empty());
+}
+
+TEST_F(Tangents, ThatOpposeTheUvsAreRepaired) {
+  mesh.tangents.assign(4, {1, 0, 0, -1});
+  Asset asset{.meshes = {mesh}, .instances = {Instance{}}, .materials = {{.values = material}}};
+  repair(asset, "asset");
+  EXPECT_EQ(asset.meshes[0].tangents, std::vector(4, glm::vec4(1, 0, 0, 1)));
+  ASSERT_EQ(asset.repairs.size(), 1U);
+  EXPECT_EQ(asset.repairs[0].kind, opposed_tangents);
+  // A scene that computes all tangents has no use for that repair.
+  EXPECT_TRUE(with_computed_tangents(asset)->repairs.empty());
+}
+
+TEST_F(Tangents, ThatAreMirroredWithTheUvsAreKept) {
+  // u = -x, so the tangent is -X, and the bitangent +Y is minus cross(normal, tangent).
+  for (glm::vec2& uv : mesh.uvs[0]) uv.x = -uv.x;
+  mesh.tangents.assign(4, {-0.8f, 0.6f, 0, -1});
+  EXPECT_EQ(repaired().tangents, mesh.tangents);
+}
+
+TEST_F(Tangents, OfAFileGiveWayOnRequest) {
+  mesh.tangents.assign(4, {0, 1, 0, 1});
+  const Asset asset{.meshes = {repaired()}, .materials = {{.values = material}}};
+  const auto computed = with_computed_tangents(asset);
+  ASSERT_NE(computed, nullptr);
+  EXPECT_EQ(computed->meshes[0].tangents, std::vector(4, glm::vec4(1, 0, 0, 1)));
+  EXPECT_EQ(with_computed_tangents(*computed), nullptr);
 }
 
 }  // namespace

@@ -16,6 +16,7 @@ namespace shadecast {
 namespace {
 
 struct Tally {
+  std::size_t tangents = 0;
   std::size_t triangles = 0;
   std::size_t strays = 0;
   std::size_t points = 0;
@@ -136,7 +137,12 @@ void repair(Asset& asset, std::string_view name, const Limits& limits) {
     for (auto& uvs : mesh.uvs) tally.attributes += replace_non_finite(uvs, glm::vec2(0.0f));
     tally.attributes += replace_non_finite(mesh.tangents, glm::vec4(0.0f));
     repair_colors(mesh, tally);
-    if (mesh.material >= 0) complete_tangents(mesh, asset.materials[mesh.material].values);
+    if (mesh.material < 0) continue;
+    const Material& material = asset.materials[mesh.material].values;
+    if (has_opposed_tangents(mesh, material)) {
+      tally.tangents += std::exchange(mesh.tangents, {}).size();
+    }
+    complete_tangents(mesh, material);
   }
 
   const auto note = [&](std::size_t count, const char* kind, const char* what) {
@@ -151,6 +157,7 @@ void repair(Asset& asset, std::string_view name, const Limits& limits) {
   note(tally.points, "non-finite points", "dropped");
   note(tally.stray_points, "stray points", "lie far from the rest");
   note(tally.flipped, "flipped normals", "triangles had them turned");
+  note(tally.tangents, opposed_tangents, "vertices had theirs computed from the UVs");
   note(tally.attributes, "non-finite attributes", "reset");
   note(tally.normals, computed_normals, "vertices had none");
   note(tally.invisible_colors, "zero vertex alpha", "vertices made opaque");

@@ -6,6 +6,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "asset/repair/weld.h"
@@ -82,12 +83,60 @@ class TangentSums {
   std::vector<glm::vec3> sums_;
 };
 
-}  // namespace
-
-void complete_tangents(Mesh& mesh, const Material& material) {
+/// Those that the material's normal map reads. Null if it has none, or the mesh no such UVs.
+const std::vector<glm::vec2>* normal_map_uvs(const Mesh& mesh, const Material& material) {
   const TextureMap& map = material.normal_map ? material.normal_map : material.coat_normal_map;
   const std::vector<glm::vec2>& uvs = mesh.uvs[map.uv_set];
-  if (!map || uvs.empty() || mesh.points || !mesh.tangents.empty()) return;
+  return map && !uvs.empty() && !mesh.points ? &uvs : nullptr;
+}
+
+}  // namespace
+
+bool has_opposed_tangents(const Mesh& mesh, const Material& material) {
+  const std::vector<glm::vec2>* uvs = normal_map_uvs(mesh, material);
+  if (uvs == nullptr || mesh.tangents.empty()) return false;
+  std::size_t agreeing = 0, opposed = 0;
+  for (const glm::uvec3 corners : mesh.triangles) {
+    const glm::dvec2 ab = (*uvs)[corners.y] - (*uvs)[corners.x];
+    const glm::dvec2 ac = (*uvs)[corners.z] - (*uvs)[corners.x];
+    const std::vector<glm::dvec3>& p = mesh.positions;
+    const double winding =
+        glm::dot(glm::cross(p[corners.y] - p[corners.x], p[corners.z] - p[corners.x]),
+                 glm::dvec3(mesh.normals[corners.x]));
+    const double agreement = (ab.x * ac.y - ab.y * ac.x) * winding * mesh.tangents[corners.x].w;
+    agreeing += agreement > 0.0 ? 1 : 0;
+    opposed += agreement < 0.0 ? 1 : 0;
+  }
+  // A vertex on the seam of mirrored UVs can agree with only one of its sides.
+  return opposed > 4 * agreeing;
+}
+
+std::shared_ptr<const Asset> with_computed_tangents(const Asset& asset) {
+  const auto uses_files = [&](const Mesh& mesh) {
+    return !mesh.tangents.empty() && !mesh.computed_tangents && mesh.material >= 0 &&
+           normal_map_uvs(mesh, asset.materials[mesh.material].values) != nullptr;
+  };
+  const auto is_tangent_repair = [](const Repair& repair) {
+    return repair.kind == opposed_tangents;
+  };
+  if (std::ranges::none_of(asset.meshes, uses_files) &&
+      std::ranges::none_of(asset.repairs, is_tangent_repair)) {
+    return nullptr;
+  }
+  const auto copy = std::make_shared<Asset>(asset);
+  std::erase_if(copy->repairs, is_tangent_repair);
+  for (Mesh& mesh : copy->meshes) {
+    if (!uses_files(mesh)) continue;
+    mesh.tangents.clear();
+    complete_tangents(mesh, asset.materials[mesh.material].values);
+  }
+  return copy;
+}
+
+void complete_tangents(Mesh& mesh, const Material& material) {
+  const std::vector<glm::vec2>* found = normal_map_uvs(mesh, material);
+  if (found == nullptr || !mesh.tangents.empty()) return;
+  const std::vector<glm::vec2>& uvs = *found;
 
   std::vector<Face> faces(mesh.triangles.size());
   tbb::parallel_for(std::size_t{0}, faces.size(),
@@ -123,6 +172,7 @@ void complete_tangents(Mesh& mesh, const Material& material) {
     for (const std::uint32_t original : originals) values.push_back(values[original]);
   });
   mesh.tangents = std::move(tangents);
+  mesh.computed_tangents = true;
 }
 
 }  // namespace shadecast

@@ -31,7 +31,8 @@ inline constexpr LookRow looks[] = {{"preview", "{}"},
         {"type": "area", "position": [-1, 2, -3], "look_at": [0, 0, 0], "size": 2.2,
          "intensity": 2.6}]})"},
                                     {"trellis", R"({
-      "integrator": "baked", "bounces": 1, "backfaces": "draw", "image": {"tone_map": "filmic"},
+      "integrator": "baked", "bounces": 1, "backfaces": "draw", "tangents": "computed",
+      "image": {"tone_map": "filmic"},
       "environment": {"color": [0.25, 0.25, 0.25]},
       "lights": [
         {"type": "point", "position": [4, 6, -1], "falloff": "inverse-square", "intensity": 25.33,
@@ -39,7 +40,8 @@ inline constexpr LookRow looks[] = {{"preview", "{}"},
         {"type": "area", "position": [0, 10, 0], "look_at": [0, 0, 0], "size": 25,
          "intensity": 4}]})"},
                                     {"zero123", R"({
-      "integrator": "baked", "bounces": 1, "backfaces": "draw", "image": {"tone_map": "filmic"},
+      "integrator": "baked", "bounces": 1, "backfaces": "draw", "tangents": "computed",
+      "image": {"tone_map": "filmic"},
       "environment": {"color": [0.25, 0.25, 0.25]},
       "lights": [
         {"type": "point", "position": [4.076, 5.904, -1.005], "falloff": "inverse-square",

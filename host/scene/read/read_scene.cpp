@@ -16,6 +16,7 @@ constexpr int scene_format_version = 1;
 constexpr int default_samples[] = {4, 9, 64};  ///< For each integrator.
 
 constexpr Choice<bool> color_spaces[] = {{"linear", true}, {"gamma", false}};
+constexpr Choice<bool> tangent_sources[] = {{"file", false}, {"computed", true}};
 constexpr Choice<Backfaces> backface_rules[] = {
     {"draw", Backfaces::draw}, {"cull", Backfaces::cull}, {"auto", Backfaces::automatic}};
 
@@ -178,7 +179,7 @@ SceneDescription read_scene(const Field& root, const Path& folder, bool has_subj
                    "ground",     "model",     "shader",      "properties",
                    "keywords",   "materials", "objects",     "look",
                    "integrator", "bounces",   "bake",        "backfaces",
-                   "frames",     "frame"});
+                   "frames",     "frame",     "tangents"});
   SceneDescription scene{.has_subject = has_subject};
   read_lighting(root, folder, scene);
   read_frames(root, scene);
@@ -187,6 +188,7 @@ SceneDescription read_scene(const Field& root, const Path& folder, bool has_subj
   if (const auto f = root.find("camera")) scene.camera = read_camera(*f);
   if (const auto f = root.find("model")) scene.model = f->choice(models);
   if (const auto f = root.find("backfaces")) scene.backfaces = f->choice(backface_rules);
+  if (const auto f = root.find("tangents")) scene.computes_tangents = f->choice(tangent_sources);
   read_scene_shader(root, folder, scene);
   if (const auto f = root.find("materials")) {
     for (const auto& [name, material] : f->members()) {
