@@ -58,7 +58,8 @@ void draw_centres(Stream& stream, const DrawJob& job, const ViewRun& views,
 void draw_waves(Stream& stream, const DrawJob& job, WaveMemory& memory, const ViewRun& views,
                 std::span<const Light> lights, const PassImages& images);
 
-/// Solves and filters the scene's surfels, which the job sees as `scene.surfels.surfels`.
-void bake_surfels(Stream& stream, const DrawJob& job, WaveMemory& memory, View<Surfel> surfels);
+/// Fills the arrays that the job sees as `scene.surfels.surfels` and `scene.ground_map.texels`.
+void bake(Stream& stream, const DrawJob& job, WaveMemory& memory, View<Surfel> surfels,
+          View<GroundLight> ground);
 
 }  // namespace shadecast

@@ -61,6 +61,10 @@ class GpuDevice : public Arena {
         stream_(stream),
         counts_(memory.counts) {}
 
+  /// A whole bake fills the GPU, where many small ones would each wait for their launches.
+  static constexpr bool bakes_on_demand = false;
+  static constexpr std::size_t max_glossy_paths = SIZE_MAX;
+
   const DrawJob& frame;
 
   template <class T>
@@ -105,6 +109,11 @@ class GpuDevice : public Arena {
     } else {
       launch(name, stream_, threads, Occlude<0, Rays>{frame, rays, queue.counter, threads});
     }
+  }
+
+  template <class Stage = FindSurfaces>
+  void find_surfaces(const WaveStage& points) {
+    for_each("find surfaces", points.active.count, Stage{points});
   }
 
   template <class Stage = ShadePoints>

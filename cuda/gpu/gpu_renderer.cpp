@@ -97,7 +97,9 @@ class CudaRenderer final : public Renderer {
     if (!baked_ && passes.has(picture_pass)) {
       const View<Surfel> surfels = surfels_.resize(stream_, job_.scene.surfels.sites.size());
       job_.scene.surfels.surfels = surfels;
-      bake_surfels(stream_, job_, wave_memory_, surfels);
+      const View<GroundLight> ground = ground_.resize(stream_, look_->ground_grid.texel_count());
+      job_.scene.ground_map = {look_->ground_grid, ground};
+      bake(stream_, job_, wave_memory_, surfels, ground);
       baked_ = true;
     }
     const std::size_t pixels = cameras.size() * image.width * image.height;
@@ -204,6 +206,7 @@ class CudaRenderer final : public Renderer {
   DeviceBuffer<SurfelCell> surfel_cells_;
   DeviceBuffer<SurfelSite> surfel_sites_;
   DeviceBuffer<Surfel> surfels_;
+  DeviceBuffer<GroundLight> ground_;
   bool baked_ = false;
   DeviceBuffer<std::uint32_t> out_of_layers_;
 

@@ -10,6 +10,7 @@
 namespace shadecast {
 
 class CpuShaders;
+class LazyBake;
 struct Purpose;
 
 /// Some rows of one view, and where their hits come from.
@@ -17,6 +18,7 @@ struct Band {
   const Frame& frame;
   const SceneView& scene;  ///< The frame's.
   const EmbreeScene& tree;
+  LazyBake& bake;
   const Camera& camera;
   const SamplePattern& pattern;
   const PassImages& images;

@@ -31,7 +31,7 @@ class BandPicture {
       : band_(band),
         lights_(lights),
         seen_(seen),
-        device_(band.frame, band.tree,
+        device_(band.frame, band.tree, band.bake,
                 min_arena_bytes(band.frame) +
                     2 * CpuDevice::wave_points * WaveNeeds(band.frame).bytes_per_point()),
         wave_(Wave::allocate(device_, CpuDevice::wave_points + max_group_points(band.frame))),
@@ -122,12 +122,15 @@ class BandPicture {
         for (int first = 0; first < samples; first += width) {
           const int count = std::min<int>(width, samples - first);
           const PixelKeys own{keys.keys + first, keys.plane, keys.layered};
-          ShadingSite site{.weight = 1.0f * count, .sample = first, .count = count};
+          ShadingSite site{.weight = 1.0f * count,
+                           .sample = first,
+                           .count = count,
+                           .samples = (1U << count) - 1};
           if (own.sees_one_face(count) && read_hit(scene.geometry, own.opaque(0), site.hit) &&
-              (count == 1 || may_share(scene, band_.camera, site.hit))) {
+              (count == 1 || may_share<features>(scene, band_.camera, site.hit))) {
             site.position =
                 glm::vec2(x, y) + (count == 1 ? scene.pattern.from_table(first)
-                                              : scene.pattern.middle_of(first, (1U << count) - 1));
+                                              : scene.pattern.middle_of(first, site.samples));
             group.add(site);
           } else {
             walk<features>(tracer, keys, {x, y}, first, first + count, group);

@@ -13,7 +13,7 @@ void draw_with_shaders(const Band& band, const CpuShaders& shaders, Purpose purp
   constexpr std::uint32_t wave_slots = CpuDevice::wave_points / 2;
   const std::size_t slot_bytes = ShaderWave::bytes_per_slot(frame, shaders.arrays());
   CpuDevice device(
-      frame, band.tree,
+      frame, band.tree, band.bake,
       ShaderWave::min_arena_bytes(frame, shaders.arrays()) + 2 * wave_slots * slot_bytes);
   const ShaderWave walks = ShaderWave::allocate(device, purpose, shaders.arrays(),
                                                 wave_slots + band.scene.image.samples);

@@ -40,16 +40,45 @@ void BatchShader::shade(const Frame& frame, const Wave& wave, Indices points) {
   }
 }
 
-IN_LANES void BatchShader::place_on_triangles(const Batch& batch, const Material& material,
-                                              bool mapped) {
+void BatchShader::find_surfaces(const Frame& frame, const WaveStage& points) {
+  frame_ = &frame;
+  wave_ = &points.wave;
+  camera_ = &frame.cameras[points.wave[points.active[0]].view];
+  Batch batch;
+  for (std::uint32_t item = 0; item < points.active.count; ++item) {
+    const WavePoint& point = points.wave[points.active[item]];
+    const Hit& hit = point.site.hit;
+    if (point.kind != WavePoint::Kind::surface || is_located(hit) ||
+        frame.scene.geometry.is_sphere(hit.primitive)) {
+      FindSurfaces{points}(frame, item);
+      continue;
+    }
+    batch.points[batch.count] = points.active[item];
+    if (++batch.count == batch_size) store_surfaces(batch);
+  }
+  store_surfaces(batch);
+}
+
+[[gnu::flatten]] void BatchShader::store_surfaces(Batch& batch) {
+  place_on_triangles(batch, false);
+  for (int i = 0; i < batch.count; ++i) {
+    Hit& hit = (*wave_)[batch.points[i]].site.hit;
+    hit.distance = surfaces_.distance.get(i);
+    hit.u = surfaces_.weights.get(i).x;
+    hit.v = surfaces_.weights.get(i).y;
+    wave_->surfaces[batch.points[i]] = surfaces_.shading.surface.get(i);
+  }
+  batch.count = 0;
+}
+
+IN_LANES void BatchShader::place_on_triangles(const Batch& batch, bool mapped) {
+  surfaces_.count = batch.count;
   const GeometryView geometry = frame_->scene.geometry;
-  const FilterWidth filter = frame_->scene.sample_filter;
-  const bool smooth = material.shading != Shading::flat;
   for (int i = 0; i < batch.count && geometry.triangles.size() > max_cached_triangles; ++i) {
     const glm::uvec3 corners = geometry.triangles[point(batch, i).site.hit.primitive].corners;
     for (const std::uint32_t vertex : {corners.x, corners.y, corners.z}) {
       __builtin_prefetch(&geometry.positions[vertex]);
-      if (smooth) __builtin_prefetch(&geometry.normals[vertex]);
+      __builtin_prefetch(&geometry.normals[vertex]);
     }
   }
   with_constant(geometry.meshes.empty(), [&](auto flat) {
@@ -57,13 +86,14 @@ IN_LANES void BatchShader::place_on_triangles(const Batch& batch, const Material
       const ShadingSite& site = point(batch, i).site;
       const PlacedTriangle<flat ? 0 : feature::instances> triangle(geometry, site.hit);
       surfaces_.corners.set(i, triangle.positions());
-      surfaces_.normals.set(i, triangle.normals(smooth));
+      surfaces_.normals.set(
+          i, triangle.normals(frame_->scene.material_of(site.hit).shading != Shading::flat));
       surfaces_.side.set(i, 1 - 2 * site.hit.back);
       surfaces_.winding.set(i, 1 - 2 * triangle.flipped());
       surfaces_.magnitude.set(i, triangle.magnitude());
       surfaces_.image_position.set(i, site.position);
       surfaces_.min_barycentric.set(i, site.min_barycentric_allowed());
-      surfaces_.filter_width.set(i, site.filter(filter).pixels);
+      surfaces_.filter_width.set(i, site.filter<traced_features>(frame_->scene).pixels);
     }
   });
   if (batch.source == Source::camera) {
@@ -77,7 +107,7 @@ IN_LANES void BatchShader::place_on_triangles(const Batch& batch, const Material
       surfaces_.filter_width.set(i, 0.0f);
     }
   }
-  find_surfaces(surfaces_);
+  shadecast::find_surfaces(surfaces_);
   if (mapped) find_footprints(*camera_, surfaces_);
 }
 
@@ -112,8 +142,11 @@ IN_LANES void BatchShader::read_material(const Batch& batch, const Material& mat
     const glm::vec3 to_eye = points.to_eye.get(i);
     MapSpot spot{batch.source == Source::sphere ? Hit::none : hit.primitive, weights};
     if (mapped) spot.across = surfaces_.across.get(i), spot.up = surfaces_.up.get(i);
-    const MaterialPoint<traced_features> at(
-        scene, {surface.position + hit.distance * to_eye, -to_eye}, hit, surface, spot);
+    MaterialPoint<traced_features> at(scene, {surface.position + hit.distance * to_eye, -to_eye},
+                                      hit, surface, spot);
+    if (mapped && is_traced<traced_features>(scene) && !point(batch, i).is_chained) {
+      at.maps.supersample(point(batch, i).site.taps(scene));
+    }
     points.radiance.set(i, at.emission());
     if (material.model == Model::unlit) {
       points.add(i, at.albedo(to_eye));
@@ -180,10 +213,15 @@ template <class Ambient>
   shade_lanes(scene, *camera_, lanes, pbr, points);
   if (!may_have_rays) return store(batch);
   for (int i = 0; i < batch.count; ++i) {
+    const bool is_glossy =
+        Ambient::is_baked && pbr.glossy[0].get(i).rays + pbr.glossy[1].get(i).rays > 0.0f;
+    if (batch.source == Source::camera && !is_glossy && pbr.specular.get(i).is_empty()) {
+      wave_->finish(scene, batch.points[i], points.radiance.get(i));
+      continue;
+    }
     Shaded shaded{points.radiance.get(i), pbr.specular.get(i)};
-    if (Ambient::is_baked) {
-      shaded.base_ray = pbr.base_ray.get(i);
-      shaded.coat_ray = pbr.coat_ray.get(i);
+    for (int lobe = 0; Ambient::is_baked && lobe < 2; ++lobe) {
+      if (pbr.glossy[lobe].get(i).rays > 0.0f) shaded.glossy[lobe] = pbr.glossy[lobe].get(i);
     }
     wave_->store(scene, batch.points[i], shaded);
   }
@@ -207,9 +245,15 @@ void BatchShader::shade(Batch& batch) {
   } else {
     const bool mapped = has_maps(material);
     surfaces_.count = batch.count;
-    batch.source == Source::sphere ? place_on_spheres(batch)
-                                   : place_on_triangles(batch, material, mapped);
-    read_material(batch, material, mapped);
+    batch.source == Source::sphere ? place_on_spheres(batch) : place_on_triangles(batch, mapped);
+    if (mapped && batch.source == Source::camera && is_traced<traced_features>(scene) &&
+        LaneMaps::serves(material)) {
+      const ShadingSite* sites[batch_size];
+      for (int i = 0; i < batch.count; ++i) sites[i] = &point(batch, i).site;
+      maps_.read(scene, material, sites, surfaces_, inputs_);
+    } else {
+      read_material(batch, material, mapped);
+    }
     if (material.model != Model::pbr) {
       if (material.model != Model::unlit) shade_classic(batch, lanes, material.model);
       store(batch);

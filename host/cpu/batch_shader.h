@@ -1,8 +1,9 @@
 #pragma once
 
+#include "cpu/lane_maps.h"
 #include "cpu/lane_shading.h"
 #include "cpu/lane_surfaces.h"
-#include "kernel/wavefront/wave.h"
+#include "kernel/wavefront/light_wave.h"
 
 namespace shadecast {
 
@@ -10,11 +11,14 @@ namespace shadecast {
 inline constexpr std::size_t max_cached_triangles = 1 << 14;
 
 /// The CPU's shade stage. It sorts a wave's points by material, and takes each batch through one
-/// step at a time: surfaces, maps and light. All but the maps run in SIMD lanes.
+/// step at a time: surfaces, maps and light. They run in SIMD lanes, but for the maps under
+/// `direct`.
 class BatchShader {
  public:
   /// The points are all of one view.
   void shade(const Frame& frame, const Wave& wave, Indices points);
+  /// `FindSurfaces`, in lanes for the triangles that the rasteriser has found.
+  void find_surfaces(const Frame& frame, const WaveStage& points);
 
  private:
   /// How the surfaces are found.
@@ -30,7 +34,8 @@ class BatchShader {
   const WavePoint& point(const Batch& batch, int i) const { return (*wave_)[batch.points[i]]; }
 
   void shade(Batch& batch);
-  void place_on_triangles(const Batch& batch, const Material& material, bool mapped);
+  void store_surfaces(Batch& batch);
+  void place_on_triangles(const Batch& batch, bool mapped);
   void place_on_spheres(const Batch& batch);
   void read_material(const Batch& batch, const Material& material, bool mapped);
   void shade_classic(const Batch& batch, const LaneBatch& lanes, Model model);
@@ -46,6 +51,7 @@ class BatchShader {
 
   // The batch in hand.
   SurfaceBatch surfaces_{};
+  LaneMaps maps_;
   Lanes<Reflectance> reflectance_{};
   Lanes<glm::vec3> smooth_normal_{};
   Lanes<PbrInputs> inputs_{};

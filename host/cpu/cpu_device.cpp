@@ -25,14 +25,47 @@ View<std::byte> thread_memory(std::size_t bytes) {
   return HostMemory::view(memory);
 }
 
+BatchShader& thread_shader() {
+  thread_local const auto shader = std::make_unique<BatchShader>();
+  return *shader;
+}
+
+template <Features features>
+void trace_packet(const SceneView& scene, const EmbreeScene& tree,
+                  std::span<const ShadowRay> shadows, float* transmittances) {
+  Ray rays[EmbreeScene::packet_size];
+  Occluders<features> occluders[EmbreeScene::packet_size];
+  std::ranges::transform(shadows, rays, &ShadowRay::ray);
+  const auto stops = [&](const Hit& hit, unsigned i) {
+    return occluders[i].stops(scene, shadows[i], hit);
+  };
+  const unsigned stopped = tree.any({rays, shadows.size()}, EmbreeScene::Filter::of(stops));
+  for (std::size_t i = 0; i < shadows.size(); ++i) {
+    transmittances[i] = (stopped >> i & 1) != 0 ? 0.0f : occluders[i].transmittance();
+  }
+}
+
 }  // namespace
 
-CpuDevice::CpuDevice(const Frame& drawn, const EmbreeScene& tree, std::size_t bytes)
-    : Arena(thread_memory(bytes)), frame(drawn), tree_(tree) {}
+CpuDevice::CpuDevice(const Frame& drawn, const EmbreeScene& tree, LazyBake& bake, std::size_t bytes)
+    : Arena(thread_memory(bytes)), frame(drawn), tree_(tree), bake_(bake) {}
 
 void CpuDevice::shade(const Wave& wave, Indices points) const {
-  thread_local const auto shader = std::make_unique<BatchShader>();
-  shader->shade(frame, wave, points);
+  thread_shader().shade(frame, wave, points);
+}
+
+void CpuDevice::find_surfaces(const WaveStage& points) const {
+  thread_shader().find_surfaces(frame, points);
+}
+
+void CpuDevice::trace_packets(std::span<const ShadowRay> rays, float* transmittances) const {
+  constexpr std::size_t size = EmbreeScene::packet_size;
+  for (std::size_t first = 0; first < rays.size(); first += size) {
+    const auto packet = rays.subspan(first, std::min(size, rays.size() - first));
+    has(frame.features, feature::layers)
+        ? trace_packet<direct_features>(frame.scene, tree_, packet, transmittances + first)
+        : trace_packet<0>(frame.scene, tree_, packet, transmittances + first);
+  }
 }
 
 void CpuDevice::trace_shadows(std::span<const ShadowRay> rays, float* transmittances) const {
@@ -45,7 +78,8 @@ void CpuDevice::trace_shadows(std::span<const ShadowRay> rays, float* transmitta
 }
 
 template void shade_wave(CpuDevice&, const Wave&, std::uint32_t, std::span<const Light>);
-template void solve_surfels(CpuDevice&, SurfelRun, std::size_t);
-template void filter_surfels(CpuDevice&, SurfelRun, std::size_t, int);
+template void bake_ground(CpuDevice&, View<GroundLight>, std::uint32_t, std::size_t);
+template void solve_surfels(CpuDevice&, View<Surfel>, Indices);
+template void filter_surfels(CpuDevice&, View<Surfel>, Indices, int);
 
 }  // namespace shadecast

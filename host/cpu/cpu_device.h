@@ -1,7 +1,9 @@
 #pragma once
 
 #include "cpu/embree_scene.h"
+#include "cpu/lazy_bake.h"
 #include "kernel/integrator/occlusion.h"
+#include "kernel/wavefront/bake_ground.h"
 #include "kernel/wavefront/bake_surfels.h"
 #include "kernel/wavefront/shade_wave.h"
 
@@ -15,7 +17,10 @@ class CpuDevice : public Arena {
   static constexpr std::uint32_t wave_points = 2048;
 
   /// Its arena has at least `bytes`.
-  CpuDevice(const Frame& drawn, const EmbreeScene& tree, std::size_t bytes);
+  CpuDevice(const Frame& drawn, const EmbreeScene& tree, LazyBake& bake, std::size_t bytes);
+
+  static constexpr bool bakes_on_demand = true;
+  static constexpr std::size_t max_glossy_paths = 4096;
 
   const Frame& frame;
 
@@ -64,24 +69,39 @@ class CpuDevice : public Arena {
     for (std::size_t first = 0; first < total; first += ray_batch) {
       const std::size_t count = std::min(ray_batch, total - first);
       for (std::size_t i = 0; i < count; ++i) made[i] = rays.ray(frame, first + i);
-      trace_shadows({made, count}, seen);
+      Rays::are_coherent ? trace_packets({made, count}, seen) : trace_shadows({made, count}, seen);
       for (std::size_t i = 0; i < count; ++i) rays.store(first + i, seen[i]);
     }
   }
 
+  template <class Needs>
+  void bake_for(std::size_t count, int steps, const Needs& needs) {
+    std::vector<std::uint32_t> wanted;
+    for (std::size_t i = 0; i < count; ++i) {
+      needs(frame, i, [&](std::uint32_t surfel) {
+        if (!bake_.has_had(surfel, steps)) wanted.push_back(surfel);
+      });
+    }
+    bake_.complete(*this, std::move(wanted), steps);
+  }
+
+  void find_surfaces(const WaveStage& points) const;
   void shade(const Wave& wave, Indices points) const;
 
  private:
   static constexpr std::size_t ray_batch = 64;
 
   void trace_shadows(std::span<const ShadowRay> rays, float* transmittances) const;
+  void trace_packets(std::span<const ShadowRay> rays, float* transmittances) const;
 
   const EmbreeScene& tree_;
+  LazyBake& bake_;
 };
 
 // cpu_device.cpp compiles the stages.
 extern template void shade_wave(CpuDevice&, const Wave&, std::uint32_t, std::span<const Light>);
-extern template void solve_surfels(CpuDevice&, SurfelRun, std::size_t);
-extern template void filter_surfels(CpuDevice&, SurfelRun, std::size_t, int);
+extern template void bake_ground(CpuDevice&, View<GroundLight>, std::uint32_t, std::size_t);
+extern template void solve_surfels(CpuDevice&, View<Surfel>, Indices);
+extern template void filter_surfels(CpuDevice&, View<Surfel>, Indices, int);
 
 }  // namespace shadecast

@@ -38,24 +38,16 @@ class CpuRenderer final : public HostRenderer {
   }
 
  private:
-  void bake(View<Surfel> surfels, const DrawObserver& observer) override {
-    constexpr std::size_t run = 64;  // Their paths stay in a core's cache.
-    StepCounter counter{observer, DrawProgress::Stage::baking, (surfels.size() + run - 1) / run};
-    const auto for_each_run = [&](const auto& work) {
-      in_parallel(counter.steps, 1, [&](std::size_t i) {
-        CpuDevice device(frame(), tree(), min_arena_bytes(frame()));
-        work(device, SurfelRun{surfels, i * run}, std::min(run, surfels.size() - i * run));
-      });
-    };
-    for_each_run([&](CpuDevice& device, SurfelRun some, std::size_t count) {
+  void bake(SurfelsView& view, View<Surfel> surfels, View<GroundLight> ground,
+            const DrawObserver& observer) override {
+    bake_.reset(surfels, view);
+    const std::size_t size = scene().ground_map.size;
+    StepCounter counter{observer, DrawProgress::Stage::baking, size};
+    in_parallel(size, 1, [&](std::size_t row) {
       counter.begin_one();
-      solve_surfels(device, some, count);
+      CpuDevice device(frame(), tree(), bake_, min_arena_bytes(frame()));
+      bake_ground(device, ground, row * size, size);
     });
-    for (int round = 0; round < tuning::filter_rounds; ++round) {
-      for_each_run([&](CpuDevice& device, SurfelRun some, std::size_t count) {
-        filter_surfels(device, some, count, round);
-      });
-    }
   }
 
   void draw_views(const PassImages& images, const DrawObserver& observer) override {
@@ -96,7 +88,8 @@ class CpuRenderer final : public HostRenderer {
       counter.begin_one();
       const int top = static_cast<int>(number) * band_height;
       const int bottom = std::min(top + band_height, scene().image.height);
-      Band band{frame(), scene(), tree(), camera, camera_pass.pattern, images, view, top, bottom};
+      Band band{frame(), scene(), tree(), bake_, camera, camera_pass.pattern,
+                images,  view,    top,    bottom};
       clear(band, camera_pass);
       if (bottom <= camera.first.y || top >= camera.last.y) return;
       if (shaders() != nullptr) {
@@ -113,6 +106,7 @@ class CpuRenderer final : public HostRenderer {
     });
   }
 
+  LazyBake bake_;
   RasterChoice raster_choice_;
   std::vector<PrimitiveRun> runs_;
   tbb::enumerable_thread_specific<ViewBins> bins_;

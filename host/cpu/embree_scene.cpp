@@ -49,6 +49,14 @@ void trace_any(RTCScene scene, Query& query, RTCRay& ray) {
   arguments.context = &query.context;
   rtcOccluded1(scene, &ray, &arguments);
 }
+
+void trace_any(RTCScene scene, Query& query, const int* valid, RTCRay8& packet) {
+  rtcInitRayQueryContext(&query.context);
+  RTCOccludedArguments arguments;
+  rtcInitOccludedArguments(&arguments);
+  arguments.context = &query.context;
+  rtcOccluded8(valid, scene, &packet, &arguments);
+}
 #else
 void trace_packet(RTCScene scene, Query& query, const int* valid, RTCRayHit8& packet) {
   rtcInitIntersectContext(&query.context);
@@ -64,6 +72,11 @@ void trace_nearest(RTCScene scene, Query& query, RTCRayHit& ray) {
 void trace_any(RTCScene scene, Query& query, RTCRay& ray) {
   rtcInitIntersectContext(&query.context);
   rtcOccluded1(scene, &query.context, &ray);
+}
+
+void trace_any(RTCScene scene, Query& query, const int* valid, RTCRay8& packet) {
+  rtcInitIntersectContext(&query.context);
+  rtcOccluded8(valid, scene, &query.context, &packet);
 }
 #endif
 
@@ -103,7 +116,7 @@ void filter_candidates(const RTCFilterFunctionNArguments* arguments) {
     const bool beaten =
         query.hits != nullptr && query.hits[index] && !precedes(hit, query.hits[index]);
     if (beaten || hit.distance <= ray.near ||
-        (query.filter.accepts != nullptr && !query.filter.accepts(query.filter.self, hit))) {
+        (query.filter.accepts != nullptr && !query.filter.accepts(query.filter.self, hit, index))) {
       arguments->valid[lane] = 0;
     } else if (query.hits != nullptr) {
       query.hits[index] = hit;
@@ -116,6 +129,21 @@ void filter_candidates(const RTCFilterFunctionNArguments* arguments) {
 RTCRay to_embree(const Ray& ray) {
   return {ray.origin.x,    ray.origin.y,    ray.origin.z, ray.near, ray.direction.x,
           ray.direction.y, ray.direction.z, 0.0f,         ray.far,  ~0U};
+}
+
+void put_in_packet(const Ray& ray, int i, RTCRay8& packet) {
+  packet.org_x[i] = ray.origin.x;
+  packet.org_y[i] = ray.origin.y;
+  packet.org_z[i] = ray.origin.z;
+  packet.dir_x[i] = ray.direction.x;
+  packet.dir_y[i] = ray.direction.y;
+  packet.dir_z[i] = ray.direction.z;
+  packet.tnear[i] = ray.near;
+  packet.tfar[i] = ray.far;
+  packet.time[i] = 0.0f;
+  packet.mask[i] = ~0U;
+  packet.id[i] = i;
+  packet.flags[i] = 0;
 }
 
 void check(RTCDevice device) {
@@ -251,18 +279,7 @@ void EmbreeScene::nearest(const Ray* rays, Hit* hits) const {
   for (int i = 0; i < packet_size; ++i) {
     valid[i] = -1;
     hits[i] = {};
-    packet.ray.org_x[i] = rays[i].origin.x;
-    packet.ray.org_y[i] = rays[i].origin.y;
-    packet.ray.org_z[i] = rays[i].origin.z;
-    packet.ray.dir_x[i] = rays[i].direction.x;
-    packet.ray.dir_y[i] = rays[i].direction.y;
-    packet.ray.dir_z[i] = rays[i].direction.z;
-    packet.ray.tnear[i] = rays[i].near;
-    packet.ray.tfar[i] = rays[i].far;
-    packet.ray.time[i] = 0.0f;
-    packet.ray.mask[i] = ~0U;
-    packet.ray.id[i] = i;
-    packet.ray.flags[i] = 0;
+    put_in_packet(rays[i], i, packet.ray);
     packet.hit.geomID[i] = packet.hit.instID[0][i] = RTC_INVALID_GEOMETRY_ID;
   }
   Query query{{}, geometry_, rays, hits};
@@ -282,6 +299,20 @@ bool EmbreeScene::any(const Ray& ray, Filter filter) const {
   Query query{{}, geometry_, &ray, nullptr, filter};
   trace_any(scene_.get(), query, traced);
   return traced.tfar < 0.0f;
+}
+
+unsigned EmbreeScene::any(std::span<const Ray> rays, Filter filter) const {
+  alignas(32) int valid[packet_size] = {};
+  RTCRay8 packet{};
+  for (int i = 0; i < std::ssize(rays); ++i) {
+    valid[i] = rays[i].far < 0.0f ? 0 : -1;
+    put_in_packet(rays[i], i, packet);
+  }
+  Query query{{}, geometry_, rays.data(), nullptr, filter};
+  trace_any(scene_.get(), query, valid, packet);
+  unsigned stopped = 0;
+  for (int i = 0; i < std::ssize(rays); ++i) stopped |= packet.tfar[i] < 0.0f ? 1U << i : 0;
+  return stopped;
 }
 
 }  // namespace shadecast

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <span>
 
 #include "kernel/scene/topology.h"
 
@@ -17,8 +18,21 @@ class EmbreeScene {
 
   /// Says which hits count. A null `accepts` takes all.
   struct Filter {
-    bool (*accepts)(const void* self, const Hit&) = nullptr;
+    bool (*accepts)(const void* self, const Hit&, unsigned ray) = nullptr;
     const void* self = nullptr;
+
+    /// `accept` takes a hit, and may also take the number of its ray in a packet.
+    template <class Accept>
+    static Filter of(const Accept& accept) {
+      return {[](const void* self, const Hit& hit, [[maybe_unused]] unsigned ray) -> bool {
+                if constexpr (std::is_invocable_v<Accept, Hit>) {
+                  return (*static_cast<const Accept*>(self))(hit);
+                } else {
+                  return (*static_cast<const Accept*>(self))(hit, ray);
+                }
+              },
+              &accept};
+    }
   };
 
   /// `geometry` must outlive the scene.
@@ -31,6 +45,9 @@ class EmbreeScene {
   void nearest(const Ray* rays, Hit* hits) const;
   Hit nearest(const Ray& ray, Filter filter) const;
   bool any(const Ray& ray, Filter filter) const;
+  /// The same as a bit for each of up to `packet_size` rays. One that ends before it starts has a
+  /// hit.
+  unsigned any(std::span<const Ray> rays, Filter filter) const;
 
  private:
   struct Release {
@@ -58,20 +75,12 @@ struct EmbreeTracer {
 
   template <class Accept>
   Hit nearest(const Ray& ray, const Accept& accept) const {
-    return scene.nearest(ray, filter(accept));
+    return scene.nearest(ray, EmbreeScene::Filter::of(accept));
   }
 
   template <class Accept>
   bool any(const Ray& ray, const Accept& accept) const {
-    return scene.any(ray, filter(accept));
-  }
-
- private:
-  template <class Accept>
-  static EmbreeScene::Filter filter(const Accept& accept) {
-    return {
-        [](const void* self, const Hit& hit) { return (*static_cast<const Accept*>(self))(hit); },
-        &accept};
+    return scene.any(ray, EmbreeScene::Filter::of(accept));
   }
 };
 

@@ -77,7 +77,9 @@ void HostRenderer::draw(std::span<const Camera> cameras, const ImageSettings& im
   if (!baked_ && passes.has(picture_pass)) {
     surfels_.resize(scene.surfels.sites.size());
     scene.surfels.surfels = HostMemory::view(surfels_);
-    bake(HostMemory::view(surfels_), observer);
+    ground_.resize(look_->ground_grid.texel_count());
+    scene.ground_map = {look_->ground_grid, HostMemory::view(ground_)};
+    bake(scene.surfels, HostMemory::view(surfels_), HostMemory::view(ground_), observer);
     baked_ = true;
   }
   const std::size_t pixels = cameras.size() * image.width * image.height;

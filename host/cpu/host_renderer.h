@@ -45,8 +45,10 @@ class HostRenderer : public Renderer {
   void keep(Pass pass, ImageMemory& memory, std::size_t offset) final;
 
  protected:
-  /// Solves and filters the scene's own surfels.
-  virtual void bake(View<Surfel> surfels, const DrawObserver& observer) = 0;
+  /// Fills the scene's own arrays. It may leave the surfels to be baked on demand, and then tells
+  /// their `view` so.
+  virtual void bake(SurfelsView& view, View<Surfel> surfels, View<GroundLight> ground,
+                    const DrawObserver& observer) = 0;
   /// Fills every pixel of `images`, for each of the frame's cameras.
   virtual void draw_views(const PassImages& images, const DrawObserver& observer) = 0;
 
@@ -69,6 +71,7 @@ class HostRenderer : public Renderer {
   Frame frame_;
   std::optional<CpuShaders> shaders_;
   std::vector<Surfel> surfels_;
+  std::vector<GroundLight> ground_;
   bool baked_ = false;
   std::vector<std::uint32_t> out_of_layers_{0};
   std::array<std::vector<std::uint32_t>, pass_count> images_;

@@ -10,9 +10,10 @@
 // Loops over arrays of each component, which call the scalar formulas. The compiler runs them in
 // SIMD lanes. Nothing is fused or reordered, so every processor gets the same bits.
 
-/// Marks a function of such loops. It is compiled whole, for AVX2 too, and chosen at start-up.
+/// Marks a function of such loops. It is compiled whole, for AVX2 and AVX-512 too, and chosen at
+/// start-up.
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
-#define IN_LANES [[gnu::flatten, gnu::target_clones("avx2", "default")]]
+#define IN_LANES [[gnu::flatten, gnu::target_clones("arch=x86-64-v4", "avx2", "default")]]
 #else
 #define IN_LANES
 #endif
@@ -69,7 +70,7 @@ struct Lanes<T> {
 /// values of earlier batches.
 template <class Body>
 void for_each_lane(int count, const Body& body) {
-  const int whole = (count + 7) & (2 * batch_size - 8);
+  const int whole = (count + 15) & (2 * batch_size - 16);
 #pragma omp simd
   for (int i = 0; i < whole; ++i) body(i);
 }

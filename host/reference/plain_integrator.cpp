@@ -14,21 +14,24 @@ float PlainIntegrator::trace(const ShadowRay& ray) const {
   return transmittance<all>(scene_, tracer_, ray);
 }
 
-PathLight PlainIntegrator::trace_path(PathState path, const PathVertex& first) const {
+template <Detail detail, class Vertex>
+PathLight PlainIntegrator::trace_path(PathState path, const Vertex& first) const {
   const auto add_if_clear = [&](const LightSample& sample) {
     add_light_sample(path.light, sample, trace(sample.shadow));
   };
   bool goes_on = scatter(scene_, camera_, path, first, add_if_clear);
   while (goes_on) {
     path.hit = intersect<all>(scene_, tracer_, bounce_ray(scene_, path));
-    goes_on = meet_lights(scene_, camera_, path) && shade_hit(scene_, camera_, path, add_if_clear);
+    goes_on = meet_lights(scene_, camera_, path) &&
+              shade_hit<detail>(scene_, camera_, path, add_if_clear);
   }
   return path.light;
 }
 
 void PlainIntegrator::solve(LightEstimate& estimate) const {
   for (int number = 0; estimate.wants_paths(); ++number) {
-    estimate.add(trace_path(estimate.path(scene_, number), white_vertex(estimate.at)));
+    estimate.add(
+        trace_path<Detail::coarse>(estimate.path(scene_, number), white_vertex(estimate.at)));
   }
   estimate.finish_paths(scene_);
   do {
@@ -39,6 +42,23 @@ void PlainIntegrator::solve(LightEstimate& estimate) const {
                                                         scene_.lights[lamp], rays));
     }
   } while (estimate.plan_lamp_rays());
+  estimate.finish_lamps(scene_);
+}
+
+GroundLight PlainIntegrator::solve_ground(std::uint32_t index) const {
+  GroundLight sum;
+  for (std::uint32_t source = 0; source <= scene_.lights.size(); ++source) {
+    const GroundTexel texel{scene_, index, source};
+    if (!(texel.offered() > 0.0f)) continue;
+    MeanVisibility visibility;
+    for (int number = 0; number < tuning::ground_texel_rays; ++number) {
+      float weight = 0.0f;
+      const float seen = trace(texel.ray(number, weight));
+      visibility.add(weight, seen);
+    }
+    sum.add(texel.offered(), visibility.mean());
+  }
+  return sum;
 }
 
 Surfel PlainIntegrator::solve_surfel(std::uint32_t index) const {
@@ -48,7 +68,7 @@ Surfel PlainIntegrator::solve_surfel(std::uint32_t index) const {
 }
 
 void PlainIntegrator::filter_surfel(std::uint32_t index, int round, Surfel& surfel) const {
-  if (surfel.is_dark) return;
+  if (!is_filtered(surfel)) return;
   FilterSum sum(surfel, round);
   for_each_filter_neighbour(scene_.surfels, index, round, [&](std::uint32_t i, float weight) {
     const Surfel& other = scene_.surfels.surfels[i];
@@ -64,8 +84,11 @@ BakedLight PlainIntegrator::look_up(const ShadingSite& site, const SurfacePoint&
                                     int samples) const {
   const Surface& surface = at.surface;
   SurfelBlend blend;
-  for_each_surfel_around(scene_.surfels, camera_, surface, [&](std::uint32_t i, float weight) {
+  for_each_surfel_to_blend(scene_.surfels, camera_, surface, [&](std::uint32_t i, float weight) {
     const Surfel& surfel = scene_.surfels.surfels[i];
+    blend.look_for_ledge(scene_.surfels, surfel, surface, weight);
+    weight *= blend_weight(scene_.surfels, surfel, surface);
+    if (!(weight > tuning::min_surfel_weight)) return;
     if (!is_surely_visible(surfel, surface.position)) {
       weight *= trace(ray_to_surfel(surfel, surface.position, surface.normal));
     }
@@ -88,7 +111,7 @@ Illumination PlainIntegrator::illuminate(const ShadingSite& site, const SurfaceP
     light.baked = baked;
     light.open = largest(baked->sky);
   } else if (scene_.transport.integrator == Integrator::path) {
-    const PathLight ambient = trace_path(
+    const PathLight ambient = trace_path<Detail::full>(
         new_path(scene_, Sequence(site.seed(), site.sample), Gather::ambient), white_vertex(at));
     light.irradiance = ambient.radiance();
     light.open = ambient.met_surface() ? 0.0f : 1.0f;
@@ -107,18 +130,37 @@ Illumination PlainIntegrator::illuminate(const ShadingSite& site, const SurfaceP
 }
 
 glm::vec3 PlainIntegrator::path_radiance(const ShadingSite& site, const Ray& ray) const {
-  const MaterialPoint<all> point(scene_, ray, site.hit, camera_, site.filter(scene_.sample_filter));
+  const MaterialPoint<all> point = material_at<all>(scene_, camera_, ray, site);
   const PathState path = new_path(scene_, Sequence(site.seed(), site.sample), Gather::all);
-  return point.emission() + trace_path(path, vertex_at(point, ray)).radiance();
+  return point.emission() +
+         trace_path<Detail::full>(path, vertex_at(point, ray, point.bsdf(-ray.direction)))
+             .radiance();
+}
+
+glm::vec3 PlainIntegrator::trace_glossy_paths(const GlossyOrigin& origin, const GlossyLobe& lobe,
+                                              const GlossyRays& rays) const {
+  GlossySum sum;
+  for (int number = rays.first; number < rays.first + rays.count; ++number) {
+    GlossyPath path{{0, 0}};
+    bool goes_on = start_glossy_path(scene_, origin, lobe, number, path);
+    while (goes_on) {
+      path.hit = intersect<all>(scene_, tracer_, bounce_ray(scene_, path));
+      goes_on = shade_glossy_hit(scene_, path);
+    }
+    sum.add(scene_, path);
+  }
+  return sum.correction(lobe, rays);
 }
 
 glm::vec3 PlainIntegrator::chain_radiance(const ShadingSite& site, const Ray& ray,
                                           const BakedLight* shared) const {
   SpecularChain<all> chain(scene_, ray, site.hit);
-  FilterWidth filter = site.filter(scene_.sample_filter);
+  bool is_first = true;
   std::vector<float> visibility;
   do {
-    const MaterialPoint<all> point(scene_, chain.at.ray, chain.at.hit, camera_, filter);
+    const MaterialPoint<all> point = is_first
+                                         ? material_at<all>(scene_, camera_, ray, site)
+                                         : MaterialPoint<all>(scene_, chain.at.ray, chain.at.hit);
     const SurfacePoint at{point.hit, point.surface};
     BakedLight own;
     Illumination light;
@@ -127,18 +169,20 @@ glm::vec3 PlainIntegrator::chain_radiance(const ShadingSite& site, const Ray& ra
         own = look_up(site, at, site.count);
         shared = &own;
       }
-      light = illuminate(site, at, &point.material, shared, visibility);
+      ShadingSite here = site;
+      here.hit = point.hit;
+      light = illuminate(here, at, &point.material, shared, visibility);
     }
     Shaded shaded =
         shade_point(scene_, camera_, point, -chain.at.ray.direction, light, chain.min_fork(scene_));
-    for (const MirrorRay& mirror : {shaded.base_ray, shaded.coat_ray}) {
-      if (!mirror.is_worth_casting()) continue;
-      shaded.radiance += mirror.light * trace(mirror_shadow_ray(scene_, at, mirror));
+    const GlossyOrigin origin{at, -chain.at.ray.direction, site.seed(), chain.at.reflections_left};
+    for (const GlossyLobe& lobe : shaded.glossy) {
+      shaded.radiance +=
+          trace_glossy_paths(origin, lobe, {scene_, site, largest(chain.at.throughput), lobe});
     }
     chain.leave(scene_, point, shaded.radiance, shaded.specular);
-    // The next surface is the chain's own, and is not filtered.
     shared = nullptr;
-    filter = {};
+    is_first = false;
   } while (trace_chain(scene_, tracer_, camera_, chain));
   return chain.radiance;
 }

@@ -4,6 +4,7 @@
 
 #include "cpu/embree_scene.h"
 #include "kernel/integrator/bake/solve.h"
+#include "kernel/integrator/glossy_rays.h"
 
 namespace shadecast {
 
@@ -14,6 +15,7 @@ class PlainIntegrator {
   PlainIntegrator(const SceneView& scene, const EmbreeScene& tree, const Camera& camera)
       : scene_(scene), tracer_{tree}, camera_(camera) {}
 
+  GroundLight solve_ground(std::uint32_t index) const;
   Surfel solve_surfel(std::uint32_t index) const;
   void filter_surfel(std::uint32_t index, int round, Surfel& surfel) const;
 
@@ -31,7 +33,10 @@ class PlainIntegrator {
 
  private:
   float trace(const ShadowRay& ray) const;
-  PathLight trace_path(PathState path, const PathVertex& first) const;
+  template <Detail detail, class Vertex>
+  PathLight trace_path(PathState path, const Vertex& first) const;
+  glm::vec3 trace_glossy_paths(const GlossyOrigin& origin, const GlossyLobe& lobe,
+                               const GlossyRays& rays) const;
   void solve(LightEstimate& estimate) const;
   glm::vec3 path_radiance(const ShadingSite& site, const Ray& ray) const;
   glm::vec3 chain_radiance(const ShadingSite& site, const Ray& ray, const BakedLight* shared) const;

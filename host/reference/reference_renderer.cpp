@@ -13,15 +13,17 @@ namespace {
 constexpr Features all = traced_features;
 
 class ReferenceRenderer final : public HostRenderer {
-  void bake(View<Surfel> surfels, const DrawObserver& observer) override {
+  void bake(SurfelsView&, View<Surfel> surfels, View<GroundLight> ground,
+            const DrawObserver& observer) override {
     const Camera no_camera{};
     const PlainIntegrator integrator(scene(), tree(), no_camera);
+    in_parallel(ground.size(), 16, [&](std::size_t i) { ground[i] = integrator.solve_ground(i); });
     StepCounter counter{observer, DrawProgress::Stage::baking, surfels.size()};
     in_parallel(surfels.size(), 16, [&](std::size_t i) {
       counter.begin_one();
       surfels[i] = integrator.solve_surfel(i);
     });
-    for (int round = 0; round < tuning::filter_rounds; ++round) {
+    for (int round = 0; round < filter_rounds; ++round) {
       in_parallel(surfels.size(), 16,
                   [&](std::size_t i) { integrator.filter_surfel(i, round, surfels[i]); });
     }

@@ -79,6 +79,16 @@ Viewpoint framed(const Scene& scene) {
   return with_lens(scene, shapes.space.to_scene(axes * glm::dvec3((high + low) / 2.0, back)), axes);
 }
 
+/// Whether it is the scene's own framed camera, which may have come back through a camera file.
+bool is_framed(const Viewpoint& viewpoint, const Scene& scene) {
+  constexpr double rounding = 1e-5;
+  const CameraDescription& camera = scene.camera;
+  const glm::dvec3 back = orbit_direction(camera.azimuth_degrees, camera.elevation_degrees);
+  return !camera.position && glm::distance(viewpoint.axes[2], back) < rounding &&
+         glm::distance(viewpoint.position, framed(scene).position) <
+             rounding * glm::distance(viewpoint.position, scene.shapes.visible.center());
+}
+
 /// The pixels that the scene's bounds can cover, with one to spare for rounding.
 void bound_pixels(const Viewpoint& viewpoint, const Scene& scene, Camera& camera) {
   const glm::dvec2 size(scene.image.width, scene.image.height);
@@ -181,6 +191,7 @@ Camera to_camera(const Viewpoint& viewpoint, const Scene& scene) {
                 viewpoint.orthographic,
                 static_cast<float>(skipped * space.scale)};
   bound_pixels(viewpoint, scene, camera);
+  camera.fades_ground = scene.look->occlusion.ground_opacity > 0.0f && is_framed(viewpoint, scene);
   return camera;
 }
 

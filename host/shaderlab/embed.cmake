@@ -12,7 +12,10 @@ foreach(path ${LIBRARY})
   read_shared(${path} text)
   string(REPLACE "HOST_DEVICE inline" "INLINE" text "${text}")
   string(REPLACE "exponential(" "expf(" text "${text}")
-  string(REGEX REPLACE "([^a-z_])(min|max)\\(" "\\1\\2_number(" text "${text}")
+  # A match uses up its bracket, so a call that is another's first argument takes a second pass.
+  foreach(pass 1 2)
+    string(REGEX REPLACE "([^a-z_])(min|max)\\(" "\\1\\2_number(" text "${text}")
+  endforeach()
   string(APPEND library "${text}\n")
 endforeach()
 

@@ -72,7 +72,11 @@ TEST(Api, TheInterruptCheckRunsOnTheCallersThreadAndEndsTheRender) {
 }
 
 TEST(Api, ALookIsASettingAndItsBakeReportsProgress) {
-  Scene scene = Scene::from_json(ball, {.backend = "cpu", .settings = {{"look", "studio"}}});
+  const auto load = [] {
+    return Scene::from_json(
+        ball, {.backend = "cpu", .settings = {{"look", "studio"}, {"ground", "true"}}});
+  };
+  Scene scene = load();
   const RenderOptions stop{
       .progress = [](std::string_view stage, double) { throw std::string(stage); }};
   try {
@@ -84,7 +88,7 @@ TEST(Api, ALookIsASettingAndItsBakeReportsProgress) {
   // Half a bake is not kept.
   std::vector<std::byte> resumed(5 * 3 * 4), fresh(resumed.size());
   scene.render(scene.cameras())[0].copy_to_host(resumed);
-  scene = Scene::from_json(ball, {.backend = "cpu", .settings = {{"look", "studio"}}});
+  scene = load();
   scene.render(scene.cameras())[0].copy_to_host(fresh);
   EXPECT_EQ(resumed, fresh);
 }

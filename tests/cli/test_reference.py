@@ -48,3 +48,15 @@ def test_compare_does_not_swap_a_missing_gpu_for_the_cpu() -> None:
     words = ["compare", KNOT, "--backend", "cuda"]
     done = run(*words, program="shadecast-sim", variables={"SHADECAST_SIM_GPUS": "0"}, status=1)
     assert "there is no GPU" in done.stderr
+
+
+@pytest.mark.parametrize("integrator", ["baked", "path"])
+def test_pixels_do_not_depend_on_the_free_memory(integrator: str) -> None:
+    """With 48 MB the waves, the bake and the visibility buffer are all cut into pieces."""
+    steel = 'materials.paint={"model": "pbr", "metallic": 1, "roughness": 0.3}'
+    words = ["render", KNOT, "--look", "trellis", "--integrator", integrator, "--set", steel]
+    words += ["--size", 192, "--samples", 9, "--set", "bake.resolution=24", "--backend", "cuda"]
+    for megabytes in (48, 8000):
+        memory = {"SHADECAST_SIM_GPUS": "1", "SHADECAST_SIM_MEMORY": f"{megabytes}000000"}
+        run(*words, "-o", f"{megabytes}.png", program="shadecast-sim", variables=memory)
+    assert Path("48.png").read_bytes() == Path("8000.png").read_bytes()

@@ -1,2 +1,2 @@
-shadecast_test(material SOURCES bsdf_test.cpp LIBRARIES shadecast_material)
+shadecast_test(material SOURCES bsdf_test.cpp LIBRARIES shadecast_light)
 set_source_files_properties(bsdf_test.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -4,6 +4,8 @@
 
 #include <gtest/gtest.h>
 
+#include "kernel/light/lamp.h"
+
 namespace shadecast {
 namespace {
 
@@ -65,6 +67,61 @@ TEST(Bsdf, SamplingAgreesWithItsValues) {
     EXPECT_NEAR(albedo_by_sampling(bsdf), albedo_by_quadrature(bsdf), 0.005);
     EXPECT_NEAR(bsdf.diffuse_albedo().g + bsdf.glossy_albedo().g + bsdf.coat_albedo().g,
                 albedo_by_quadrature(bsdf), 0.02);
+  }
+}
+
+/// A square that faces the origin from 1 away, `degrees` from the normal towards -X.
+Light square_lamp(float degrees, float half_side) {
+  const glm::vec2 turn = around_circle(degrees / 360.0f);
+  return {.type = Light::Type::area,
+          .position = {-turn.y, 0.0f, turn.x},
+          .across = {0.0f, half_side, 0.0f},
+          .up = half_side * glm::vec3(turn.x, 0.0f, turn.y)};
+}
+
+/// The integral of `value(to_light)` / pi over the part of a lamp that lies above +Z's horizon.
+template <class Value>
+double over_lamp(const Light& lamp, Value value) {
+  const double area = 4.0 * glm::length(lamp.across) * glm::length(lamp.up);
+  return mean_of([&](glm::vec2 u) {
+    const glm::vec3 at = lamp.position + (2 * u.x - 1) * lamp.across + (2 * u.y - 1) * lamp.up;
+    return at.z > 0.0f ? value(unit(at)) * area / (pi * std::pow(glm::length(at), 3.0)) : 0.0;
+  });
+}
+
+TEST(Bsdf, ALobesCoverageByALampFollowsItsIntegralIntoTheTail) {
+  for (const float roughness : {0.3f, 0.5f, 0.9f}) {
+    for (const float nv : {0.3f, 0.6f, 0.95f}) {
+      for (const float degrees : {-70.0f, -30.0f, 0.0f, 40.0f, 80.0f}) {
+        const Bsdf bsdf =
+            seen_at({.color = glm::vec3(0.6f), .metallic = 1.0f, .roughness = roughness}, nv);
+        const Light lamp = square_lamp(degrees, 1.0f);
+        const double exact =
+            over_lamp(lamp, [&](glm::vec3 l) { return bsdf.glossy(l).g; }) / bsdf.glossy_albedo().g;
+        const float fitted =
+            lobe_coverage(lamp, {}, bsdf.base_cosine_lobe(), up, area_incidence(lamp, {}, up))
+                .fraction;
+        // The fit's error is 5% on average, of this and a sky of 0.015. That is four times as much.
+        EXPECT_NEAR(fitted, exact, 0.2 * (exact + 0.015))
+            << roughness << ", " << nv << ", " << degrees;
+      }
+    }
+  }
+}
+
+TEST(Bsdf, AMappedNormalUnderALargeLampGetsTheMeanOfItsLight) {
+  for (const float tilt : {-0.1f, 0.0f, 0.05f, 0.1f}) {
+    for (const float degrees : {0.0f, 45.0f, 90.0f}) {
+      const glm::vec2 turn = around_circle(tilt);
+      const Bsdf bsdf({.normal = {turn.y, 0.0f, turn.x}}, {{}, up, up, 0.0f}, false, up);
+      const Light lamp = square_lamp(degrees, 1.25f);
+      const Incidence in = area_incidence(lamp, {}, up);
+      const double exact = over_lamp(lamp, [&](glm::vec3 l) { return bsdf.matte(l); });
+      // Five times the fit's mean error. A plain normal has only that of the quadrature.
+      EXPECT_NEAR(in.falloff * bsdf.matte_under(in.to_light, in.falloff), exact,
+                  (tilt == 0.0f ? 0.005 : 0.25) * (exact + 0.03))
+          << tilt << ", " << degrees;
+    }
   }
 }
 

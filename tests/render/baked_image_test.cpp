@@ -1,6 +1,6 @@
 // Whole pictures of `baked` against `path`, on the scenes where a bake is known to go wrong.
 //
-// Each test says what a correct bake differs by, and why. The bounds are about twice that, which is
+// Each test says what a correct bake differs by, and why. The bounds are up to twice that, which is
 // room for another pattern of noise and for samples that share their shading.
 
 #include "render/render_fixture.h"
@@ -167,6 +167,108 @@ TEST_P(BakedImage, ACreviceNarrowerThanACellIsDark) {
           "'translate': [0.528125, 0, 0.1]}",
       {sky, "bake.resolution=12"}, {.mean_error = 0.5, .outlier = 12, .outlier_share = 0.01});
   EXPECT_GT(path.at(8, 16).g, path.at(16, 16).g + 50);
+}
+
+TEST_P(BakedImage, ALedgeCastsItsThinShadowWithoutDashes) {
+  // A strip stands a third of a cell over the floor, and the lamp shines along the floor from its
+  // side. The mean error is 1.6.
+  const auto [baked, path] =
+      expect_like_path(floor +
+                           ", {'file': 'cube.obj', 'material': 'm', 'scale': [1, 0.25, 0.02], "
+                           "'translate': [0, 0.25, 0.02]}",
+                       {"lights=[{'type': 'area', 'position': [0, 4, 2], 'look_at': [0, 0, 0], "
+                        "'size': 3, 'intensity': 12}]"},
+                       {.mean_error = 3.0, .outlier = 20, .outlier_share = 0.02});
+  for (int x = 0; x < side; ++x) {
+    EXPECT_LT(path.at(x, 16).g + 60, path.at(x, 22).g);
+    EXPECT_LT(baked.at(x, 16).g + 60, baked.at(x, 22).g) << x;
+  }
+}
+
+TEST_P(BakedImage, ARoughMetalFloorReflectsWhatStandsOnIt) {
+  // The camera sees only the floor, and in it a red wall. Glossy rays leave a grain of 3
+  // levels, and the bake's guess, which is too grey, keeps some weight. The mean error is 6.6.
+  const auto [baked, path] = expect_like_path(
+      "{'file': 'square.obj', 'material': 'steel'}, {'file': 'square.obj', 'material': 'red',"
+      "'scale': 0.5, 'rotate': [90, 0, 0], 'translate': [0, 0.6, 0.5]}",
+      {sky, "materials.steel={'model': 'pbr', 'metallic': 1, 'roughness': 0.3}",
+       "camera={'position': [0, -2, 2], 'look_at': [0, 0, 0], 'up': [0, 0, 1], 'ortho_height': "
+       "0.8}"},
+      {.mean_error = 9.0, .outlier = 20, .outlier_share = 0.04});
+  EXPECT_GT(path.at(16, 6).r, path.at(16, 6).g + 50);
+}
+
+TEST_P(BakedImage, AnEmitterShowsInAGlossyFloor) {
+  // The edge of its reflection has a grain, and the bake's guess a faint halo.
+  const auto [baked, path] = expect_like_path(
+      "{'file': 'square.obj', 'material': 'tiles'}, {'file': 'square.obj', 'material': 'sign',"
+      "'scale': 0.2, 'rotate': [90, 0, 0], 'translate': [0, 0.6, 0.6]}",
+      {"materials.tiles={'model': 'pbr', 'color': [0, 0, 0], 'roughness': 0.15}",
+       "materials.sign={'model': 'lambert', 'emission': [1, 1, 1]}", "image.exposure=3",
+       "camera={'position': [0, -2, 2], 'look_at': [0, 0, 0], 'up': [0, 0, 1], 'ortho_height': "
+       "0.8}"},
+      {.mean_error = 8.0, .outlier = 20, .outlier_share = 0.04});
+  EXPECT_GT(path.at(16, 16).g, path.at(2, 16).g + 100);
+}
+
+TEST_P(BakedImage, RoughGlassBlursWhatLiesBehindIt) {
+  // The floor's right half is black. Through clear glass, its edge would take one pixel. The
+  // grain leaves a mean error of 3.9.
+  const auto [baked, path] = expect_like_path(
+      floor +
+          ", {'file': 'square.obj', 'material': 'black', 'translate': [1, 0, 0.01]},"
+          "{'file': 'cube.obj', 'material': 'glass', 'scale': [2, 2, 0.05], 'translate': [0, 0, "
+          "1]}",
+      {sky, "camera.ortho_height=1", "materials.black={'model': 'lambert', 'color': [0, 0, 0]}",
+       "materials.glass={'model': 'pbr', 'transmission': 1, 'roughness': 0.4}"},
+      {.mean_error = 6.0, .outlier = 20, .outlier_share = 0.04});
+  EXPECT_GT(path.at(2, 16).g, path.at(29, 16).g + 50);
+  EXPECT_LT(path.at(15, 16).g, path.at(16, 16).g + 20);
+}
+
+TEST_P(BakedImage, AStrongNormalMapGetsNoLightFromBehindItsSurface) {
+  // Half of the lamp lies behind the floor's plane. The map tilts the normal towards the lamp on
+  // the left, and away from it on the right. The lobes' fits leave a mean error of 3.2.
+  write_png("tilt.png", 2, {{38, 128, 218, 255}, {218, 128, 218, 255}});
+  const auto [baked, path] =
+      expect_like_path("{'file': 'square.obj', 'material': 'bumpy'}",
+                       {"materials.bumpy={'model': 'pbr', 'color': [0.6, 0.6, 0.6], 'metallic': "
+                        "0.5, 'roughness': 0.5,"
+                        "'normal_texture': 'tilt.png'}",
+                        "lights=[{'type': 'area', 'position': [-10, 0, 0], 'look_at': [0, 0, 0], "
+                        "'size': 25, 'intensity': 2}]",
+                        "environment.color=[0.2, 0.2, 0.2]"},
+                       {.mean_error = 5.0, .outlier = 20, .outlier_share = 0.04});
+  EXPECT_GT(path.at(7, 16).g, path.at(24, 16).g + 50);
+}
+
+TEST_P(BakedImage, TheGroundHasTheShadowOfPathWithoutItsGrain) {
+  // The mean error is 1.7, much of it `path`'s own grain.
+  const std::string ball = "{'sphere': {'center': [0, 0.6, 0], 'radius': 0.5}, 'material': 'm'}";
+  const Overrides view = {"ground={'height': 0}", "environment.color=[0.4, 0.4, 0.4]",
+                          "lights=[{'type': 'area', 'position': [1, 4, 0], 'look_at': [0, 0, 0], "
+                          "'size': 3, 'intensity': 3}]",
+                          "camera={'position': [0, 0.05, 0], 'look_at': [0, 0, 0], 'up': [0, 0, "
+                          "-1], 'ortho_height': 2}"};
+  const auto [baked, path] =
+      expect_like_path(ball, view, {.mean_error = 3.0, .outlier = 8, .outlier_share = 0.02});
+  EXPECT_GT(path.at(14, 16).a, path.at(31, 0).a + 100);
+  // Away from the middle the shadow only fades, where grain would make it rise and fall.
+  for (int x = 17; x < side; ++x) EXPECT_LE(baked.at(x, 16).a, baked.at(x - 1, 16).a + 1) << x;
+}
+
+TEST_P(BakedImage, AViewDoesNotDependOnWhatWasDrawnBefore) {
+  // The CPU bakes surfels as views need them.
+  const std::string objects =
+      floor + ", {'sphere': {'center': [0, 0, 0.4], 'radius': 0.4}, 'material': 'red'}";
+  Scene first = scene(objects, {sky}), second = scene(objects, {sky});
+  const Image alone = draw(first);
+  const CameraDescription own = std::exchange(
+      second.camera,
+      {.position = glm::dvec3(2, 0, 0.5), .look_at = glm::dvec3(1, 0, 0), .fov_degrees = 10});
+  draw(second);
+  second.camera = own;
+  EXPECT_EQ(draw(second).pixels, alone.pixels);
 }
 
 }  // namespace

@@ -18,6 +18,7 @@ struct Camera {
   /// Pixels outside [first, last) see only the background.
   glm::ivec2 first{0};
   glm::ivec2 last{0};
+  bool fades_ground = false;  ///< Whether the ground's shadow ends inside the picture.
 
   HOST_DEVICE bool may_see(int x, int y) const {
     return x >= first.x && x < last.x && y >= first.y && y < last.y;

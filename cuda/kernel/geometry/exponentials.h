@@ -28,6 +28,13 @@ HOST_DEVICE inline float binary_logarithm(float x) {
 #endif
 }
 
+/// The same, rounded down.
+HOST_DEVICE inline int binary_exponent(float x) {
+  std::int32_t bits;
+  memcpy(&bits, &x, sizeof bits);
+  return (bits >> 23) - 127;
+}
+
 /// 2^x for x < 127. It gives 0 below 2^-60, so that no later product is a slow subnormal number.
 HOST_DEVICE inline float power_of_two(float x) {
 #ifdef __CUDA_ARCH__

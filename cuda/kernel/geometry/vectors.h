@@ -79,14 +79,21 @@ HOST_DEVICE inline glm::mat3 basis_around(glm::vec3 normal) {
           glm::vec3(b, sign + normal.y * normal.y * a, -normal.y), normal};
 }
 
-/// The cosine and the sine of a share of a full turn.
+/// The cosine and the sine of a fraction of a full turn, which may be up to 64 turns.
 HOST_DEVICE inline glm::vec2 around_circle(float turns) {
 #ifdef __CUDA_ARCH__
   // The intrinsics are good to 2^-21 within half a turn of 0.
   const float angle = 2.0f * pi * (turns - rintf(turns));
   return {__cosf(angle), __sinf(angle)};
 #else
-  return {cosf(2.0f * pi * turns), sinf(2.0f * pi * turns)};
+  // Taylor's series for half of the angle, good to 2^-21 too. They take a third of a library call.
+  const float x = pi * (turns - static_cast<float>(static_cast<int>(turns + 64.5f) - 64));
+  const float s = x * x, ss = s * s;
+  const float sine = x * ((1.0f - 0.16666667f * s) + ss * ((8.3333333e-3f - 1.9841270e-4f * s) +
+                                                           ss * (2.7557319e-6f - 2.4680e-8f * s)));
+  const float cosine = (1.0f - 0.5f * s) + ss * ((4.1666667e-2f - 1.3888889e-3f * s) +
+                                                 ss * (2.4801587e-5f - 2.7052e-7f * s));
+  return {(cosine - sine) * (cosine + sine), 2.0f * sine * cosine};
 #endif
 }
 

@@ -105,7 +105,7 @@ struct PbrPoints {
   LanesOf<Batch, float> min_fork;  ///< For `choose_specular_lobes`.
 
   LanesOf<Batch, SpecularLobes> specular;
-  LanesOf<Batch, MirrorRay> base_ray, coat_ray;  ///< Only under `baked`.
+  LanesOf<Batch, GlossyLobe> glossy[2];  ///< As in `Shaded`, and only under `baked`.
 };
 
 template <Features features, class Batch, class Ambient>
@@ -138,6 +138,7 @@ class PbrShading {
         add_round_lamp(lamp.color, in, visibility);
       }
     }
+    if constexpr (Ambient::is_baked) plan_glossy_rays();
   }
 
  private:
@@ -146,8 +147,9 @@ class PbrShading {
 
   enum class Layer : std::uint8_t { base, coat, sheen };
 
+  template <class Shape>
   struct Lobe {
-    CosineLobe shape;
+    Shape shape;
     glm::vec3 albedo;
   };
 
@@ -162,30 +164,72 @@ class PbrShading {
     } else {
       batch_.for_each([&](int i) { kept_.set(i, 1.0f), pbr_.specular.set(i, {}); });
     }
-    if constexpr (Ambient::is_baked) {
-      batch_.for_each([&](int i) { pbr_.base_ray.set(i, {}), pbr_.coat_ray.set(i, {}); });
-    }
   }
 
-  HOST_DEVICE_INLINED void find_lobes(Layer layer, Lanes<Lobe>& lobes) const {
+  HOST_DEVICE_INLINED void plan_glossy_rays() {
+    if (!has_coat_) batch_.for_each([&](int i) { pbr_.glossy[1].set(i, {}); });
+    const float gain = scene_.image.gain;
+    const auto plan = [&](Lanes<GlossyLobe>& lobes) {
+      batch_.for_each([&](int i) {
+        GlossyLobe lobe = lobes.get(i);
+        lobe.rays = glossy_rays_worth(lobe, largest(points_.radiance.get(i)), gain);
+        lobes.set(i, lobe);
+      });
+    };
+    plan(pbr_.glossy[0]);
+    if (has_coat_) plan(pbr_.glossy[1]);
+    if (!has_glass_) return;
+    batch_.for_each([&](int i) {
+      const Bsdf bsdf = pbr_.bsdf.get(i);
+      const float roughness = sqrtf(bsdf.base.alpha);
+      const glm::vec3 albedo = (1.0f - sharpness(roughness)) * refracted_albedo(bsdf);
+      if (!(largest(albedo) > 0.0f)) return;
+      pbr_.glossy[1].set(
+          i, {albedo,
+              bsdf.glossy_normal,
+              bsdf.base.alpha,
+              bsdf.glass_ior,
+              {},
+              {},
+              {},
+              0.0f,
+              tuning::rough_glass_rays * min(roughness * (1.0f / tuning::wide_roughness), 1.0f)});
+    });
+  }
+
+  HOST_DEVICE_INLINED void find_lobes(Layer layer, Lanes<Lobe<RoundLobe>>& lobes) const {
     if (layer == Layer::base) {
       batch_.for_each([&](int i) {
         const Bsdf bsdf = pbr_.bsdf.get(i);
         lobes.set(i, {bsdf.base_lobe(), kept_.get(i) * bsdf.glossy_albedo()});
       });
-    } else if (layer == Layer::coat) {
+    } else {
       batch_.for_each([&](int i) {
         lobes.set(i, {pbr_.bsdf.get(i).coat_lobe(), pbr_.bsdf.get(i).coat_albedo()});
       });
+    }
+  }
+
+  HOST_DEVICE_INLINED void find_lobes(Layer layer, Lanes<Lobe<CosineLobe>>& lobes) const {
+    if (layer == Layer::base) {
+      batch_.for_each([&](int i) {
+        const Bsdf bsdf = pbr_.bsdf.get(i);
+        lobes.set(i, {bsdf.base_cosine_lobe(), kept_.get(i) * bsdf.glossy_albedo()});
+      });
+    } else if (layer == Layer::coat) {
+      batch_.for_each([&](int i) {
+        lobes.set(i, {pbr_.bsdf.get(i).coat_cosine_lobe(), pbr_.bsdf.get(i).coat_albedo()});
+      });
     } else {
       batch_.for_each([&](int i) {
-        lobes.set(i, {pbr_.bsdf.get(i).sheen_lobe(), pbr_.bsdf.get(i).sheen_albedo()});
+        lobes.set(i, {pbr_.bsdf.get(i).sheen_cosine_lobe(), pbr_.bsdf.get(i).sheen_albedo()});
       });
     }
   }
 
   /// What each lobe would gather of the surroundings in the open.
-  HOST_DEVICE_INLINED void find_sky(const Lanes<Lobe>& lobes, Lanes<glm::vec3>& sky) const {
+  HOST_DEVICE_INLINED void find_sky(const Lanes<Lobe<RoundLobe>>& lobes,
+                                    Lanes<glm::vec3>& sky) const {
     const EnvironmentView& environment = scene_.environment;
     const glm::vec3 ambient = environment.ambient;
     const auto read = [&](auto light_from) {
@@ -205,14 +249,58 @@ class PbrShading {
     }
   }
 
-  HOST_DEVICE Lanes<MirrorRay>& mirror_rays(Layer layer) {
-    return layer == Layer::coat ? pbr_.coat_ray : pbr_.base_ray;
+  /// The same, in several sharper lookups. One lookup takes a lobe for round, and so at a grazing
+  /// angle it gathers light from far to the side, and from behind the surface.
+  HOST_DEVICE_INLINED void sample_panorama(const Lanes<Lobe<RoundLobe>>& lobes,
+                                           Lanes<glm::vec3>& sky) const {
+    const EnvironmentView environment = scene_.environment;
+    Lanes<float> total;
+    batch_.for_each([&](int i) { sky.set(i, glm::vec3(0.0f)), total.set(i, 0.0f); });
+    NOT_UNROLLED
+    for (int tap = 0; tap < tuning::panorama_taps; ++tap) {
+      // A Fibonacci spiral. Each tap reads one of the two levels that its blur lies between.
+      const glm::vec2 around = around_circle(0.618034f * tap);
+      const float outward = (tap + 0.5f) / tuning::panorama_taps;
+      const float dither = 0.754878f * tap + 0.5f - static_cast<int>(0.754878f * tap + 0.5f);
+      Lanes<glm::vec4> lookup;  // Its place, level and weight.
+      batch_.for_each([&](int i) {
+        const RoundLobe lobe = lobes.get(i).shape;
+        const glm::vec3 to_eye = points_.to_eye.get(i);
+        const LobeTap found = lobe_tap(lobe, to_eye, around, outward);
+        const float over = glm::dot(found.direction, points_.surface.get(i).normal);
+        // The roughness of a lobe as wide as this tap's part of the sphere.
+        const float blur =
+            sqrtf(inverse_root(max(4.0f * pi * tuning::panorama_taps * found.pdf, 1.0f)));
+        const float lift = max(blur * blur - max(over, 0.0f), 0.0f);
+        const glm::vec2 place =
+            environment.place_of(found.direction + lift * points_.surface.get(i).normal);
+        lookup.set(i,
+                   {place.x, place.y,
+                    panorama_level_for(tuning::tap_blur * min(blur, tuning::tap_blur_by_height *
+                                                                        sqrtf(max(over, 0.04f)))) +
+                        dither,
+                    found.weight * smooth_step(-0.1f, 0.1f, over) + 1e-9f});
+      });
+      batch_.for_each([&](int i) {
+        const glm::vec4 at = lookup.get(i);
+        sky.set(i, sky.get(i) +
+                       at.w * environment.panorama_at_level({at.x, at.y}, static_cast<int>(at.z)));
+        total.set(i, total.get(i) + at.w);
+      });
+    }
+    batch_.for_each([&](int i) { sky.set(i, sky.get(i) * (1.0f / total.get(i))); });
+  }
+
+  HOST_DEVICE Lanes<GlossyLobe>& glossy_lobes(Layer layer) {
+    return layer == Layer::coat ? pbr_.glossy[1] : pbr_.glossy[0];
   }
 
   HOST_DEVICE_INLINED void add_ambient_light() {
-    Lanes<Lobe> lobes;
+    Lanes<Lobe<RoundLobe>> lobes;
     Lanes<glm::vec3> sky;
-    batch_.for_each([&](int i) { lobes.set(i, {{pbr_.bsdf.get(i).normal, 1.0f}}); });
+    batch_.for_each([&](int i) {
+      lobes.set(i, {{{}, pbr_.ambient.get(i).sky_axis(pbr_.bsdf.get(i).normal), 1.0f}});
+    });
     find_sky(lobes, sky);
     batch_.for_each([&](int i) {
       const Bsdf bsdf = pbr_.bsdf.get(i);
@@ -222,17 +310,29 @@ class PbrShading {
 
     for (Layer layer = Layer::base;; layer = Layer::coat) {
       find_lobes(layer, lobes);
-      find_sky(lobes, sky);
-      Lanes<MirrorRay>& rays = mirror_rays(layer);
+      const bool takes_taps = Ambient::is_baked && scene_.environment.has_panorama();
+      takes_taps ? sample_panorama(lobes, sky) : find_sky(lobes, sky);
+      Lanes<GlossyLobe>& glossy = glossy_lobes(layer);
+      const float in_ratio = takes_taps ? 1.0f : 0.0f;
       batch_.for_each([&](int i) {
-        const Lobe lobe = lobes.get(i);
+        const auto lobe = lobes.get(i);
         const Ambient ambient = pbr_.ambient.get(i);
         if constexpr (Ambient::is_baked) {
-          const LobeVisibility seen = ambient.sky_visibility(lobe.shape);
-          const glm::vec3 surfaces = ambient.radiance_of_surfaces();
-          const glm::vec3 gain = lobe.albedo * (sky.get(i) - surfaces);
-          points_.add(i, lobe.albedo * surfaces + seen.sure * gain);
-          rays.set(i, {seen.if_clear * gain, lobe.shape.axis, far_away});
+          const RoundLobe& shape = lobe.shape;
+          const glm::vec3 albedo =
+              lobe.albedo * min(shape.fraction_over(ambient.smooth_normal) /
+                                    max(shape.fraction_over(shape.normal), 0.5f),
+                                1.0f);
+          const float visibility = ambient.sky_visibility(shape);
+          const glm::vec3 open = albedo * sky.get(i);
+          const glm::vec3 surfaces = albedo * ambient.radiance_of_surfaces() * (1.0f - visibility);
+          points_.add(i, open * visibility + surfaces);
+          const glm::vec3 even = open * (1.0f - in_ratio);
+          glossy.set(
+              i,
+              {lobe.albedo, shape.normal, shape.roughness * shape.roughness, 0.0f, open * in_ratio,
+               open * (in_ratio * visibility), surfaces + even * visibility,
+               largest(surfaces) + 2.0f * largest(even) * sqrtf(visibility * (1.0f - visibility))});
         } else {
           points_.add(i, lobe.albedo * (ambient.open * sky.get(i)));
         }
@@ -240,11 +340,29 @@ class PbrShading {
       if (layer == Layer::coat || !has_coat_) break;
     }
 
-    if constexpr (Ambient::is_baked) {
-      if (!batch_.any([&](int i) { return pbr_.ambient.get(i).light.glow.w > 0.0f; })) return;
-      batch_.for_each([&](int i) {
-        points_.add(i, kept_.get(i) * pbr_.ambient.get(i).emitters_highlight(pbr_.bsdf.get(i)));
+    if constexpr (Ambient::is_baked) add_emitters();
+  }
+
+  HOST_DEVICE_INLINED void add_emitters() {
+    if (!batch_.any([&](int i) { return pbr_.ambient.get(i).light.glow.w > 0.0f; })) return;
+    const float brightest =
+        min(scene_.transport.brightest_emitter, scene_.transport.brightest_bounce);
+    for (Layer layer = Layer::base;; layer = Layer::coat) {
+      Lanes<GlossyLobe>& glossy = glossy_lobes(layer);
+      batch_.specialise(layer == Layer::coat, [&](auto of_coat) {
+        batch_.for_each([&](int i) {
+          const glm::vec3 light =
+              pbr_.ambient.get(i).emitters_highlight(pbr_.bsdf.get(i), of_coat) *
+              (of_coat ? 1.0f : kept_.get(i));
+          points_.add(i, light);
+          GlossyLobe lobe = glossy.get(i);
+          lobe.rest += light;
+          // The few rays that meet an emitter bring all of that light.
+          lobe.spread += 2.0f * sqrtf(largest(light) * largest(lobe.albedo) * brightest);
+          glossy.set(i, lobe);
+        });
       });
+      if (layer == Layer::coat || !has_coat_) break;
     }
   }
 
@@ -267,31 +385,34 @@ class PbrShading {
                                           const Lanes<float>& visibility) {
     batch_.for_each([&](int i) {
       const Bsdf bsdf = pbr_.bsdf.get(i);
-      const float light = bsdf.matte(in.get(i).to_light) * in.get(i).falloff * visibility.get(i);
+      const float size = in.get(i).falloff;
+      const float light = bsdf.matte_under(in.get(i).to_light, size) * size * visibility.get(i);
       points_.add(i, lamp.color * bsdf.base.diffuse * light);
     });
     NOT_UNROLLED
     for (int number = 0; number <= static_cast<int>(Layer::sheen); ++number) {
       const auto layer = static_cast<Layer>(number);
       if (layer == Layer::coat ? !has_coat_ : layer == Layer::sheen && !has_sheen_) continue;
-      Lanes<Lobe> lobes;
+      Lanes<Lobe<CosineLobe>> lobes;
       find_lobes(layer, lobes);
-      Lanes<MirrorRay>& rays = mirror_rays(layer);  // Sheen is too rough to add to any.
+      Lanes<GlossyLobe>& glossy = glossy_lobes(layer);
+      const float has_rays = layer == Layer::sheen ? 0.0f : 1.0f;
       batch_.for_each([&](int i) {
-        const Lobe lobe = lobes.get(i);
-        const glm::vec3 position = points_.surface.get(i).position;
+        const auto lobe = lobes.get(i);
+        const Surface surface = points_.surface.get(i);
+        const LobeCoverage covered =
+            lobe_coverage(lamp, surface.position, lobe.shape, surface.normal, in.get(i));
         const glm::vec3 light =
-            lamp.color * lobe.albedo * lobe_coverage(lamp, position, lobe.shape);
+            lamp.color * lobe.albedo * (in.get(i).falloff > 0.0f ? covered.fraction : 0.0f);
         if constexpr (Ambient::is_baked) {
-          const LobeVisibility seen =
-              pbr_.ambient.get(i).lamp_visibility(visibility.get(i), in.get(i).falloff, lobe.shape);
-          points_.add(i, seen.sure * light);
-          // The lobe has one ray, which ends at the light that matters most to it.
-          const MirrorRay ray = rays.get(i);
-          const bool leads = seen.if_clear * largest(light) > largest(absolute(ray.light));
-          const float reach = lamp.seen_from(position).plane_distance(ray.direction);
-          rays.set(i,
-                   {ray.light + seen.if_clear * light, ray.direction, leads ? reach : ray.reach});
+          const glm::vec3 seen =
+              light * pbr_.ambient.get(i).visibility_towards(
+                          visibility.get(i), covered.direction - in.get(i).to_light);
+          points_.add(i, seen);
+          GlossyLobe sum = glossy.get(i);
+          sum.open += has_rays * light;
+          sum.seen += has_rays * seen;
+          glossy.set(i, sum);
         } else {
           points_.add(i, visibility.get(i) * light);
         }

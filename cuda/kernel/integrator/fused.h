@@ -48,8 +48,10 @@ HOST_DEVICE float trace_ground(const SceneView& scene, const Tracer& tracer, con
                                const ShadingSite& site) {
   SurfacePoint at;
   if (!meets_ground(scene, camera.ray_through(site.position), at.surface)) return 0.0f;
-  const float open = trace_occlusion_rays<features>(scene, tracer, site, at);
-  return ground_shadow<features>(scene, camera, at.surface, open, [&](std::size_t i) {
+  const float open = has_ground_map<features>(scene)
+                         ? 1.0f
+                         : trace_occlusion_rays<features>(scene, tracer, site, at);
+  return ground_shadow<features>(scene, camera, site, at.surface, open, [&](std::size_t i) {
     const Light& lamp = scene.lights[i];
     return trace_lamp_rays<features>(
         scene, tracer, camera, at, lamp,
@@ -74,7 +76,7 @@ template <Features features, class Tracer>
 HOST_DEVICE_INLINED glm::vec3 direct_radiance(const SceneView& scene, const Tracer& tracer,
                                               const Camera& camera, const ShadingSite& site,
                                               const Ray& ray) {
-  FilterWidth filter = site.filter(scene.sample_filter);
+  FilterWidth filter = site.filter<features>(scene);
   for (SpecularChain<features> chain(scene, ray, site.hit);; filter = {}) {
     const MaterialPoint<features> point(scene, chain.at.ray, chain.at.hit, camera, filter);
     // All rays come first, since a GPU has too few registers to hold a BSDF while it walks the BVH.
@@ -113,7 +115,7 @@ HOST_DEVICE_INLINED Rgba8 sampled_pixel(const SceneView& scene, const Tracer& tr
       color = clamped<features>(scene, direct_radiance<features>(scene, tracer, camera, site, ray));
     } else {
       color = unlit<features>({sampling, pass},
-                              {scene, ray, site.hit, camera, site.filter(scene.sample_filter)},
+                              {scene, ray, site.hit, camera, site.filter<features>(scene)},
                               -ray.direction);
     }
     film.add(site.weight * glm::vec4(color, 1.0f));

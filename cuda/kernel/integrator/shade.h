@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/integrator/apply_model.h"
+#include "kernel/integrator/ground.h"
 #include "kernel/integrator/shade_direct.h"
 
 // The shade stage for one point whose rays have come back. It chooses among the integrators' terms.
@@ -78,17 +79,14 @@ HOST_DEVICE glm::vec3 clamped(const SceneView& scene, glm::vec3 light) {
 template <Features features, class Ambient>
 HOST_DEVICE_INLINED void shade_pbr_point(const SceneView& scene, const Camera& camera,
                                          const OnePoint& batch, const Bsdf& bsdf,
-                                         const Ambient& ambient, float min_fork, float weight,
+                                         const Ambient& ambient, float min_fork,
                                          ShadingPoints<OnePoint>& points, Shaded& shaded) {
   PbrPoints<OnePoint, Ambient> pbr{{bsdf}, {ambient}, {min_fork}};
   PbrShading<features, OnePoint, Ambient>(scene, camera, batch, pbr, points).shade();
   shaded.specular = pbr.specular.value;
   if constexpr (Ambient::is_baked) {
-    const auto add = [&](const MirrorRay& ray, MirrorRay& sum) {
-      sum = {sum.light + weight * ray.light, ray.direction, ray.reach};
-    };
-    add(pbr.base_ray.value, shaded.base_ray);
-    add(pbr.coat_ray.value, shaded.coat_ray);
+    shaded.glossy[0] = pbr.glossy[0].value;
+    shaded.glossy[1] = pbr.glossy[1].value;
   }
 }
 
@@ -128,11 +126,11 @@ HOST_DEVICE_INLINED Shaded shade_point(const SceneView& scene, const Camera& cam
       if (is_traced<features>(scene)) {
         shade_pbr_point<features>(scene, camera, batch, bsdf,
                                   BakedAmbient{*light.baked, point.surface.normal}, min_fork,
-                                  weight, points, shaded);
+                                  points, shaded);
       } else {
         shade_pbr_point<features>(scene, camera, batch, bsdf,
-                                  DirectAmbient{light.open * point.occlusion()}, min_fork, weight,
-                                  points, shaded);
+                                  DirectAmbient{light.open * point.occlusion()}, min_fork, points,
+                                  shaded);
       }
     } else {
       if (!at_corners) site.normal = point.normal();
@@ -142,6 +140,11 @@ HOST_DEVICE_INLINED Shaded shade_point(const SceneView& scene, const Camera& cam
       shade_classic<features>(scene, camera, batch, point.material.model, {at}, points);
     }
     shaded.radiance += weight * points.radiance.value;
+  }
+  // One corner's reflections cannot correct the mean of all three.
+  if (has(features, feature::traced) && at_corners) {
+    shaded.glossy[0].rays = 0.0f;
+    if (shaded.glossy[1].ior == 0.0f) shaded.glossy[1].rays = 0.0f;
   }
   return shaded;
 }

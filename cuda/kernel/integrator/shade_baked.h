@@ -4,7 +4,7 @@
 
 // The `baked` integrator. A point takes the exact light that it would get in the open, and scales
 // it by the fractions that the bake has stored. It casts rays only for what surfels would blur:
-// sharp shadows, and the mirror directions of sharp lobes.
+// sharp shadows, and the glossy lobes of glossy_rays.h.
 
 namespace shadecast {
 
@@ -17,20 +17,28 @@ HOST_DEVICE inline LampRays baked_lamp_rays(const SceneView& scene, const Camera
   int rays_per_pixel = tuning::penumbra_rays;
   if (index < baked_lamps && !lamp.follows_camera) {
     const float stored = baked.lamps[index];
-    if (is_soft(lamp, surface.position)) return {.known = stored};
+    const bool is_blurred = is_soft(lamp, surface.position);
+    // Cut-out leaves are all ledges, and in the shade a thin shadow would only drown in grain.
+    const bool may_have_thin_shadow = baked.ledge > tuning::min_ledge_weight &&
+                                      stored > tuning::min_ledge_visibility &&
+                                      is_opaque(scene.material_of(site.hit));
+    if (is_blurred && !may_have_thin_shadow) return {.known = stored};
     // Where the surfels agree, one ray checks for a shadow that is thin enough to miss them.
-    if (min(stored, 1.0f - stored) < tuning::settled_visibility) rays_per_pixel = 1;
+    if (!is_blurred && min(stored, 1.0f - stored) < tuning::settled_visibility) {
+      rays_per_pixel = 1;
+    } else {
+      // Noise in a penumbra shows in proportion to the lamp's part of all light.
+      const Incidence in =
+          incidence<traced_features>(lamp, camera, surface.position, surface.normal);
+      const float own =
+          largest(lamp.color) * in.falloff * fabsf(glm::dot(in.to_light, surface.normal));
+      const float part = own / max(largest(baked.irradiance) + (0.5f - stored) * own, 1e-20f);
+      rays_per_pixel *= min(max(part, tuning::min_penumbra_fraction), 1.0f);
+    }
   }
   return lamp_rays<traced_features>(scene, camera, site, surface, lamp, lit_from_behind,
                                     rays_per_pixel);
 }
-
-/// Of the light that a glossy lobe would gather in the open: the fraction that it surely gets, and
-/// the fraction that it gets if its mirror ray is clear.
-struct LobeVisibility {
-  float sure;
-  float if_clear;
-};
 
 /// The ambient light that apply_model.h asks for.
 struct BakedAmbient {
@@ -38,6 +46,12 @@ struct BakedAmbient {
 
   BakedLight light;
   glm::vec3 smooth_normal;
+
+  /// The middle of the sky that lies over both a mapped normal's horizon and the smooth surface's.
+  HOST_DEVICE glm::vec3 sky_axis(glm::vec3 normal) const {
+    return unit(normal +
+                smooth_normal * (tuning::sky_axis_pull * (1.0f - glm::dot(normal, smooth_normal))));
+  }
 
   /// Over pi. A mapped normal loses the sky below the smooth surface's horizon.
   HOST_DEVICE glm::vec3 irradiance(glm::vec3 sky, glm::vec3 normal) const {
@@ -49,53 +63,49 @@ struct BakedAmbient {
     return light.bounced * ((1.0f - light.glow.w) / light.occluded_fraction(smooth_normal));
   }
 
-  HOST_DEVICE LobeVisibility sky_visibility(const CosineLobe& lobe) const {
-    return split(1.0f - occluded(lobe), lobe);
+  HOST_DEVICE float sky_visibility(const RoundLobe& lobe) const {
+    // A wide lobe's mean direction is shorter than 1: a cosine lobe's is 2/3.
+    const glm::vec3 mean = lobe.axis * (1.0f - lobe.roughness * lobe.roughness / 3.0f);
+    const glm::vec3 diffuse = 2.0f / 3.0f * smooth_normal;
+    return visibility_towards(1.0f - light.occlusion_along(diffuse), mean - diffuse);
   }
 
-  /// For an area light that fills `form_factor` of the point's sky. The larger it is, the less its
-  /// mean `visibility` says about the part that the lobe sees.
-  HOST_DEVICE LobeVisibility lamp_visibility(float visibility, float form_factor,
-                                             const CosineLobe& lobe) const {
-    // Where nearly all or none of the lamp is seen, what the lobe meets lies behind it.
-    const float by_lobe =
-        saturated(1.5f * form_factor) * saturated(4.0f * min(visibility, 1.0f - visibility));
-    const LobeVisibility shadowed =
-        split(glm::mix(visibility, 1.0f - occluded(lobe), by_lobe), lobe);
-    const bool is_open = visibility > 1.0f - tuning::settled_visibility;
-    return {is_open ? visibility : shadowed.sure, is_open ? 0.0f : shadowed.if_clear};
+  /// From a light's mean `visibility`, that of a part of it, whose direction is `shift` from the
+  /// whole light's. It is a logistic model with the slope of the stored occlusion, so a light that
+  /// is wholly seen or wholly hidden stays so.
+  HOST_DEVICE float visibility_towards(float visibility, glm::vec3 shift) const {
+    const float mean = light.occlusion_along(2.0f / 3.0f * smooth_normal);
+    const float logit =
+        -glm::dot(glm::vec3(light.occlusion), shift) / (mean * (1.0f - mean) + 0.02f);
+    const float seen = visibility * exponential(min(max(logit, -4.0f), 4.0f));
+    return seen / (seen + 1.0f - visibility);
   }
 
   /// The emitters that a point sees make one blurred lamp.
-  HOST_DEVICE glm::vec3 emitters_highlight(const Bsdf& bsdf) const {
+  HOST_DEVICE glm::vec3 emitters_highlight(const Bsdf& bsdf, bool of_coat) const {
     const glm::vec3 mean = glm::vec3(light.glow) / max(light.glow.w, 1e-20f);
     const glm::vec3 direction = unit(mean);
     const float blur =
         tuning::min_glow_blur + tuning::glow_blur * sqrtf(saturated(1.0f - glm::dot(mean, mean)));
-    return bsdf.glossy(direction, blur) * light.bounced *
+    return bsdf.glossy(direction, blur, !of_coat, of_coat) * light.bounced *
            (light.glow.w / max(glm::dot(direction, smooth_normal), tuning::min_glow_cosine));
-  }
-
- private:
-  /// The fraction of a lobe that meets a surface, as far as the surfels know.
-  HOST_DEVICE float occluded(const CosineLobe& lobe) const {
-    // A wide lobe's mean direction is shorter than 1: a cosine lobe's is 2/3.
-    return light.occlusion_along(lobe.axis * (1.0f - lobe.roughness * lobe.roughness / 3.0f));
-  }
-
-  /// The sharper a lobe, the more one ray says about it, and the less the bake does.
-  HOST_DEVICE static LobeVisibility split(float baked, const CosineLobe& lobe) {
-    const float by_ray = smooth_step(tuning::mirror_ray_roughness_high,
-                                     tuning::mirror_ray_roughness_low, lobe.roughness);
-    return {baked * (1.0f - by_ray), by_ray};
   }
 };
 
-HOST_DEVICE inline ShadowRay mirror_shadow_ray(const SceneView& scene, const SurfacePoint& at,
-                                               const MirrorRay& mirror) {
-  Ray ray = ray_across(at.surface, mirror.direction);
-  ray.far = max(mirror.reach, 0.0f);
-  return {ray, {scene.geometry, at.hit}, tuning::mirror_ray_glass};
+/// How many rays a whole pixel of a reflection is worth, if the pixel's light is `radiance` before
+/// the exposure's `gain`. That follows how much their light would differ.
+HOST_DEVICE inline float glossy_rays_worth(const GlossyLobe& lobe, float radiance, float gain) {
+  const float open = largest(lobe.open), seen = min(largest(lobe.seen), open);
+  const float doubt =
+      (2.0f * sqrtf(seen * (open - seen)) + lobe.spread) / (radiance + tuning::dark_pixel / gain);
+  // A narrow lobe's rays mostly agree, and the bake's guess is best for the widest.
+  const float width =
+      min(sqrtf(lobe.alpha) * (1.0f / tuning::wide_roughness), 1.0f) * (1.0f - 0.5f * lobe.alpha);
+  const float rays = min(tuning::glossy_rays * doubt * width, tuning::max_glossy_rays);
+  const bool is_sharp = lobe.alpha < tuning::sharp_roughness * tuning::sharp_roughness;
+  const float least =
+      is_sharp && gain * (open + largest(lobe.rest)) > tuning::min_glossy_light ? 1.0f : 0.0f;
+  return rays >= tuning::min_glossy_rays ? rays : least;
 }
 
 }  // namespace shadecast

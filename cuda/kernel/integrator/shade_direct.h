@@ -3,7 +3,7 @@
 #include "kernel/integrator/shadow_rays.h"
 
 // The `direct` integrator: the lamps, and the surroundings under ambient occlusion. The ground
-// shows a shadow in this way under every integrator.
+// takes ambient occlusion too, unless it has a map.
 
 namespace shadecast {
 
@@ -13,6 +13,7 @@ struct DirectAmbient {
 
   float open = 1.0f;
 
+  HOST_DEVICE static glm::vec3 sky_axis(glm::vec3 normal) { return normal; }
   HOST_DEVICE glm::vec3 irradiance(glm::vec3 sky, glm::vec3) const { return open * sky; }
 };
 
@@ -37,37 +38,6 @@ HOST_DEVICE ShadowRay occlusion_ray(const SceneView& scene, const ShadingSite& s
   const glm::vec2 u(turn * 0x1p-32f, tuning::occlusion_disc * (ray + shift) / (count * samples));
   return shadow_ray_from<features>(scene, at, cosine_direction(at.surface.normal, u),
                                    scene.occlusion.distance);
-}
-
-/// Where a camera ray meets the ground, if it does.
-HOST_DEVICE inline bool meets_ground(const SceneView& scene, const Ray& ray, Surface& ground) {
-  const float height = scene.occlusion.ground_height;
-  const float distance = (height - ray.origin.y) / ray.direction.y;
-  if (!(ray.direction.y < 0.0f && distance > 0.0f && distance < tuning::ground_horizon)) {
-    return false;
-  }
-  glm::vec3 position = ray.origin + distance * ray.direction;
-  position.y = height;
-  const glm::vec3 up(0.0f, 1.0f, 0.0f);
-  ground = {position, up, up, uncertainty_near(largest(absolute(position)))};
-  return true;
-}
-
-/// The opacity of the ground: the fraction of its light that the scene takes away.
-/// `visibility_of(lamp)` is asked only of a lamp that casts shadows and lights the point.
-template <Features features, class VisibilityOf>
-HOST_DEVICE float ground_shadow(const SceneView& scene, const Camera& camera, const Surface& ground,
-                                float open, VisibilityOf visibility_of) {
-  float offered = largest(scene.environment.sky(ground.normal, 1.0f));
-  float taken = offered * (1.0f - open);
-  for (std::size_t i = 0; i < scene.lights.size(); ++i) {
-    const Light& lamp = scene.lights[i];
-    const Incidence in = incidence<features>(lamp, camera, ground.position, ground.normal);
-    const float light = largest(lamp.color) * in.falloff * max(in.to_light.y, 0.0f);
-    offered += light;
-    if (lamp.shadows && light > 0.0f) taken += light * (1.0f - visibility_of(i));
-  }
-  return offered > 0.0f ? scene.occlusion.ground_opacity * taken / offered : 0.0f;
 }
 
 }  // namespace shadecast

@@ -16,16 +16,17 @@
 namespace shadecast {
 
 /// Where a path scatters.
+template <class AnyBsdf>
 struct PathVertex : SurfacePoint {
-  Bsdf bsdf;
+  AnyBsdf bsdf;
 };
 
 /// In a corner, rounding can put a hit behind the next wall. So a path steps back along the way
 /// that it came, which is known to be clear, unless it may have to go through.
-HOST_DEVICE inline PathVertex vertex_at(const MaterialPoint<traced_features>& point, const Ray& ray,
-                                        float min_roughness = 0.0f) {
-  PathVertex at{{point.hit, point.surface}, point.bsdf(-ray.direction, min_roughness)};
-  if (at.bsdf.glass == 0.0f) {
+template <class Point, class AnyBsdf>
+HOST_DEVICE PathVertex<AnyBsdf> vertex_at(const Point& point, const Ray& ray, const AnyBsdf& bsdf) {
+  PathVertex<AnyBsdf> at{{point.hit, point.surface}, bsdf};
+  if (point.material.transmission == 0.0f) {
     at.surface.position -=
         min(tuning::vertex_retreat * at.surface.uncertainty, 0.5f * at.hit.distance) *
         ray.direction;
@@ -34,8 +35,8 @@ HOST_DEVICE inline PathVertex vertex_at(const MaterialPoint<traced_features>& po
 }
 
 /// A white matte surface, whose radiance is its irradiance over pi.
-HOST_DEVICE inline PathVertex white_vertex(const SurfacePoint& at) {
-  return {at, Bsdf(glm::vec3(1.0f), at.surface, at.surface.normal)};
+HOST_DEVICE inline PathVertex<MatteBsdf> white_vertex(const SurfacePoint& at) {
+  return {at, {glm::vec3(1.0f), at.surface.normal}};
 }
 
 /// The other classic models are no BSDFs. They take only their ambient light from a path.
@@ -83,13 +84,18 @@ HOST_DEVICE inline LightSample::Part part_of(const PathState& path, LightSample:
   return path.depth == 0 ? at_first : LightSample::Part::rest;
 }
 
+/// The bake serves all cameras, so a lamp that follows one has no part in it.
+HOST_DEVICE inline bool reaches_paths(const SceneView& scene, const Light& lamp) {
+  return !lamp.follows_camera || scene.transport.integrator != Integrator::baked;
+}
+
 HOST_DEVICE inline bool gathers_lamps(const PathState& path) {
   return path.gather == Gather::all || path.depth > 0;
 }
 
 /// The density by solid angle with which `sample_lights` chooses a point on an emitter.
-HOST_DEVICE inline float emitter_pdf(const SceneView& scene,
-                                     const MaterialPoint<traced_features>& point, const Ray& ray) {
+template <class Point>
+HOST_DEVICE float emitter_pdf(const SceneView& scene, const Point& point, const Ray& ray) {
   const float cosine = fabsf(glm::dot(point.surface.face_normal, ray.direction));
   return emitter_brightness(point.material) * scene.transport.per_emitted_power *
          point.hit.distance * point.hit.distance / max(cosine, 1e-12f);
@@ -101,10 +107,17 @@ inline std::size_t max_light_samples(const SceneView& scene, std::size_t lamps) 
          (scene.emitters.empty() ? 0 : 1);
 }
 
+/// The bake's panorama has no suns and is blurred, so past their first vertex its paths find it
+/// well enough by chance.
+HOST_DEVICE inline bool samples_sky(const SceneView& scene, const PathState& path) {
+  return !scene.environment.cdf.empty() &&
+         (path.depth == 0 || scene.transport.integrator != Integrator::baked);
+}
+
 /// Next-event estimation: one sample of each lamp, of the panorama, and of the emitters.
-template <class Emit>
+template <class Vertex, class Emit>
 HOST_DEVICE void sample_lights(const SceneView& scene, const Camera& camera, PathState& path,
-                               const PathVertex& at, float pick, Emit emit) {
+                               const Vertex& at, float pick, Emit emit) {
   using Part = LightSample::Part;
   const glm::vec2 u = path.numbers.next_pair();
   const glm::vec3 position = at.surface.position;
@@ -121,24 +134,27 @@ HOST_DEVICE void sample_lights(const SceneView& scene, const Camera& camera, Pat
   };
 
   const int lamps = gathers_lamps(path) ? static_cast<int>(scene.lights.size()) : 0;
-  const int stride = path.depth > 0 ? (lamps - 1) / tuning::max_sampled_lamps + 1 : 1;
+  const int most = scene.transport.integrator == Integrator::baked ? tuning::max_baked_sampled_lamps
+                                                                   : tuning::max_sampled_lamps;
+  const int stride = path.depth > 0 ? (lamps - 1) / most + 1 : 1;
   for (auto i = static_cast<int>(pick * stride); i < lamps; i += stride) {
     const Light& lamp = scene.lights[i];
+    if (!reaches_paths(scene, lamp)) continue;
     const LampSample s = sample_lamp(lamp, camera, position, u);
     if (!(s.strength > 0.0f)) continue;
     offer(Part::rest, s.to_light, s.distance, lamp.color * (s.strength * stride), s.pdf);
   }
 
-  if (const EnvironmentView& sky = scene.environment; !sky.cdf.empty()) {
+  if (const EnvironmentView& sky = scene.environment; samples_sky(scene, path)) {
     float pdf = 0.0f;
     const glm::vec3 direction = sky.sample(u, pdf);
     if (pdf > 0.0f) {
-      offer(part_of(path, Part::sky), direction, far_away, sky.sky(direction, 0.0f) / (pi * pdf),
+      offer(part_of(path, Part::sky), direction, far_away, sky.sampled_sky(direction) / (pi * pdf),
             pdf);
     }
   }
 
-  if (!scene.emitters.empty()) {
+  if (!scene.emitters.empty() && path.gather != Gather::sky) {
     float pmf = 1.0f;
     const Emitter emitter = scene.emitters[sample_cdf(
         scene.emitter_cdf, 0, static_cast<int>(scene.emitters.size()), pick, pmf)];
@@ -155,9 +171,9 @@ HOST_DEVICE void sample_lights(const SceneView& scene, const Camera& camera, Pat
 }
 
 /// Returns whether the path goes on, along `path.ray`.
-template <class Emit>
+template <class Vertex, class Emit>
 HOST_DEVICE bool scatter(const SceneView& scene, const Camera& camera, PathState& path,
-                         const PathVertex& at, Emit emit) {
+                         const Vertex& at, Emit emit) {
   const glm::vec2 u = path.numbers.next_pair(), picks = path.numbers.next_pair();
   if (!path.is_spent) sample_lights(scene, camera, path, at, picks.y, emit);
 
@@ -190,6 +206,7 @@ HOST_DEVICE inline bool meet_lights(const SceneView& scene, const Camera& camera
   const Hit& hit = path.hit;
   for (std::size_t i = 0; gathers_lamps(path) && i < scene.lights.size(); ++i) {
     const Light& lamp = scene.lights[i];
+    if (!reaches_paths(scene, lamp)) continue;
     const LampSample s = lamp_along(lamp, camera, ray.origin, ray.direction);
     if (!(s.strength > 0.0f) || (hit && hit.distance < s.distance)) continue;
     const glm::vec3 radiance = lamp.color * (s.strength * pi * s.pdf);
@@ -197,8 +214,9 @@ HOST_DEVICE inline bool meet_lights(const SceneView& scene, const Camera& camera
   }
   if (!hit || path.depth == 0) {
     const EnvironmentView& sky = scene.environment;
-    const float mis_weight = power_heuristic(path.pdf, sky.pdf(ray.direction));
-    const glm::vec3 light = contribution(scene, path, sky.sky(ray.direction, 0.0f) * mis_weight);
+    const float mis_weight =
+        samples_sky(scene, path) ? power_heuristic(path.pdf, sky.pdf(ray.direction)) : 1.0f;
+    const glm::vec3 light = contribution(scene, path, sky.sampled_sky(ray.direction) * mis_weight);
     if (path.depth == 0) path.light.open_sky += light;
     if (!hit) add_light(path.light, part_of(path, LightSample::Part::sky), light, ray.direction);
   }
@@ -209,8 +227,12 @@ HOST_DEVICE inline bool meet_lights(const SceneView& scene, const Camera& camera
   return hit && path.gather != Gather::sky;
 }
 
+/// How much of a material a path sees. The bake blurs what its paths bring, so for them textures
+/// are coarse, and all but glass and polished metal is matte.
+enum class Detail : std::uint8_t { full, coarse };
+
 /// Returns whether the path goes on.
-template <class Emit>
+template <Detail detail, class Emit>
 HOST_DEVICE bool shade_hit(const SceneView& scene, const Camera& camera, PathState& path,
                            Emit emit) {
   using Lobe = BsdfSample::Lobe;
@@ -218,7 +240,9 @@ HOST_DEVICE bool shade_hit(const SceneView& scene, const Camera& camera, PathSta
   const Hit hit = path.hit;
   if (largest(path.absorption) > 0.0f) path.throughput *= glm::exp(-hit.distance * path.absorption);
 
-  const MaterialPoint<traced_features> point(scene, ray, hit);
+  using Point =
+      std::conditional_t<detail == Detail::full, MaterialPoint<traced_features>, CoarsePoint>;
+  const Point point(scene, ray, hit);
   if (largest(point.material.emission) > 0.0f) {
     const float mis_weight = power_heuristic(path.pdf, emitter_pdf(scene, point, ray));
     add_light(path.light, part_of(path, LightSample::Part::glow),
@@ -250,7 +274,17 @@ HOST_DEVICE bool shade_hit(const SceneView& scene, const Camera& camera, PathSta
   // specks.
   const float min_roughness = sqrtf(0.5f * sqrtf(saturated(1.0f - path.min_pdf)));
   ++path.depth;
-  return scatter(scene, camera, path, vertex_at(point, ray, min_roughness), emit);
+  const auto go_on = [&](const auto& bsdf) {
+    return scatter(scene, camera, path, vertex_at(point, ray, bsdf), emit);
+  };
+  if constexpr (detail == Detail::full) {
+    return go_on(point.bsdf(-ray.direction, min_roughness));
+  } else {
+    const PbrInputs in = coarse_inputs(point, -ray.direction);
+    if (!is_specular(in, tuning::max_polished_roughness))
+      return go_on(MatteBsdf{matte_albedo(in), in.normal});
+    return go_on(Bsdf(in, point.surface, hit.back, -ray.direction, min_roughness));
+  }
 }
 
 }  // namespace shadecast

@@ -8,22 +8,30 @@
 
 namespace shadecast {
 
-/// Light through glass is followed, and under `baked` a strong, sharp reflection too. Glass that
-/// refracts also reflects a ray if that weighs over `min_fork`. Returns the fraction of the base's
-/// reflection that no ray follows.
+/// How much of a lobe one ray can stand for under `baked`.
+HOST_DEVICE inline float sharpness(float roughness) {
+  return smooth_step(tuning::chain_roughness_high, tuning::chain_roughness_low, roughness);
+}
+
+/// What glass lets through.
+HOST_DEVICE inline glm::vec3 refracted_albedo(const Bsdf& bsdf) {
+  const float cosine = saturated(glm::dot(bsdf.glossy_normal, bsdf.to_eye));
+  return bsdf.glass * (1.0f - fresnel(cosine, bsdf.glass_ior)) * bsdf.glass_tint;
+}
+
+/// Light through glass is followed, and under `baked` a strong reflection too, but there only as
+/// far as they are sharp. Glass that refracts also reflects a ray if that weighs over `min_fork`.
+/// Returns the fraction of the base's reflection that no ray follows.
 HOST_DEVICE inline float choose_specular_lobes(const Bsdf& bsdf, bool is_baked, float min_fork,
                                                SpecularLobes& lobes) {
-  const float roughness = sqrtf(bsdf.base.alpha);
+  const float roughness = sqrtf(bsdf.base.alpha), sharp = is_baked ? sharpness(roughness) : 1.0f;
   const glm::vec3 n = bsdf.glossy_normal, albedo = bsdf.glossy_albedo();
-  const float sharp =
-      smooth_step(tuning::chain_roughness_high, tuning::chain_roughness_low, roughness);
   float followed = 0.0f;
   if (bsdf.glass > 0.0f) {
-    const float passed = 1.0f - fresnel(saturated(glm::dot(n, bsdf.to_eye)), bsdf.glass_ior);
-    lobes.refracted = {bsdf.glass * passed * bsdf.glass_tint,
-                       unit_or(glm::refract(-bsdf.to_eye, n, 1.0f / bsdf.glass_ior), -n),
-                       roughness};
-    followed = passed <= 0.0f ? 1.0f : largest(albedo) > min_fork ? sharp : 0.0f;
+    const glm::vec3 direction = glm::refract(-bsdf.to_eye, n, 1.0f / bsdf.glass_ior);
+    lobes.refracted = {sharp * refracted_albedo(bsdf), unit_or(direction, -n), roughness};
+    const bool is_total = glm::dot(direction, direction) == 0.0f;
+    followed = is_total || largest(albedo) > min_fork ? sharp : 0.0f;
   } else if (is_baked) {
     followed =
         sharp * smooth_step(tuning::chain_albedo_low, tuning::chain_albedo_high, largest(albedo));
@@ -142,9 +150,7 @@ class SpecularChain {
       if (at.hit && at.hit.distance < lamp.seen_from(ray.origin).plane_distance(ray.direction)) {
         continue;
       }
-      const CosineLobe lobe =
-          ggx_cosine_lobe(ray.direction, ray.direction, ggx_alpha(at.roughness), 1.0f);
-      sum += lamp.color * lobe_coverage(lamp, ray.origin, lobe);
+      sum += lamp.color * blurred_coverage(lamp, ray, ggx_alpha(at.roughness));
     }
     return sum;
   }

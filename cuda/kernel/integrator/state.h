@@ -2,7 +2,7 @@
 
 #include "kernel/integrator/sequence.h"
 #include "kernel/integrator/tuning.h"
-#include "kernel/material/bsdf.h"
+#include "kernel/material/material_point.h"
 #include "kernel/scene/scene_view.h"
 #include "kernel/scene/variants.h"
 
@@ -16,6 +16,12 @@
 
 namespace shadecast {
 
+/// Whether the integrator is `baked` or `path`.
+template <Features features>
+HOST_DEVICE bool is_traced(const SceneView& scene) {
+  return has(features, feature::traced) && scene.transport.integrator != Integrator::direct;
+}
+
 /// A place to shade, for one or more samples of a pixel.
 struct ShadingSite {
   Hit hit;             ///< It may not be located yet. None stands for the ground.
@@ -23,6 +29,7 @@ struct ShadingSite {
   float weight;        ///< The samples' sum of its opacity, times what lies before it lets pass.
   int sample;          ///< The first of them.
   int count;
+  unsigned samples = 1;  ///< As bits, with the first lowest.
 
   HOST_DEVICE glm::ivec2 pixel() const { return glm::ivec2(position); }
 
@@ -34,10 +41,37 @@ struct ShadingSite {
   /// A small triangle's plane may stand for its neighbours.
   HOST_DEVICE float min_barycentric_allowed() const { return count > 1 ? -1.0f : 0.0f; }
 
-  HOST_DEVICE FilterWidth filter(FilterWidth of_one) const {
-    return {of_one.pixels * (1.0f + tuning::filter_growth * (count - 1))};
+  /// Under `baked` and `path` it is one sample's, since the maps are read at `taps`.
+  template <Features features>
+  HOST_DEVICE FilterWidth filter(const SceneView& scene) const {
+    const float growth = is_traced<features>(scene) ? 0.0f : tuning::filter_growth;
+    return {scene.sample_filter.pixels * (1.0f + growth * (count - 1))};
+  }
+
+  /// From `position`, in widths of that filter.
+  HOST_DEVICE SampleTaps taps(const SceneView& scene) const {
+    SampleTaps found{count};
+    if (count == 1) return found;
+    const glm::vec2 own = position - glm::vec2(pixel());
+    unsigned rest = samples;
+    for (int i = 0; i < max_sharing_samples && rest != 0; ++i, rest &= rest - 1) {
+      found.offsets[i] = (scene.pattern.from_table(sample + lowest_bit(rest)) - own) *
+                         (1.0f / scene.sample_filter.pixels);
+    }
+    return found;
   }
 };
+
+/// The material at a site, which the camera's `ray` has located.
+template <Features features>
+HOST_DEVICE MaterialPoint<features> material_at(const SceneView& scene, const Camera& camera,
+                                                const Ray& ray, const ShadingSite& site) {
+  MaterialPoint<features> point(scene, ray, site.hit, camera, site.filter<features>(scene));
+  if constexpr (has(features, feature::traced)) {
+    if (is_traced<features>(scene)) point.maps.supersample(site.taps(scene));
+  }
+  return point;
+}
 
 struct SurfacePoint {
   Hit hit;
@@ -102,27 +136,28 @@ struct SpecularLobes {
   }
 };
 
-/// Light that a sharp lobe gets only if its mirror direction is clear.
-struct MirrorRay {
-  glm::vec3 light{0.0f};  ///< Negative where the open sky is darker than the surfaces around.
-  glm::vec3 direction{0.0f};
-  float reach = 0.0f;
-
-  HOST_DEVICE bool is_worth_casting() const {
-    return largest(absolute(light)) > tuning::min_mirror_ray_light;
-  }
+/// A lobe of a point under `baked`, and what shading has guessed of its light. Rays may correct
+/// that guess. All light is already multiplied by the albedo.
+struct GlossyLobe {
+  glm::vec3 albedo{0.0f};
+  glm::vec3 normal{0.0f};
+  float alpha = 0.0f;
+  float ior = 0.0f;      ///< Of a lobe that refracts, which has no guess. 0 if it reflects.
+  glm::vec3 open{0.0f};  ///< From a panorama and the area lights, if nothing were in the way.
+  glm::vec3 seen{0.0f};  ///< The guess at what is left of that,
+  glm::vec3 rest{0.0f};  ///< and at what comes from the surfaces in the way, and from an even sky.
+  float spread = 0.0f;   ///< Of that rest, among rays.
+  float rays = 0.0f;     ///< That a whole pixel of it is worth.
 };
 
 /// What shading a point gives under `direct` and `baked`.
 struct Shaded {
-  glm::vec3 radiance{0.0f};  ///< Unclamped, and without what the rays below will bring.
+  glm::vec3 radiance{0.0f};  ///< Unclamped, and without what the rays below will change.
   SpecularLobes specular;
-  MirrorRay base_ray;
-  MirrorRay coat_ray;
+  GlossyLobe glossy[2];  ///< The base's reflection, and its rough refraction or else the coat's.
 
-  HOST_DEVICE bool needs_rays() const {
-    return !specular.is_empty() || base_ray.is_worth_casting() || coat_ray.is_worth_casting();
-  }
+  HOST_DEVICE bool has_glossy_rays() const { return glossy[0].rays + glossy[1].rays > 0.0f; }
+  HOST_DEVICE bool needs_rays() const { return !specular.is_empty() || has_glossy_rays(); }
 };
 
 /// What a path gathers. `ambient` is all but the light that comes straight from lamps, and `sky`
@@ -171,11 +206,5 @@ struct LightSample {
   glm::vec3 light;
   Part part;
 };
-
-/// Whether the integrator is `baked` or `path`.
-template <Features features>
-HOST_DEVICE bool is_traced(const SceneView& scene) {
-  return has(features, feature::traced) && scene.transport.integrator != Integrator::direct;
-}
 
 }  // namespace shadecast

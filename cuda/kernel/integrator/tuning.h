@@ -18,8 +18,9 @@ inline constexpr int remembered_layers = 8;
 
 // Samples that share a shading
 
-/// A shading's texture filter grows by this much for each further sample that it stands for. That
-/// is less than their area would suggest, since a trilinear filter blurs more than their box would.
+/// Under `direct`, a shading's texture filter grows by this much for each further sample that it
+/// stands for. That is less than their area would suggest, since a trilinear filter blurs more than
+/// their box would.
 inline constexpr float filter_growth = 0.17f;
 /// A smaller sphere's highlight may fit in one pixel, so each of its samples is shaded.
 inline constexpr float min_shared_sphere_pixels = 24.0f;
@@ -28,6 +29,8 @@ inline constexpr float min_shared_sphere_pixels = 24.0f;
 
 /// What a pixel spends on the penumbra of a lamp that has a size.
 inline constexpr int penumbra_rays = 32;
+/// Under `baked` a weak lamp gets fewer, but at least this fraction.
+inline constexpr float min_penumbra_fraction = 0.25f;
 /// A shadow ray starts from the smooth surface that the normals suggest. That moves cast shadows,
 /// so the offset fades out by this sine of the ray's height over the face, where it is not needed.
 inline constexpr float terminator_fade = 0.25f;
@@ -36,6 +39,11 @@ inline constexpr float terminator_fade = 0.25f;
 inline constexpr float occlusion_disc = 0.997f;
 /// Render space keeps the scene within a few units of its origin, so past this lies no shadow.
 inline constexpr float ground_horizon = 1e6f;
+/// In a framed picture the ground's shadow fades over this fraction of each side. The frame leaves
+/// a tenth around the subject.
+inline constexpr float ground_fade = 0.12f;
+/// For each source of light. They leave a texel's noise under 1% of the shadow.
+inline constexpr int ground_texel_rays = 128;
 
 // Specular chains
 
@@ -47,22 +55,59 @@ inline constexpr float min_chain_throughput = 0.004f;
 /// Glass that refracts sends a reflected ray too if that weighs this much. So 4% at normal
 /// incidence does not, and a grazing edge does.
 inline constexpr float min_fork_throughput = 0.06f;
-/// One ray stands for a lobe fully below the first roughness, and not at all above the second.
-inline constexpr float chain_roughness_low = 0.1f, chain_roughness_high = 0.4f;
+/// Under `baked`, one ray stands for a lobe fully below the first roughness, and not at all above
+/// the second.
+inline constexpr float chain_roughness_low = 0.07f, chain_roughness_high = 0.12f;
 /// Between these albedos, a sharp reflection becomes worth the shading of what it shows.
 inline constexpr float chain_albedo_low = 0.08f, chain_albedo_high = 0.2f;
-/// A weaker sharp lobe only asks whether its mirror direction is clear, up to this roughness.
-inline constexpr float mirror_ray_roughness_low = 0.1f, mirror_ray_roughness_high = 0.3f;
-/// That ray goes straight through glass, and loses what the glass reflects.
-inline constexpr float mirror_ray_glass = 0.05f;
-/// It is not cast for less light than this, which is three of the darkest sRGB levels.
-inline constexpr float min_mirror_ray_light = 1e-3f;
+
+// Glossy lobes under `baked`
+
+/// With fewer lookups in the panorama, a window shows several times in a rough surface.
+inline constexpr int panorama_taps = 16;
+/// Each is blurred a little less than its part of the lobe, since the blur's tail adds to the
+/// lobe's.
+inline constexpr float tap_blur = 0.9f;
+/// A blur that reached under the horizon would bring light from behind the surface. So its
+/// roughness is at most this times the root of the lookup's height.
+inline constexpr float tap_blur_by_height = 0.45f;
+/// A normal that is mapped 45 degrees off takes its sky from about a third of the way back.
+inline constexpr float sky_axis_pull = 1.5f;
+
+/// What a pixel spends on a lobe whose rays differ by as much as the pixel's whole light.
+inline constexpr float glossy_rays = 36.0f;
+/// The most for a reflection, and what rough glass gets.
+inline constexpr float max_glossy_rays = 96.0f, rough_glass_rays = 96.0f;
+/// A narrower lobe's rays agree more, and it gets fewer in proportion.
+inline constexpr float wide_roughness = 0.3f;
+/// A lobe that is worth fewer rays keeps the bake's guess.
+inline constexpr float min_glossy_rays = 7.0f;
+/// That guess counts as much as this many rays of a lobe that is rougher than the second number
+/// below, and for nothing in one that is sharper than the first.
+inline constexpr float guess_rays = 8.0f;
+inline constexpr float guess_roughness_low = 0.1f, guess_roughness_high = 0.4f;
+/// A sharper lobe shows things that the bake knows nothing of, so it always gets a ray.
+inline constexpr float sharp_roughness = 0.25f;
+/// But not for less light than this, which is three of the darkest sRGB levels.
+inline constexpr float min_glossy_light = 1e-3f;
+/// Noise in a darker pixel shows no more than it does in one of this brightness.
+inline constexpr float dark_pixel = 0.05f;
+/// A ray that reaches an area light through other surfaces sees it blurred by this fraction of its
+/// lobe's width. That widens the lobe by a sixth, and takes away most of the grain in frosted
+/// glass.
+inline constexpr float lamp_blur = 0.6f;
+/// To a glossy ray, a rougher metal is matte.
+inline constexpr float max_glossy_roughness = 0.6f;
+inline constexpr int max_glossy_surfaces = 8;
 
 // Paths
 
 inline constexpr int max_refractions = 24;
-/// Past its first vertex, a path samples at most this many lamps.
-inline constexpr int max_sampled_lamps = 4;
+/// Past its first vertex, a path samples at most this many lamps. The bake's filter makes up for
+/// fewer.
+inline constexpr int max_sampled_lamps = 4, max_baked_sampled_lamps = 2;
+/// To the bake's paths, a rougher metal is matte.
+inline constexpr float max_polished_roughness = 0.3f;
 /// Russian roulette starts below this throughput.
 inline constexpr float roulette_throughput = 0.25f;
 /// How far a vertex steps back along its ray, in units of its position's rounding error.
@@ -80,6 +125,8 @@ inline constexpr int buried_paths = 8, dark_paths = 16;
 inline constexpr float clearance_height = 0.3f;
 /// Where most rays meet back faces, the point may lie just inside another shape.
 inline constexpr float buried_clearance = 0.1f;
+/// A surfel whose paths all reached the sky checks a soft lamp with this many rays at first.
+inline constexpr int open_lamp_rays = 8;
 /// A sharp shadow is traced for each pixel, so a surfel only needs to show where its edges are.
 inline constexpr int sharp_lamp_rays = 4;
 /// A soft lamp's rays double while one of them carries more than this fraction of the point's
@@ -89,7 +136,6 @@ inline constexpr int max_lamp_rays_per_path = 4;
 
 // Filtering bounced light
 
-inline constexpr int filter_rounds = 3;
 /// A difference of this many variances halves a neighbour's weight.
 inline constexpr float filter_variances = 4.0f;
 /// A neighbour that weighs less than this, against the surfel itself, is not worth a ray.
@@ -99,6 +145,10 @@ inline constexpr float min_filter_weight = 0.02f;
 
 /// A surfel whose normal has a smaller cosine with the point's says nothing about it.
 inline constexpr float min_surfel_cosine = 0.05f;
+/// Surfels that face along an axis are passed over at a face whose normal has less of that axis.
+inline constexpr float min_facing = -0.2f;
+/// One that weighs less is worth neither blending nor a ray.
+inline constexpr float min_surfel_weight = 0.015f;
 /// A surfel in the dark is most likely buried, where no camera looks.
 inline constexpr float dark_surfel_weight = 0.03f;
 /// A ray to a surfel rises off the surface by this fraction of its length, to clear a convex bend.
@@ -112,6 +162,12 @@ inline constexpr int min_crevice_paths = 4;
 /// A pixel's points share a look-up within this fraction of the surfels' spacing, and this angle
 /// between their normals.
 inline constexpr float shared_look_up_reach = 0.4f, shared_look_up_angle = 0.25f;
+/// A surfel is on a ledge if it lies this many cells over the point's own sheet, and its normal has
+/// at least that cosine with the point's.
+inline constexpr float min_ledge = 0.1f, min_ledge_cosine = 0.5f;
+/// A point casts rays to a large lamp too if such surfels weigh this much against those that it
+/// blends, and it sees at least that much of the lamp.
+inline constexpr float min_ledge_weight = 0.15f, min_ledge_visibility = 0.3f;
 /// A lamp's visibility this near to 0 or 1 means that the surfels agree, and there is no penumbra.
 inline constexpr float settled_visibility = 1e-3f;
 /// The emitters that a point sees make one lamp, blurred by the first number, and by the second

@@ -13,6 +13,7 @@ struct Environment {
   bool studio_follows_camera = false;
   glm::vec3 panorama_tint{1.0f};
   glm::mat3 to_panorama{1.0f};
+  int sampled_level = 0;  ///< Of the panorama, that paths see. The bake needs no sharp one.
 };
 
 /// Inverts a CDF of `count` entries that starts at `first`: returns the first entry above `u`. `u`
@@ -37,7 +38,7 @@ HOST_DEVICE inline float studio(glm::vec3 direction, float roughness) {
 struct EnvironmentView : Environment {
   View<const TextureLevel> levels;
   View<const glm::vec3> texels;
-  /// For sampling the finest level: the conditional CDF of each row, and then the marginal CDF over
+  /// For the sampled level: the conditional CDF of each row, and then the marginal CDF over
   /// the rows. Empty if the integrator does not sample it, or the panorama is black.
   View<const float> cdf;
 
@@ -59,7 +60,23 @@ struct EnvironmentView : Environment {
     return has_panorama() ? panorama(direction, roughness) : ambient;
   }
 
-  /// The same, but for the studio where `pbr` has it.
+  /// The same, as paths see it.
+  HOST_DEVICE glm::vec3 sampled_sky(glm::vec3 direction) const {
+    return has_panorama() ? panorama_at_level(place_of(direction), sampled_level) : ambient;
+  }
+
+  /// The texture coordinates of a direction.
+  HOST_DEVICE glm::vec2 place_of(glm::vec3 direction) const {
+    const glm::vec3 d = to_panorama * direction;
+    return {panorama_u(d.x, d.z), panorama_v(d.x, d.y, d.z)};
+  }
+
+  HOST_DEVICE glm::vec3 panorama_at_level(glm::vec2 place, int level) const {
+    const PanoramaArrays arrays = panorama_arrays();
+    return panorama_tint * glm::vec3(to_vector(panorama_level(&arrays, level, place.x, place.y)));
+  }
+
+  /// As `sky`, but for the studio where `pbr` has it.
   HOST_DEVICE glm::vec3 around(const Camera& camera, glm::vec3 direction, float roughness) const {
     if (has_panorama() || is_even) return sky(direction, roughness);
     return ambient * studio(direction * studio_axes(camera), roughness);
@@ -72,7 +89,7 @@ struct EnvironmentView : Environment {
 
   /// A direction in proportion to the panorama's light, and its density by solid angle.
   HOST_DEVICE glm::vec3 sample(glm::vec2 u, float& pdf) const {
-    const int width = levels[0].width, height = levels[0].height;
+    const int width = levels[sampled_level].width, height = levels[sampled_level].height;
     float pmf = 1.0f;
     const int row = sample_cdf(cdf, width * height, height, u.y, pmf);
     const int column = sample_cdf(cdf, row * width, width, u.x, pmf);
@@ -84,14 +101,14 @@ struct EnvironmentView : Environment {
 
   HOST_DEVICE float pdf(glm::vec3 direction) const {
     if (cdf.empty()) return 0.0f;
-    const int width = levels[0].width, height = levels[0].height;
+    const int width = levels[sampled_level].width, height = levels[sampled_level].height;
     const glm::vec3 d = to_panorama * direction;
     const float sine = sqrtf(d.x * d.x + d.z * d.z);
-    const auto cell = [](float share, int count) {
-      return static_cast<int>(min(max(share, 0.0f) * count, count - 1.0f));
+    const auto cell = [](float fraction, int count) {
+      return static_cast<int>(min(max(fraction, 0.0f) * count, count - 1.0f));
     };
-    const int row = cell(atan2f(sine, d.y) / pi, height);
-    const int column = cell(0.5f + atan2f(d.x, -d.z) / (2.0f * pi), width);
+    const int row = cell(1.0f - panorama_v(d.x, d.y, d.z), height);
+    const int column = cell(panorama_u(d.x, d.z), width);
     const auto own = [&](int first, int i) {
       return cdf[first + i] - (i > 0 ? cdf[first + i - 1] : 0.0f);
     };
@@ -100,7 +117,8 @@ struct EnvironmentView : Environment {
 
  private:
   HOST_DEVICE float density(float pmf, float sine) const {
-    return pmf * levels[0].width * levels[0].height / (2.0f * pi * pi * max(sine, 1e-6f));
+    return pmf * levels[sampled_level].width * levels[sampled_level].height /
+           (2.0f * pi * pi * max(sine, 1e-6f));
   }
 };
 

@@ -28,7 +28,11 @@ struct Light {
   glm::vec3 up{0.0f};
 
   HOST_DEVICE bool has_size() const { return type == Type::area || radius > 0.0f; }
-  HOST_DEVICE Rectangle seen_from(glm::vec3 point) const { return {position - point, across, up}; }
+  /// GCC runs no loop in SIMD lanes that copies a whole vector, so the sides go by their
+  /// components.
+  HOST_DEVICE Rectangle seen_from(glm::vec3 point) const {
+    return {position - point, {across.x, across.y, across.z}, {up.x, up.y, up.z}};
+  }
 };
 
 /// How a light reaches a point. An area light is the one direction that has the same irradiance.
@@ -106,11 +110,37 @@ HOST_DEVICE inline bool is_soft(const Light& light, glm::vec3 point) {
   return square > min_sine * min_sine * glm::dot(offset, offset);
 }
 
-/// The share of a lobe that an area light covers.
-HOST_DEVICE inline float lobe_coverage(const Light& light, glm::vec3 point, CosineLobe lobe) {
-  const glm::mat3 m = lobe.to_cosine();
-  const Rectangle seen{m * (light.position - point), m * light.across, m * light.up};
-  return saturated(seen.form_factor({0.0f, 0.0f, 1.0f}).z);
+/// The part of a lobe that an area light covers.
+struct LobeCoverage {
+  float fraction;
+  glm::vec3 direction;  ///< In which that part mostly lies.
+};
+
+/// Only what lies over the `horizon` counts, since a normal map may turn much of the lobe below it.
+/// `in` is the light's incidence over that horizon.
+HOST_DEVICE inline LobeCoverage lobe_coverage(const Light& light, glm::vec3 point,
+                                              const CosineLobe& lobe, glm::vec3 horizon,
+                                              const Incidence& in) {
+  const Rectangle seen{lobe.to_cosine(light.position - point), lobe.to_cosine(light.across),
+                       lobe.to_cosine(light.up)};
+  const glm::vec3 factor = seen.form_factor(lobe.plane_to_cosine(horizon));
+  // The cosine has a horizon of its own, behind which that integral has counted the light as
+  // negative. This gives it back, exactly so for a light that is a point or a half-space.
+  const float size = glm::length(factor);
+  const float covered = max(factor.z, 0.0f) + 0.5f * size * size * size * (size - fabsf(factor.z));
+  const float over_surface = max(0.5f + 0.5f * unit(lobe.plane_to_cosine(lobe.normal)).z, 0.3f);
+  const float core = (1.0f - lobe.tail) * covered / over_surface;
+  const float tail = lobe.tail * in.falloff * max(glm::dot(in.to_light, lobe.normal), 0.0f) *
+                     max(1.0f + glm::dot(in.to_light, lobe.tail_slope), 0.0f);
+  return {saturated(core + tail),
+          unit_or(core * unit(lobe.from_cosine(factor)) + tail * in.to_light, lobe.axis)};
+}
+
+/// The same for a round lobe about a ray, as wide as GGX's reflection of that `alpha`.
+HOST_DEVICE inline float blurred_coverage(const Light& light, const Ray& ray, float alpha) {
+  const glm::vec3 axis = ray.direction;
+  const CosineLobe lobe{axis, axis, basis_around(axis)[0], glm::vec2(2.0f * alpha)};
+  return lobe_coverage(light, ray.origin, lobe, axis, {}).fraction;
 }
 
 /// One ray's worth of a lamp.

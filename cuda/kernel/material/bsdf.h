@@ -23,6 +23,18 @@ struct PbrInputs {
   glm::vec3 clearcoat_normal{0.0f};
 };
 
+/// Whether a material must be more than matte even to light that is about to be blurred.
+HOST_DEVICE inline bool is_specular(const PbrInputs& in, float max_roughness) {
+  return in.transmission > 0.0f || (in.metallic > 0.5f && in.roughness < max_roughness);
+}
+
+/// What a matte surface must reflect to stand in for any other material.
+HOST_DEVICE inline glm::vec3 matte_albedo(const PbrInputs& in) {
+  // Over all angles, a rough dielectric reflects about 1.5 times what it does head on.
+  const glm::vec3 gloss = saturated(1.5f * f0_from_ior(in.ior) * in.specular * in.specular_color);
+  return glm::mix(gloss + (1.0f - largest(gloss)) * in.color, in.color, in.metallic);
+}
+
 struct BsdfSample {
   enum class Lobe : std::uint8_t { none, diffuse, glossy, refracted };
 
@@ -30,6 +42,23 @@ struct BsdfSample {
   glm::vec3 direction{0.0f};
   glm::vec3 weight{0.0f};  ///< BSDF * nl / pdf.
   float pdf = 0.0f;
+};
+
+/// Lambert's lobe alone, with the members of `Bsdf` that a path needs.
+struct MatteBsdf {
+  glm::vec3 albedo;
+  glm::vec3 normal;
+
+  HOST_DEVICE glm::vec3 evaluate(glm::vec3 to_light) const {
+    return albedo * max(glm::dot(normal, to_light), 0.0f);
+  }
+  HOST_DEVICE float pdf(glm::vec3 to_light) const {
+    return max(glm::dot(normal, to_light), 0.0f) * (1.0f / pi);
+  }
+  HOST_DEVICE BsdfSample sample(float, glm::vec2 u) const {
+    return {BsdfSample::Lobe::diffuse, cosine_direction(normal, u), albedo,
+            sqrtf(1.0f - u.y) * (1.0f / pi)};
+  }
 };
 
 /// A shading normal, bent until the eye's mirror image clears the face.
@@ -126,6 +155,18 @@ class Bsdf {
     return nl * g * (1.0f + g * (1.0f - g));
   }
 
+  /// The mean of that over a lamp whose vector form factor has this direction and `size`. Both of
+  /// its clamps are rounded off, by a fit that is within 5%.
+  HOST_DEVICE float matte_under(glm::vec3 to_light, float size) const {
+    const float tilt = glm::dot(smooth_normal_, normal), cosine = glm::dot(normal, to_light);
+    const float spread = size * saturated(1.0f - tilt * tilt);
+    const float nl = 0.5f * (cosine + sqrtf(cosine * cosine + 0.5f * spread));
+    const float ratio = min(glm::dot(smooth_normal_, to_light) / max(nl * tilt, 1e-6f), 100.0f);
+    const float g =
+        saturated(0.5f * (1.0f + ratio - sqrtf((1.0f - ratio) * (1.0f - ratio) + 1.45f * spread)));
+    return nl * g * (1.0f + g * (1.0f - g));
+  }
+
   HOST_DEVICE glm::vec3 diffuse(glm::vec3 to_light) const {
     const float lit = matte(to_light);
     if (min(lit, sheen_.albedo) == 0.0f) return base.diffuse * lit;
@@ -134,15 +175,16 @@ class Bsdf {
   }
 
   /// `blur` widens the lobes, for a lamp that is not a point.
-  HOST_DEVICE glm::vec3 glossy(glm::vec3 to_light, float blur = 0.0f) const {
+  HOST_DEVICE glm::vec3 glossy(glm::vec3 to_light, float blur = 0.0f, bool of_base = true,
+                               bool of_coat = true) const {
     if (!(min(nv_, glm::dot(smooth_normal_, to_light)) > 0.0f)) return glm::vec3(0.0f);
     const glm::vec3 halfway = unit(to_light + to_eye);
     const float cosine = saturated(glm::dot(to_eye, halfway));
     const auto widened = [=](float alpha) { return min(sqrtf(alpha * alpha + blur * blur), 1.0f); };
     glm::vec3 sum = facet_reflectance(base, cosine);
     if (glass > 0.0f) sum += glass * fresnel(cosine, glass_ior);
-    sum *= ggx_lobe(widened(base.alpha), glossy_normal, halfway, to_light, nv_);
-    if (coat_ == 0.0f) return sum;
+    sum *= of_base ? ggx_lobe(widened(base.alpha), glossy_normal, halfway, to_light, nv_) : 0.0f;
+    if (!of_coat || coat_ == 0.0f) return sum;
     return sum + coat_ * fresnel(cosine, 1.5f) *
                      ggx_lobe(widened(coat_alpha_), coat_normal_, halfway, to_light, coat_nv_);
   }
@@ -152,14 +194,20 @@ class Bsdf {
     return diffuse(to_light) + glossy(to_light);
   }
 
-  HOST_DEVICE CosineLobe base_lobe() const {
-    return ggx_cosine_lobe(glossy_normal, to_eye, base.alpha, metallic_);
+  HOST_DEVICE RoundLobe base_lobe() const {
+    return ggx_round_lobe(glossy_normal, to_eye, base.alpha, metallic_);
+  }
+  HOST_DEVICE RoundLobe coat_lobe() const {
+    return ggx_round_lobe(coat_normal_, to_eye, coat_alpha_, 0.0f);
   }
 
-  HOST_DEVICE CosineLobe coat_lobe() const {
+  HOST_DEVICE CosineLobe base_cosine_lobe() const {
+    return ggx_cosine_lobe(glossy_normal, to_eye, base.alpha, metallic_);
+  }
+  HOST_DEVICE CosineLobe coat_cosine_lobe() const {
     return ggx_cosine_lobe(coat_normal_, to_eye, coat_alpha_, 0.0f);
   }
-  HOST_DEVICE CosineLobe sheen_lobe() const { return sheen_.shape(normal, to_eye); }
+  HOST_DEVICE CosineLobe sheen_cosine_lobe() const { return sheen_.shape(normal, to_eye); }
 
   /// With which `sample` reflects into that direction, by solid angle.
   HOST_DEVICE float pdf(glm::vec3 to_light) const {

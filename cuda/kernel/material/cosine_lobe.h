@@ -2,20 +2,62 @@
 
 #include "kernel/material/microfacets.h"
 
+// Glossy lobes in forms that can be integrated: over a panorama, and over a polygon.
+
 namespace shadecast {
 
-/// A lobe as a linearly transformed cosine (Heitz et al. 2016), whose share of a polygon is known.
-struct CosineLobe {
+/// A lobe as a blurred panorama has it.
+struct RoundLobe {
+  glm::vec3 normal;  ///< Of the surface that reflects it.
   glm::vec3 axis;
   float roughness;
+  float f0 = 1.0f;  ///< Roughly.
+
+  /// The fraction of it that lies over a plane. Some lies under its own surface.
+  HOST_DEVICE float fraction_over(glm::vec3 plane_normal) const {
+    const float alpha = roughness * roughness, width = 2.0f * alpha / (1.0f + alpha);
+    const float height = glm::dot(axis, plane_normal);
+    return 0.5f + 0.5f * height * inverse_root(glm::mix(width * width, 1.0f, height * height));
+  }
+};
+
+HOST_DEVICE inline glm::vec3 leaning_mirror(glm::vec3 normal, glm::vec3 to_eye, float lean) {
+  return unit_or(glm::mix(glm::reflect(-to_eye, normal), normal, lean), normal);
+}
+
+HOST_DEVICE inline RoundLobe ggx_round_lobe(glm::vec3 normal, glm::vec3 to_eye, float alpha,
+                                            float metallic) {
+  return {normal, leaning_mirror(normal, to_eye, ggx_lean(alpha, metallic)), sqrtf(alpha),
+          glm::mix(0.04f, 0.7f, metallic)};
+}
+
+/// A lobe as a linearly transformed cosine (Heitz et al. 2016), plus a tail that is nearly matte.
+/// The tail matters under a lamp that is a hundred times as bright as the sky.
+struct CosineLobe {
+  glm::vec3 normal;
+  glm::vec3 axis;
   glm::vec3 side;    ///< Across the plane of incidence.
   glm::vec2 widths;  ///< In that plane and across it. A cosine's are 1.
   float shear = 0.0f;
+  float tail = 0.0f;           ///< Its fraction of the whole.
+  glm::vec3 tail_slope{0.0f};  ///< It is a cosine lobe times 1 + dot(tail_slope, direction).
 
-  /// To where it is the cosine around +Z.
-  HOST_DEVICE glm::mat3 to_cosine() const {
-    return glm::transpose(
-        glm::mat3(glm::cross(side, axis) / widths.x + shear * axis, side / widths.y, axis));
+  /// Takes a vector to where the lobe is the cosine around +Z.
+  HOST_DEVICE glm::vec3 to_cosine(glm::vec3 v) const {
+    const float along = glm::dot(axis, v);
+    return {glm::dot(glm::cross(side, axis), v) * (1.0f / widths.x) + shear * along,
+            glm::dot(side, v) * (1.0f / widths.y), along};
+  }
+
+  /// The same for a plane's normal.
+  HOST_DEVICE glm::vec3 plane_to_cosine(glm::vec3 n) const {
+    const float x = glm::dot(glm::cross(side, axis), n) * widths.x;
+    return {x, glm::dot(side, n) * widths.y, glm::dot(axis, n) - shear * x};
+  }
+
+  HOST_DEVICE glm::vec3 from_cosine(glm::vec3 v) const {
+    return glm::cross(side, axis) * (widths.x * (v.x - shear * v.z)) + side * (widths.y * v.y) +
+           axis * v.z;
   }
 };
 
@@ -23,15 +65,65 @@ HOST_DEVICE inline glm::vec3 across_incidence(glm::vec3 normal, glm::vec3 to_eye
   return unit_or(glm::cross(normal, to_eye), basis_around(normal)[0]);
 }
 
-/// A fit to GGX's reflection, within 0.03 on average over half-spaces.
+/// One lookup of filtered importance sampling (Křivánek and Colbert 2008).
+struct LobeTap {
+  glm::vec3 direction;
+  float weight;
+  float pdf;
+};
+
+/// The reflection in a visible facet, as `sample_visible_facet` finds it, but in the plane of
+/// incidence's own axes, so that a fixed pattern turns smoothly over a surface.
+HOST_DEVICE inline LobeTap lobe_tap(const RoundLobe& lobe, glm::vec3 to_eye, glm::vec2 around,
+                                    float outward) {
+  const float alpha = lobe.roughness * lobe.roughness;
+  const glm::vec3 side = across_incidence(lobe.normal, to_eye);
+  const float nv = saturated(glm::dot(lobe.normal, to_eye));
+  const glm::vec3 facet = visible_facet({sqrtf(1.0f - nv * nv), 0.0f, nv}, alpha, around, outward);
+  const glm::vec3 halfway =
+      unit(facet.x * glm::cross(side, lobe.normal) + facet.y * side + facet.z * lobe.normal);
+  const glm::vec3 direction = glm::reflect(-to_eye, halfway);
+  const float nl = max(glm::dot(lobe.normal, direction), 1e-6f);
+  const float fresnel = glm::mix(lobe.f0, 1.0f, schlick_weight(glm::dot(to_eye, halfway)));
+  return {direction, fresnel * nl * smith_visibility(nl, nv, alpha),
+          reflection_pdf(alpha, lobe.normal, halfway, nv)};
+}
+
+/// GGX's reflection with its Fresnel term. The numbers are least-squares fits to the logarithm of
+/// the light from random squares over a dim sky, from small ones to half-spaces. The error is 5%
+/// for a metal, and 2% for a dark dielectric with its diffuse light.
 HOST_DEVICE inline CosineLobe ggx_cosine_lobe(glm::vec3 normal, glm::vec3 to_eye, float alpha,
                                               float metallic) {
-  const float lean = ggx_lean(alpha, metallic);
-  const float width = 2.0f * alpha / (1.0f + 0.5f * alpha);
-  return {unit_or(glm::mix(glm::reflect(-to_eye, normal), normal, lean), normal),
-          sqrtf(alpha),
+  // Rows: the lean, the width, its narrowing across, the shear, the tail, and its slope.
+  constexpr float metal[6][6] = {{0.294f, 1.026f, 3.384f, -3.348f, -0.348f, -0.114f},
+                                 {2.360f, -1.614f, -0.812f, -0.469f, 0.808f, 1.368f},
+                                 {0.910f, 0.040f, 0.522f, 0.051f, -1.643f, -0.365f},
+                                 {0.146f, 1.171f, 1.146f, -0.963f, -0.784f, 0.095f},
+                                 {-0.562f, 3.355f, 0.308f, -0.204f, -2.323f, 0.172f},
+                                 {0.658f, -1.124f, 1.232f, 0.571f, -0.872f, -1.229f}};
+  constexpr float dielectric[6][6] = {{1.261f, 0.519f, 1.866f, -0.375f, -1.233f, -2.031f},
+                                      {2.302f, -0.895f, 0.366f, -1.546f, 0.638f, -0.481f},
+                                      {1.207f, -0.251f, -0.121f, 0.105f, -1.187f, -0.011f},
+                                      {0.310f, 1.531f, 1.806f, 0.991f, -2.020f, -2.239f},
+                                      {-0.379f, 2.040f, -0.037f, 0.404f, -1.452f, -0.143f},
+                                      {0.701f, -1.310f, 1.487f, 0.074f, -1.429f, -0.180f}};
+  const float nv = saturated(glm::dot(normal, to_eye)), r = sqrtf(alpha), m = 1.0f - nv;
+  // A metal reflects about ten times as much.
+  const float of_metal = metallic / (0.1f + 0.9f * metallic);
+  const auto fitted = [&](int row) {
+    const auto sum = [&](const float(&c)[6]) {
+      return c[0] + r * (c[1] + c[3] * m + c[4] * r) + m * (c[2] + c[5] * m);
+    };
+    return glm::mix(sum(dielectric[row]), sum(metal[row]), of_metal);
+  };
+  const float width = max(alpha * fitted(1), 1e-4f);
+  return {normal,
+          leaning_mirror(normal, to_eye, alpha * fitted(0)),
           across_incidence(normal, to_eye),
-          {width, width * glm::mix(saturated(glm::dot(normal, to_eye)), 1.0f, alpha)}};
+          {width, width * max(1.0f - m * fitted(2), 0.02f)},
+          sqrtf(1.0f - nv * nv) * fitted(3),
+          saturated(alpha * fitted(4)),
+          (nv * normal - to_eye) * fitted(5)};
 }
 
 }  // namespace shadecast

@@ -1,12 +1,29 @@
 #pragma once
 
 #include "kernel/geometry/surface.h"
-#include "kernel/material/map_spot.h"
+#include "kernel/material/map_readers.h"
 
 namespace shadecast {
 
+HOST_DEVICE inline float channel(const TextureMap& map, glm::vec4 texel) {
+  return map.channel == 0   ? texel.r
+         : map.channel == 1 ? texel.g
+         : map.channel == 2 ? texel.b
+                            : texel.a;
+}
+
+/// A shading normal under a normal map's texel. `side` is -1 for a hit from behind.
+HOST_DEVICE inline glm::vec3 bent_normal(glm::vec3 normal, float side, glm::vec4 tangent,
+                                         glm::vec4 texel, float scale) {
+  const glm::vec3 front = side * normal;
+  const glm::vec3 x = unit(glm::vec3(tangent) - front * glm::dot(front, glm::vec3(tangent)));
+  const glm::vec3 y = glm::cross(front, x) * (tangent.w < 0.0f ? -1.0f : 1.0f);
+  const glm::vec3 bent = 2.0f * glm::vec3(texel) - 1.0f;
+  return side * unit_or(scale * (bent.x * x + bent.y * y) + bent.z * front, front);
+}
+
 /// Reads a material's maps and the vertex colour at one hit.
-template <Features features>
+template <Features features, class Reader = DefaultReader<features>>
 class MapSampler {
  public:
   /// Reads the finest mipmap level.
@@ -25,11 +42,20 @@ class MapSampler {
     spot_.filter_over(footprint, c.u_gradient, c.v_gradient);
   }
 
+  /// Reads at these places too, which are in sides of the footprint, to the right and down.
+  HOST_DEVICE void supersample(const SampleTaps& in_image) {
+    SampleTaps& taps = reader_.taps;
+    taps.count = in_image.count;
+    for (int i = 0; i < max_sharing_samples; ++i) {
+      taps.offsets[i] = tap_offset(in_image.offsets[i], spot_.across, spot_.up);
+    }
+  }
+
   HOST_DEVICE const MapSpot& spot() const { return spot_; }
 
   /// White where there is no map.
   HOST_DEVICE glm::vec4 color(const TextureMap& map) const {
-    return map ? read_map(objects_, map, spot_) : glm::vec4(1.0f);
+    return map ? reader_.color(objects_, map, spot_) : glm::vec4(1.0f);
   }
 
   /// Unfiltered.
@@ -38,13 +64,13 @@ class MapSampler {
   }
 
   HOST_DEVICE float number(const TextureMap& map) const {
-    return map ? channel(map, read_map(objects_, map, spot_)) : 1.0f;
+    return map ? channel(map, reader_.data(objects_, map, spot_)) : 1.0f;
   }
 
   /// Two numbers, which often share a texel.
   HOST_DEVICE glm::vec2 numbers(const TextureMap& first, const TextureMap& second) const {
     if (!first || !first.reads_as(second)) return {number(first), number(second)};
-    const glm::vec4 texel = read_map(objects_, first, spot_);
+    const glm::vec4 texel = reader_.data(objects_, first, spot_);
     return {channel(first, texel), channel(second, texel)};
   }
 
@@ -60,21 +86,29 @@ class MapSampler {
 
   /// The shading normal, bent by a normal map.
   HOST_DEVICE glm::vec3 mapped_normal(const TextureMap& map, float scale, glm::vec3 normal) const {
-    if (!map) return normal;
+    if (!Reader::bends_normals || !map) return normal;
     const float side = hit_.back ? -1.0f : 1.0f;
-    const glm::vec3 front = side * normal;
-    const glm::vec4 along_u = tangent(map, front);
-    const glm::vec3 x = unit(glm::vec3(along_u) - front * glm::dot(front, glm::vec3(along_u)));
-    const glm::vec3 y = glm::cross(front, x) * (along_u.w < 0.0f ? -1.0f : 1.0f);
-    const glm::vec3 bent = 2.0f * glm::vec3(read_map(objects_, map, spot_)) - 1.0f;
-    return side * unit_or(scale * (bent.x * x + bent.y * y) + bent.z * front, front);
+    return bent_normal(normal, side, tangent(map, side * normal),
+                       reader_.data(objects_, map, spot_), scale);
+  }
+
+  /// The file's tangent, or else the direction in which u grows while v stays.
+  HOST_DEVICE glm::vec4 tangent(const TextureMap& map, glm::vec3 normal) const {
+    const GeometryView& geometry = objects_.geometry;
+    if (!geometry.tangents.empty() && !geometry.is_sphere(hit_.primitive)) {
+      const PlacedTriangle<features> triangle(geometry, hit_);
+      const glm::uvec3 corners = triangle.corners();
+      const glm::vec4 given = interpolate(barycentrics(hit_), triangle.tangent(corners.x),
+                                          triangle.tangent(corners.y), triangle.tangent(corners.z));
+      if (given.w != 0.0f) return given;
+    }
+    const Chart c = chart(map);
+    const glm::vec3 along = unit(glm::cross(c.v_gradient, normal));
+    const float handedness = glm::dot(along, c.u_gradient) < 0.0f ? -1.0f : 1.0f;
+    return {handedness * along, handedness};
   }
 
  private:
-  HOST_DEVICE static float channel(const TextureMap& map, glm::vec4 c) {
-    return map.channel == 0 ? c.r : map.channel == 1 ? c.g : map.channel == 2 ? c.b : c.a;
-  }
-
   /// Texture coordinates, and their gradients in render space.
   struct Chart {
     glm::vec2 uv{0.0f};
@@ -109,26 +143,11 @@ class MapSampler {
             m[0].y * c.u_gradient + m[1].y * c.v_gradient};
   }
 
-  /// The file's tangent, or else the direction in which u grows while v stays.
-  HOST_DEVICE glm::vec4 tangent(const TextureMap& map, glm::vec3 normal) const {
-    const GeometryView& geometry = objects_.geometry;
-    if (!geometry.tangents.empty() && !geometry.is_sphere(hit_.primitive)) {
-      const PlacedTriangle<features> triangle(geometry, hit_);
-      const glm::uvec3 corners = triangle.corners();
-      const glm::vec4 given = interpolate(barycentrics(hit_), triangle.tangent(corners.x),
-                                          triangle.tangent(corners.y), triangle.tangent(corners.z));
-      if (given.w != 0.0f) return given;
-    }
-    const Chart c = chart(map);
-    const glm::vec3 along = unit(glm::cross(c.v_gradient, normal));
-    const float handedness = glm::dot(along, c.u_gradient) < 0.0f ? -1.0f : 1.0f;
-    return {handedness * along, handedness};
-  }
-
   const ObjectsView& objects_;
   Ray ray_;
   Hit hit_;
   MapSpot spot_;
+  Reader reader_;
 };
 
 }  // namespace shadecast

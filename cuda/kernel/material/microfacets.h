@@ -142,15 +142,21 @@ HOST_DEVICE inline float ggx_lean(float alpha, float metallic) {
 }
 // END SHARED
 
-/// A facet's normal, in proportion to how much of it the eye sees (Dupuy and Benyoub 2023).
+/// A facet's normal, in proportion to how much of it the eye sees (Dupuy and Benyoub 2023). The
+/// surface's is +Z. `around` is a point on the unit circle, and `outward` in 0..1. Not unit length.
+HOST_DEVICE inline glm::vec3 visible_facet(glm::vec3 to_eye, float alpha, glm::vec2 around,
+                                           float outward) {
+  const glm::vec3 stretch(alpha, alpha, 1.0f);
+  const glm::vec3 eye = unit(to_eye * stretch);
+  const float z = (1.0f - outward) * (1.0f + eye.z) - eye.z;
+  return (glm::vec3(sqrtf(saturated(1.0f - z * z)) * around, z) + eye) * stretch;
+}
+
+/// The same on any surface, and of unit length.
 HOST_DEVICE inline glm::vec3 sample_visible_facet(glm::vec3 normal, glm::vec3 to_eye, float alpha,
                                                   glm::vec2 u) {
   const glm::mat3 basis = basis_around(normal);
-  const glm::vec3 stretch(alpha, alpha, 1.0f);
-  const glm::vec3 eye = unit(to_eye * basis * stretch);
-  const float z = (1.0f - u.y) * (1.0f + eye.z) - eye.z;
-  const glm::vec3 cap(sqrtf(saturated(1.0f - z * z)) * around_circle(u.x), z);
-  return unit_or(basis * ((cap + eye) * stretch), normal);
+  return unit_or(basis * visible_facet(to_eye * basis, alpha, around_circle(u.x), u.y), normal);
 }
 
 /// The density, by solid angle, of the eye's reflection in such a facet.

@@ -28,7 +28,7 @@ struct Sheen {
   }
 
   HOST_DEVICE CosineLobe shape(glm::vec3 normal, glm::vec3 to_eye) const {
-    return {normal, 1.0f, across_incidence(normal, to_eye), glm::vec2(1.0f / width), lean};
+    return {normal, normal, across_incidence(normal, to_eye), glm::vec2(1.0f / width), lean};
   }
 
   /// pi * BRDF * nl over the albedo.

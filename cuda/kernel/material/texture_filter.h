@@ -41,13 +41,13 @@ struct Texel {
   float r, g, b, a;
 };
 
+/// For an `i` from -1 to twice the size.
 HOST_DEVICE inline int wrapped(int i, int size, int wrap) {
   if (i >= 0 && i < size) return i;
   if (wrap == wrap_clamp) return i < 0 ? 0 : size - 1;
-  const int period = wrap == wrap_mirror ? 2 * size : size;
-  i %= period;
-  if (i < 0) i += period;
-  return i < size ? i : period - 1 - i;
+  if (i == 2 * size) return 0;
+  if (wrap == wrap_mirror) return i < 0 ? 0 : 2 * size - 1 - i;
+  return i < 0 ? size - 1 : i - size;
 }
 
 /// Brings any coordinate, NaN too, into 0..2 without changing what it samples.
@@ -89,11 +89,10 @@ HOST_DEVICE inline struct Texel between(struct Texel a, struct Texel b, float t)
   return mixed;
 }
 
-HOST_DEVICE inline struct Texel texel_at(const struct TextureArrays* set, int srgb,
-                                         unsigned long long index) {
-  const unsigned bytes = set->texels[index];
-  const unsigned r = bytes & 255u, g = bytes >> 8 & 255u, b = bytes >> 16 & 255u;
-  const float per_level = 1.0f / 255.0f, alpha = (float)(bytes >> 24) * per_level;
+HOST_DEVICE inline struct Texel texel_of(const struct TextureArrays* set, int srgb,
+                                         unsigned bytes) {
+  const int r = bytes & 255u, g = bytes >> 8 & 255u, b = bytes >> 16 & 255u;
+  const float per_level = 1.0f / 255.0f, alpha = (float)(int)(bytes >> 24) * per_level;
   if (srgb) {
     const struct Texel decoded = {set->srgb_table[r], set->srgb_table[g], set->srgb_table[b],
                                   alpha};
@@ -101,6 +100,11 @@ HOST_DEVICE inline struct Texel texel_at(const struct TextureArrays* set, int sr
   }
   const struct Texel plain = {r * per_level, g * per_level, b * per_level, alpha};
   return plain;
+}
+
+HOST_DEVICE inline struct Texel texel_at(const struct TextureArrays* set, int srgb,
+                                         unsigned long long index) {
+  return texel_of(set, srgb, set->texels[index]);
 }
 
 HOST_DEVICE inline struct Texel bilinear(const struct TextureArrays* set,

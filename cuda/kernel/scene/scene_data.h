@@ -78,7 +78,8 @@ struct TextureImage {
 struct PanoramaImage {
   Vector<TextureLevel> levels;
   Vector<glm::vec3> texels;
-  Vector<float> cdf;   ///< As in `EnvironmentView`.
+  Vector<float> cdf;  ///< As in `EnvironmentView`.
+  int sampled_level = 0;
   Vector<Light> suns;  ///< Small, bright parts that were taken out of it, in its own axes.
 };
 
@@ -103,6 +104,7 @@ struct Look {
   Vector<Emitter> emitters;
   Vector<float> emitter_cdf;
   std::shared_ptr<const SurfelLayout> surfels = std::make_shared<SurfelLayout>();
+  GroundGrid ground_grid;
   std::shared_ptr<const ShaderLook> shaders;  ///< Null unless a material has a user's shader.
 };
 

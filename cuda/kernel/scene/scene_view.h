@@ -6,6 +6,7 @@
 #include "kernel/light/environment.h"
 #include "kernel/light/lamp.h"
 #include "kernel/material/objects_view.h"
+#include "kernel/scene/ground_map.h"
 #include "kernel/scene/surfels.h"
 
 namespace shadecast {
@@ -26,9 +27,10 @@ enum class Integrator : std::uint8_t { direct, baked, path };
 struct Transport {
   Integrator integrator = Integrator::direct;
   int bounces = 4;
-  int bake_paths = 64;             ///< For each surfel.
+  int bake_paths = 32;             ///< For each surfel.
   float brightest_bounce = 10.0f;  ///< The most that one path adds after its first vertex.
   float per_emitted_power = 0.0f;  ///< One over the emitters' sum of brightness times area.
+  float brightest_emitter = 0.0f;
 };
 
 /// A glowing primitive.
@@ -51,6 +53,7 @@ struct SceneView : ObjectsView {
   View<const Emitter> emitters;
   View<const float> emitter_cdf;  ///< Running, up to 1.
   SurfelsView surfels;
+  GroundMap ground_map;
 };
 
 }  // namespace shadecast

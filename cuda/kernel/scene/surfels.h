@@ -10,9 +10,23 @@ namespace shadecast {
 
 inline constexpr int max_cell_surfels = 6;
 
+/// The number of the axis direction that a normal is nearest to: +X, -X, +Y, and so on.
+inline unsigned facing_of(glm::vec3 normal) {
+  const glm::vec3 size = absolute(normal);
+  const int axis = size.x > size.y && size.x > size.z ? 0 : size.y > size.z ? 1 : 2;
+  return 2 * axis + (normal[axis] < 0.0f ? 1 : 0);
+}
+
+/// As bits, those along which a normal has more than `least`.
+HOST_DEVICE inline unsigned facings_near(glm::vec3 normal, float least) {
+  const auto both = [=](float x) { return (x > least ? 1U : 0U) | (-x > least ? 2U : 0U); };
+  return both(normal.x) | both(normal.y) << 2 | both(normal.z) << 4;
+}
+
 /// The host chooses these from the geometry alone.
 struct SurfelSite {
   glm::vec3 position;
+  glm::vec3 face_normal;
   Hit hit;
 };
 
@@ -21,10 +35,17 @@ struct SurfelCell {
   static constexpr std::uint32_t vacant = 0xffffffff;
 
   std::uint32_t key = vacant;
-  std::uint32_t first : 29 = 0;
-  std::uint32_t count : 3 = 0;
+  std::uint32_t first : 26 = 0;
+  std::uint32_t facings : 6 = 0;  ///< A bit for each of its surfels, which are in this order.
 
-  HOST_DEVICE std::uint32_t end() const { return first + count; }
+  /// Calls `visit(number)` for its surfels that have one of those facings.
+  template <class Visit>
+  HOST_DEVICE void for_each(unsigned wanted, Visit visit) const {
+    for (unsigned rest = facings & wanted; rest != 0; rest &= rest - 1) {
+      const unsigned before = facings & (rest ^ (rest - 1)) >> 1;
+      visit(first + bit_count(before & 15U) + (before >> 4));
+    }
+  }
 };
 
 struct SurfelGrid {
@@ -49,6 +70,10 @@ struct SurfelGrid {
 /// The lamps whose shadows a surfel keeps. Any further ones take rays for each pixel.
 inline constexpr int baked_lamps = 6;
 
+inline constexpr int filter_rounds = 3;
+/// A surfel is solved in one step, and then takes one for each round of the filter.
+inline constexpr int bake_steps = 1 + filter_rounds;
+
 /// The light at a point, as fractions of what it would get in the open. Those vary slowly even
 /// where the normal does not.
 struct BakedLight {
@@ -59,6 +84,8 @@ struct BakedLight {
   /// that.
   glm::vec4 glow{0.0f};
   float lamps[baked_lamps] = {};
+  glm::vec3 irradiance{0.0f};  ///< Over pi, from everything. Glossy rays end in this.
+  float ledge = 0.0f;  ///< Of a blend: the weight of the surfels on a ledge above the point.
 
   /// The fraction of a lobe's rays that meet a surface, from their mean direction.
   HOST_DEVICE float occlusion_along(glm::vec3 mean) const {
@@ -76,19 +103,29 @@ struct Surfel {
   glm::vec3 position;
   float clearance;  ///< How far it is from other surfaces. 0 if it lies in one.
   glm::vec3 normal;
+  std::uint32_t is_dark;
   BakedLight light;
   /// The mean radiance of the surfaces around, and the variance of its brightness. Each round of
-  /// the filter reads one and writes the other.
-  glm::vec4 around[2];
-  float
-      surrounded;  ///< The fraction of its sky that they fill, pooled with its nearest neighbours'.
-  std::uint32_t is_dark;
+  /// the filter has its own, since a neighbour may be some rounds behind.
+  glm::vec4 around[filter_rounds];
+  /// The fraction of its sky that they fill, pooled with its nearest neighbours'.
+  float surrounded;
 };
 
 struct SurfelsView : SurfelGrid {
   View<const SurfelCell> cells;
   View<const SurfelSite> sites;
   View<const Surfel> surfels;
+  /// The steps that each has had, where they are baked on demand. Other threads write them.
+  View<const std::uint8_t> steps;
+
+  HOST_DEVICE bool is_baked([[maybe_unused]] std::uint32_t index) const {
+#ifdef __CUDA_ARCH__
+    return true;
+#else
+    return steps.empty() || __atomic_load_n(&steps[index], __ATOMIC_ACQUIRE) == bake_steps;
+#endif
+  }
 
   HOST_DEVICE SurfelCell find(glm::ivec3 cell) const {
     const std::uint32_t key = key_of(cell), size = cells.size();

@@ -13,7 +13,7 @@ inline constexpr Features direct_features =
 /// All features. A GPU draws this variant as a wavefront, and the others in one fused kernel.
 inline constexpr Features traced_features = direct_features | feature::many_lamps | feature::traced;
 
-/// The sets of features that drawing is compiled for, on both processors, the leanest first. Each
+/// The sets of features that the GPU's drawing is compiled for, the leanest first. Each
 /// one adds about half a minute to a build.
 inline constexpr Features variants[] = {0, feature::pbr, opaque_features, direct_features,
                                         traced_features};

@@ -3,20 +3,23 @@
 #include "kernel/integrator/bake/filter.h"
 #include "kernel/wavefront/solve_light.h"
 
-// The bake of a run of surfels. `surfels` is the scene's own array, for writing.
+// The bake of some surfels. `surfels` is the scene's own array, for writing.
 
 namespace shadecast {
 
 struct SurfelRun {
   View<Surfel> surfels;
-  std::size_t first;
+  Indices chosen;
+  std::size_t first = 0;  ///< Of those.
+
+  HOST_DEVICE std::uint32_t index(std::size_t i) const { return chosen[first + i]; }
 };
 
 struct StartSurfels : SurfelRun {
   View<LightEstimate> estimates;
 
   HOST_DEVICE void operator()(const Frame& frame, std::size_t i) const {
-    estimates[i] = surfel_estimate(frame.scene, first + i);
+    estimates[i] = surfel_estimate(frame.scene, index(i));
   }
 };
 
@@ -24,15 +27,15 @@ struct StoreSurfels : SurfelRun {
   View<const LightEstimate> estimates;
 
   HOST_DEVICE void operator()(const Frame&, std::size_t i) const {
-    surfels[first + i] = solved_surfel(estimates[i]);
+    surfels[index(i)] = solved_surfel(estimates[i]);
   }
 };
 
 template <class Device>
-void solve_surfels(Device& device, SurfelRun run, std::size_t count) {
+void solve_surfels(Device& device, View<Surfel> surfels, Indices chosen) {
   // The estimates leave most of the arena to their paths.
-  device.in_chunks(count, 2 * bytes_per_estimate, [&](std::size_t first, std::size_t size) {
-    const SurfelRun chunk{run.surfels, run.first + first};
+  device.in_chunks(chosen.count, 2 * bytes_per_estimate, [&](std::size_t first, std::size_t size) {
+    const SurfelRun chunk{surfels, chosen, first};
     const View<LightEstimate> estimates = device.template allocate<LightEstimate>(size);
     device.for_each("start surfels", size, StartSurfels{chunk, estimates});
     solve_light(device, estimates, device.frame.scene.transport.bake_paths, true);
@@ -51,16 +54,15 @@ struct FilterSurfels : SurfelRun {
 
   template <class Emit>
   HOST_DEVICE void ask(const Frame& frame, std::size_t i, Emit request) const {
-    const auto index = static_cast<std::uint32_t>(first + i);
-    const Surfel& own = surfels[index];
-    if (own.is_dark) return;
+    const Surfel& own = surfels[index(i)];
+    if (!is_filtered(own)) return;
     FilterSum sum(own, round);
-    for_each_filter_neighbour(frame.scene.surfels, index, round,
+    for_each_filter_neighbour(frame.scene.surfels, index(i), round,
                               [&](std::uint32_t j, float weight) {
                                 if (is_surely_visible(surfels[j], own.position)) {
                                   sum.add(surfels[j], weight);
                                 } else {
-                                  request(Request{index, j, weight});
+                                  request(Request{index(i), j, weight});
                                 }
                               });
     sums[i] = sum;
@@ -72,8 +74,8 @@ struct FilterSurfels : SurfelRun {
   }
 
   HOST_DEVICE void collect(const Frame&, std::size_t i, const Answers<Request>& answers) const {
-    Surfel& own = surfels[first + i];
-    if (own.is_dark) return;
+    Surfel& own = surfels[index(i)];
+    if (!is_filtered(own)) return;
     FilterSum sum = sums[i];
     answers.for_each([&](const Request& request, float transmittance) {
       sum.add(surfels[request.other], request.weight * transmittance);
@@ -82,14 +84,13 @@ struct FilterSurfels : SurfelRun {
   }
 };
 
-/// One round. It needs all of the scene's surfels to have had the round before.
+/// One round. The surfels in their reach must have had the round before.
 template <class Device>
-void filter_surfels(Device& device, SurfelRun run, std::size_t count, int round) {
-  device.in_chunks(count, sizeof(FilterSum), [&](std::size_t first, std::size_t size) {
+void filter_surfels(Device& device, View<Surfel> surfels, Indices chosen, int round) {
+  device.in_chunks(chosen.count, sizeof(FilterSum), [&](std::size_t first, std::size_t size) {
     cast_shadows(
         device, "filter surfels", size, max_filter_neighbours,
-        FilterSurfels{
-            {run.surfels, run.first + first}, round, device.template allocate<FilterSum>(size)});
+        FilterSurfels{{surfels, chosen, first}, round, device.template allocate<FilterSum>(size)});
   });
 }
 

@@ -8,6 +8,7 @@
 //   ask(frame, item, request)      calls request(Request) for each ray
 //   ray(frame, Request&)           the ShadowRay
 //   collect(frame, item, answers)  may call answers.for_each([](Request, float transmittance) {})
+//   has_coherent_rays              is declared if neighbouring rays run side by side
 
 namespace shadecast {
 
@@ -57,6 +58,8 @@ struct Ask : ShadowQueue<Stage> {
 
 template <class Stage>
 struct RaysOf : ShadowQueue<Stage> {
+  static constexpr bool are_coherent = requires { Stage::has_coherent_rays; };
+
   HOST_DEVICE ShadowRay ray(const Frame& frame, std::size_t i) const {
     return this->stage.ray(frame, this->rays.items[i].request);
   }

@@ -9,22 +9,6 @@
 
 namespace shadecast {
 
-/// What the stages over a wave share: the wave, and those of its points that are their items.
-struct WaveStage {
-  using Kind = WavePoint::Kind;
-
-  Wave wave;
-  Indices active;
-
-  /// Whether a point is on a surface that light falls on. The ground is not.
-  HOST_DEVICE bool takes_light(const Frame& frame, std::uint32_t i) const {
-    const WavePoint& point = wave[i];
-    return point.kind == Kind::foreign ||
-           (point.kind == Kind::surface &&
-            frame.scene.material_of(point.site.hit).model != Model::unlit);
-  }
-};
-
 struct FindSurfaces : WaveStage {
   HOST_DEVICE void operator()(const Frame& frame, std::size_t item) const {
     const SceneView& scene = frame.scene;
@@ -70,6 +54,7 @@ struct LookUpSurfels : WaveStage {
   };
 
   IndexQueue crevices;
+  IndexQueue waiting;  ///< For surfels that are not baked yet.
 
   template <class Emit>
   HOST_DEVICE void ask(const Frame& frame, std::size_t item, Emit request) const {
@@ -77,14 +62,21 @@ struct LookUpSurfels : WaveStage {
     const std::uint32_t i = active[item];
     const Surface surface = wave.surfaces[i];
     SurfelBlend blend;
-    for_each_surfel_around(all, frame.cameras[wave[i].view], surface,
-                           [&](std::uint32_t j, float weight) {
-                             if (is_surely_visible(all.surfels[j], surface.position)) {
-                               blend.add(all.surfels[j].light, weight);
-                             } else {
-                               request(Request{i, j, weight});
-                             }
-                           });
+    bool must_wait = false;
+    const auto add = [&](std::uint32_t j, float trilinear) {
+      if ((must_wait |= !all.is_baked(j))) return;
+      const Surfel& surfel = all.surfels[j];
+      blend.look_for_ledge(all, surfel, surface, trilinear);
+      const float weight = trilinear * blend_weight(all, surfel, surface);
+      if (!(weight > tuning::min_surfel_weight)) return;
+      if (is_surely_visible(surfel, surface.position)) {
+        blend.add(surfel.light, weight);
+      } else {
+        request(Request{i, j, weight});
+      }
+    };
+    for_each_surfel_to_blend(all, frame.cameras[wave[i].view], surface, add);
+    if (must_wait) blend.total = -1.0f;
     wave.baked[i] = blend;
   }
 
@@ -98,6 +90,10 @@ struct LookUpSurfels : WaveStage {
                            const Answers<Request>& answers) const {
     const std::uint32_t i = active[item];
     SurfelBlend blend = wave.baked[i];
+    if (blend.total < 0.0f) {
+      waiting.push(i);
+      return;
+    }
     answers.for_each([&](const Request& request, float transmittance) {
       blend.add(frame.scene.surfels.surfels[request.surfel].light, request.weight * transmittance);
     });
@@ -136,8 +132,25 @@ void look_up_baked_light(Device& device, const WaveStage& all) {
   const IndexQueue crevices = device.template queue<std::uint32_t>(all.active.count);
   device.for_each("share look-ups", all.active.count, ShareLookUps{all, leads});
   const WaveStage leading{all.wave, indices_in(device, leads)};
-  cast_shadows(device, "look up surfels", leading.active.count, max_look_up_surfels,
-               LookUpSurfels{leading, crevices});
+  const auto look_up = [&](const WaveStage& some, const IndexQueue& waiting) {
+    cast_shadows(device, "look up surfels", some.active.count, max_look_up_surfels,
+                 LookUpSurfels{some, crevices, waiting});
+  };
+  if constexpr (Device::bakes_on_demand) {
+    const IndexQueue waiting = device.template queue<std::uint32_t>(leading.active.count);
+    look_up(leading, waiting);
+    const WaveStage again{all.wave, indices_in(device, waiting)};
+    device.bake_for(again.active.count, bake_steps,
+                    [&](const Frame& frame, std::size_t item, const auto& need) {
+                      const std::uint32_t i = again.active[item];
+                      for_each_surfel_to_blend(frame.scene.surfels, frame.cameras[all.wave[i].view],
+                                               all.wave.surfaces[i],
+                                               [&](std::uint32_t j, float) { need(j); });
+                    });
+    look_up(again, {});
+  } else {
+    look_up(leading, {});
+  }
 
   const WaveStage unseen{all.wave, indices_in(device, crevices)};
   const SceneView& scene = device.frame.scene;
@@ -169,15 +182,12 @@ struct StartAtPoints : PathsOfPoints {
     if (!takes_light(frame, i)) return;
     const bool is_whole = is_whole_path(frame, i);
     const Sequence numbers(wave[i].site.seed(), wave[i].site.sample);
-    PathVertex vertex = white_vertex(wave.surface_point(i));
     PathState path = new_path(frame.scene, numbers, is_whole ? Gather::all : Gather::ambient);
-    if (is_whole) {
-      const Ray ray = wave.ray(frame, i);
-      const MaterialPoint<traced_features> point = wave.material_point(frame, i, ray);
-      vertex = vertex_at(point, ray);
-      path.light.rest = point.emission();
-    }
-    start({path, wave[i].view}, vertex);
+    if (!is_whole) return start({path, wave[i].view}, white_vertex(wave.surface_point(i)));
+    const Ray ray = wave.ray(frame, i);
+    const MaterialPoint<traced_features> point = wave.material_point(frame, i, ray);
+    path.light.rest = point.emission();
+    start({path, wave[i].view}, vertex_at(point, ray, point.bsdf(-ray.direction)));
   }
 };
 
@@ -202,12 +212,13 @@ void trace_paths_from(Device& device, const WaveStage& all) {
   device.in_chunks(all.active.count, bytes_per_path, [&](std::size_t first, std::size_t count) {
     const View<QueuedPath> paths = device.template allocate<QueuedPath>(count);
     const PathsOfPoints points{all, first};
-    trace_paths(device, paths, device.frame.scene.lights.size(), StartAtPoints{points});
+    trace_paths<Detail::full>(device, paths, device.frame.scene.lights.size(),
+                              StartAtPoints{points});
     device.for_each("end paths", count, EndAtPoints{points, paths});
   });
 }
 
-/// For the ground, and under `direct` for surfaces too.
+/// For the ground, and under `direct` for surfaces too. `baked` has no need of it.
 struct AmbientOcclusion : WaveStage {
   struct Request {
     std::uint32_t point;
@@ -215,8 +226,8 @@ struct AmbientOcclusion : WaveStage {
   };
 
   HOST_DEVICE bool wants(const Frame& frame, std::uint32_t i) const {
-    return wave[i].kind == Kind::ground ||
-           (frame.scene.transport.integrator == Integrator::direct && takes_light(frame, i));
+    if (wave[i].kind == Kind::ground) return true;
+    return frame.scene.transport.integrator == Integrator::direct && takes_light(frame, i);
   }
 
   template <class Emit>
@@ -244,6 +255,7 @@ struct AmbientOcclusion : WaveStage {
 /// The shadows of one lamp.
 struct LampShadows : WaveStage {
   using Request = LampRequest;
+  static constexpr bool has_coherent_rays = true;
 
   std::uint32_t lamp;
 
@@ -257,6 +269,8 @@ struct LampShadows : WaveStage {
     const std::uint32_t i = active[item];
     const WavePoint& point = wave[i];
     if (point.kind == Kind::done) return;
+    if (point.kind == Kind::ground && is_in_ground_map<traced_features>(scene, scene.lights[lamp]))
+      return;
     bool lit_from_behind = point.kind == Kind::foreign;
     if (point.kind == Kind::surface) {
       const Material& material = scene.material_of(point.site.hit);
@@ -290,7 +304,7 @@ void light_wave(Device& device, const WaveStage& all, std::span<const Light> lig
   const SceneView& scene = device.frame.scene;
   const std::size_t count = all.active.count;
   if (all.wave.surfaces.empty()) return;
-  device.for_each("find surfaces", count, FindSurfaces{all});
+  device.find_surfaces(all);
   if (scene.transport.integrator == Integrator::baked) look_up_baked_light(device, all);
   if (scene.transport.integrator == Integrator::path) trace_paths_from(device, all);
 

@@ -11,7 +11,11 @@
 //   trace(name, count, stage)            stage.trace<features>(frame, tracer, i) for each i
 //   trace_layers(name, count, stage)     the same, always with layers and instances
 //   occlude(name, queue, rays)           rays.store(i, transmittance(rays.ray(frame, i)))
+//   find_surfaces(stage)                 `FindSurfaces` of light_wave.h
 //   shade(wave, points)                  the shade stage of wave.h
+//   max_glossy_paths                     how many it wants in flight at most
+//   bakes_on_demand                      whether surfels may not be baked yet. If so, it offers:
+//   bake_for(count, steps, needs)        bakes each surfel that needs(frame, i, visit) visits
 //   queue<T>(capacity), clear(queue)     an empty queue
 //   size(queue)                          waits for it to be filled
 //
@@ -38,12 +42,13 @@ struct Queue {
   View<std::uint32_t> counter;  ///< One word.
   bool is_shared = true;        ///< Whether several threads fill it at once.
 
-  /// A place for one more item. It lies past the end if the queue is full.
-  HOST_DEVICE std::uint32_t reserve() const {
+  /// The first of some consecutive places. They run past the end if the queue is full.
+  HOST_DEVICE std::uint32_t reserve(std::uint32_t count = 1) const {
 #ifdef __CUDA_ARCH__
-    return atomicAdd(counter.data(), 1U);
+    return atomicAdd(counter.data(), count);
 #else
-    return is_shared ? __atomic_fetch_add(counter.data(), 1U, __ATOMIC_RELAXED) : counter[0]++;
+    if (is_shared) return __atomic_fetch_add(counter.data(), count, __ATOMIC_RELAXED);
+    return (counter[0] += count) - count;
 #endif
   }
 
@@ -59,11 +64,11 @@ using IndexQueue = Queue<std::uint32_t>;
 
 /// The numbers in a full queue, or without one all numbers below `count`.
 struct Indices {
-  View<const std::uint32_t> listed;
+  View<const std::uint32_t> queued;
   std::uint32_t count = 0;
 
   HOST_DEVICE std::uint32_t operator[](std::size_t i) const {
-    return listed.empty() ? static_cast<std::uint32_t>(i) : listed[i];
+    return queued.empty() ? static_cast<std::uint32_t>(i) : queued[i];
   }
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/wavefront/light_wave.h"
+#include "kernel/wavefront/trace_glossy_paths.h"
 
 // Takes a wave from its sites to their colours: light, shade, follow the specular rays, and again
 // for the surfaces that those meet.
@@ -13,39 +14,10 @@ struct ShadeGround : WaveStage {
     const std::uint32_t i = active[item];
     if (wave[i].kind != Kind::ground) return;
     const float shadow = ground_shadow<traced_features>(
-        scene, frame.cameras[wave[i].view], wave.surfaces[i], wave.ambient[i].w,
+        scene, frame.cameras[wave[i].view], wave[i].site, wave.surfaces[i],
+        wave.ambient.empty() ? 1.0f : wave.ambient[i].w,
         [&](std::size_t lamp) { return wave.visibility[i * scene.lights.size() + lamp]; });
     wave.colors[i] = {0.0f, 0.0f, 0.0f, shadow};
-  }
-};
-
-struct CastMirrorRays : WaveStage {
-  struct Request {
-    std::uint32_t point;
-    bool of_coat;
-  };
-
-  HOST_DEVICE const MirrorRay& mirror(Request request) const {
-    const Shaded& shaded = wave.shaded[request.point];
-    return request.of_coat ? shaded.coat_ray : shaded.base_ray;
-  }
-
-  template <class Emit>
-  HOST_DEVICE void ask(const Frame&, std::size_t item, Emit request) const {
-    for (int coat = 0; coat < 2; ++coat) {
-      const Request each{active[item], coat != 0};
-      if (mirror(each).is_worth_casting()) request(each);
-    }
-  }
-
-  HOST_DEVICE ShadowRay ray(const Frame& frame, const Request& request) const {
-    return mirror_shadow_ray(frame.scene, wave.surface_point(request.point), mirror(request));
-  }
-
-  HOST_DEVICE void collect(const Frame&, std::size_t item, const Answers<Request>& answers) const {
-    answers.for_each([&](const Request& request, float transmittance) {
-      wave.shaded[active[item]].radiance += mirror(request).light * transmittance;
-    });
   }
 };
 
@@ -106,9 +78,6 @@ void follow_specular_rays(Device& device, const WaveStage& shaded, const IndexQu
   const std::size_t count = shaded.active.count;
   IndexQueue with_rays = device.template queue<std::uint32_t>(count);
   IndexQueue forks = device.template queue<std::uint32_t>(count);
-  if (!shaded.wave.baked.empty()) {
-    cast_shadows(device, "mirror rays", count, 2, CastMirrorRays{shaded});
-  }
   device.for_each("leave surfaces", count, LeaveSurfaces{{shaded, with_rays}});
   for (WaveStage going{shaded.wave}; (going.active = indices_in(device, with_rays)).count > 0;) {
     device.trace("intersect chains", going.active.count, IntersectChains{going});
@@ -136,6 +105,7 @@ void shade_wave(Device& device, const Wave& wave, std::uint32_t count,
 
   const IndexQueue arrived = device.template queue<std::uint32_t>(count);
   while ((all.active = indices_in(device, wave.specular)).count > 0) {
+    if (!wave.baked.empty()) trace_glossy_paths(device, all);
     device.clear(arrived);
     follow_specular_rays(device, all, arrived);
     device.clear(wave.specular);

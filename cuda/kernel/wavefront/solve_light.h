@@ -103,8 +103,13 @@ struct PlanLampRays {
   Indices active;
   IndexQueue unfinished;
 
-  HOST_DEVICE void operator()(const Frame&, std::size_t i) const {
-    if (estimates[active[i]].plan_lamp_rays()) unfinished.push(active[i]);
+  HOST_DEVICE void operator()(const Frame& frame, std::size_t i) const {
+    LightEstimate& estimate = estimates[active[i]];
+    if (estimate.plan_lamp_rays()) {
+      unfinished.push(active[i]);
+    } else {
+      estimate.finish_lamps(frame.scene);
+    }
   }
 };
 
@@ -136,7 +141,7 @@ void solve_light(Device& device, View<LightEstimate> estimates, int max_paths, b
         active.count, width * bytes_per_path, [&](std::size_t item, std::size_t count) {
           const PathRound round{estimates, active, item, first, width};
           const View<QueuedPath> paths = device.template allocate<QueuedPath>(count * width);
-          trace_paths(device, paths, 0, StartAtEstimates{round});
+          trace_paths<Detail::coarse>(device, paths, 0, StartAtEstimates{round});
           device.for_each("sum paths", count, SumPaths{round, paths, unfinished});
         });
     first = last;
@@ -148,7 +153,7 @@ void solve_light(Device& device, View<LightEstimate> estimates, int max_paths, b
   int round = 0;
   for (Indices active = all; active.count * lamps > 0; active = take_unfinished(), ++round) {
     cast_shadows(device, "estimate lamps", active.count * lamps,
-                 std::min(max_paths << std::max(round - 1, 0), widest),
+                 std::min(max_paths << std::clamp(round - 1, 0, 2), widest),
                  EstimateLamps{estimates, active});
     device.for_each("plan lamp rays", active.count, PlanLampRays{estimates, active, unfinished});
   }

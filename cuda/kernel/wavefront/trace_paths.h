@@ -39,7 +39,7 @@ struct StartPaths : ScatterPaths {
 
   template <class Emit>
   HOST_DEVICE void ask(const Frame& frame, std::size_t i, Emit emit) const {
-    source(frame, i, [&](QueuedPath path, const PathVertex& first) {
+    source(frame, i, [&](QueuedPath path, const auto& first) {
       const bool goes_on = scatter(frame.scene, frame.camera(path.view), path.state, first, emit);
       paths[i] = path;
       if (goes_on) going_on.push(i);
@@ -73,13 +73,15 @@ struct MeetLights {
   }
 };
 
+template <Detail detail>
 struct ShadeHits : ScatterPaths {
   Indices active;
 
   template <class Emit>
   HOST_DEVICE void ask(const Frame& frame, std::size_t i, Emit emit) const {
     QueuedPath& path = paths[active[i]];
-    if (shade_hit(frame.scene, frame.camera(path.view), path.state, emit)) going_on.push(active[i]);
+    if (shade_hit<detail>(frame.scene, frame.camera(path.view), path.state, emit))
+      going_on.push(active[i]);
   }
 
   HOST_DEVICE void collect(const Frame&, std::size_t i, const Answers<LightSample>& answers) const {
@@ -90,7 +92,7 @@ struct ShadeHits : ScatterPaths {
 /// Traces a path for each place in `paths`, to its end. `source(frame, i, start)` calls
 /// `start(QueuedPath, PathVertex)`, or leaves that place unused. Paths sample `first_lamps` lamps
 /// at their first vertex.
-template <class Device, class Source>
+template <Detail detail, class Device, class Source>
 void trace_paths(Device& device, View<QueuedPath> paths, std::size_t first_lamps,
                  const Source& source) {
   const Arena::Scope scope(device);
@@ -107,7 +109,7 @@ void trace_paths(Device& device, View<QueuedPath> paths, std::size_t first_lamps
     device.clear(going_on);
     cast_shadows(device, "shade paths", active.count,
                  max_light_samples(scene, tuning::max_sampled_lamps),
-                 ShadeHits{{paths, going_on}, active});
+                 ShadeHits<detail>{{paths, going_on}, active});
     device.clear(to_shade);
   }
 }

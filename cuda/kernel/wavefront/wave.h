@@ -41,15 +41,15 @@ struct WaveNeeds {
     const bool has_ground = scene.occlusion.ground_opacity > 0.0f;
     surfaces = integrator != Integrator::direct || scene.has_shadows || has_ground;
     visibility = scene.has_shadows;
-    ambient = integrator == Integrator::path || scene.occlusion.rays > 0 || has_ground;
     baked = integrator == Integrator::baked;
+    ambient = !baked && (integrator == Integrator::path || scene.occlusion.rays > 0 || has_ground);
     chains = baked || (integrator == Integrator::direct && has(frame.features, feature::glass));
     lamps = visibility ? scene.lights.size() : 0;
   }
 
   /// With the queues of shade_wave.h.
   std::size_t bytes_per_point() const {
-    constexpr std::size_t queues = 8 * sizeof(std::uint32_t);
+    constexpr std::size_t queues = 10 * sizeof(std::uint32_t);
     return sizeof(WavePoint) + sizeof(glm::vec4) + queues + (surfaces ? sizeof(Surface) : 0) +
            lamps * sizeof(float) + (ambient ? sizeof(glm::vec4) : 0) +
            (baked ? sizeof(SurfelBlend) + sizeof(glm::uvec2) : 0) +
@@ -119,11 +119,8 @@ struct Wave {
     WavePoint& point = (*this)[i];
     const Camera& camera = frame.cameras[point.view];
     locate_site<traced_features>(frame.scene.geometry, camera, its_ray, point.site);
-    return {frame.scene, its_ray, point.site.hit, camera, filter(frame.scene, i)};
-  }
-
-  HOST_DEVICE FilterWidth filter(const SceneView& scene, std::size_t i) const {
-    return (*this)[i].is_chained ? FilterWidth{} : (*this)[i].site.filter(scene.sample_filter);
+    if (point.is_chained) return {frame.scene, its_ray, point.site.hit};
+    return material_at<traced_features>(frame.scene, camera, its_ray, point.site);
   }
 
   HOST_DEVICE const BakedLight* baked_light(std::size_t i) const {
@@ -168,6 +165,22 @@ struct Wave {
     store(scene, i,
           shade_point(scene, frame.cameras[(*this)[i].view], point, -its_ray.direction,
                       takes_light ? illumination(scene, i) : Illumination{}, min_fork(scene, i)));
+  }
+};
+
+/// What the stages over a wave share: the wave, and those of its points that are their items.
+struct WaveStage {
+  using Kind = WavePoint::Kind;
+
+  Wave wave;
+  Indices active;
+
+  /// Whether a point is on a surface that light falls on. The ground is not.
+  HOST_DEVICE bool takes_light(const Frame& frame, std::uint32_t i) const {
+    const WavePoint& point = wave[i];
+    return point.kind == Kind::foreign ||
+           (point.kind == Kind::surface &&
+            frame.scene.material_of(point.site.hit).model != Model::unlit);
   }
 };
 

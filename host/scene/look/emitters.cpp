@@ -8,6 +8,11 @@ void list_emitters(const Geometry& geometry, Look& look) {
   const auto glows = [](const Material& material) { return emitter_brightness(material) > 0.0f; };
   if (std::ranges::none_of(look.materials, glows)) return;
 
+  for (const Material& material : look.materials) {
+    look.transport.brightest_emitter =
+        max(look.transport.brightest_emitter, largest(material.emission));
+  }
+
   constexpr std::size_t most = 1'000'000;
   Vector<Emitter> emitters;
   std::vector<double> running_power;

@@ -30,6 +30,15 @@ Occlusion build_occlusion(const SceneDescription& scene, const Shapes& shapes) {
   return around;
 }
 
+GroundGrid ground_grid(const Shapes& shapes, int resolution) {
+  const glm::dvec3 center = shapes.space.from_scene(shapes.visible.center());
+  const glm::dvec3 size = shapes.visible.size() * shapes.space.scale;
+  // The margin holds the shadow's darkest part.
+  const double margin = 0.05 * shapes.visible.longest_side() * shapes.space.scale;
+  return {std::min(3 * resolution / 2 + 1, 512), glm::dvec2(center.x, center.z),
+          0.5 * glm::dvec2(size.x, size.z) + margin};
+}
+
 /// The step of `sample_offset` that keeps samples farthest apart, across pixel borders too.
 int best_lattice_step(int samples) {
   const int size = samples + 1;
@@ -48,10 +57,12 @@ int best_lattice_step(int samples) {
 
 }  // namespace
 
-/// A surfel for about every four pixels of a subject that fills the picture.
+/// Soft light has no more detail in a larger picture, so the grid grows more slowly than that. At
+/// 256 pixels a surfel serves about eight of them.
 int bake_resolution(const SceneDescription& scene) {
   const int pixels = std::max(scene.image.width, scene.image.height);
-  return scene.bake.resolution.value_or(std::clamp(pixels / 4, 48, 512));
+  return scene.bake.resolution.value_or(
+      std::clamp(static_cast<int>(4.0 * std::sqrt(pixels)), 16, 512));
 }
 
 Look build_look(const SceneDescription& scene, const Shapes& shapes, const Bounds& subject,
@@ -62,6 +73,7 @@ Look build_look(const SceneDescription& scene, const Shapes& shapes, const Bound
     look.panorama = cache.panorama(*scene.environment->image, scene.integrator, limits);
   }
   look.environment = build_environment(scene);
+  look.environment.sampled_level = look.panorama->sampled_level;
   look.lights = build_lights(scene, shapes.space, subject);
   add_suns(*look.panorama, look.environment, look.lights);
   look.occlusion = build_occlusion(scene, shapes);
@@ -71,6 +83,8 @@ Look build_look(const SceneDescription& scene, const Shapes& shapes, const Bound
   if (scene.integrator == Integrator::baked) {
     look.surfels = std::make_shared<const SurfelLayout>(lay_out_surfels(
         *shapes.geometry, subject.longest_side() * shapes.space.scale, bake_resolution(scene)));
+    if (look.occlusion.ground_opacity > 0.0f)
+      look.ground_grid = ground_grid(shapes, bake_resolution(scene));
   }
   return look;
 }

@@ -97,18 +97,22 @@ Vector<float> build_cdf(const HdrImage& image) {
 PanoramaImage prepare_panorama(const HdrImage& image, Integrator integrator) {
   PanoramaImage panorama;
   const auto add = [&](const HdrImage& level) {
+    if (integrator != Integrator::direct && std::ssize(panorama.levels) == panorama.sampled_level) {
+      panorama.cdf = build_cdf(level);
+    }
     panorama.levels.push_back({panorama.texels.size(), level.width, level.height});
     panorama.texels.insert(panorama.texels.end(), level.pixels.begin(), level.pixels.end());
   };
   // A mirror ball that fills a default image resolves about 1024 texels around.
   HdrImage sharp = resized(image, std::min(image.width, 1024), std::min(image.height, 512));
   if (integrator == Integrator::baked) panorama.suns = take_suns(sharp);
-  if (integrator != Integrator::direct) panorama.cdf = build_cdf(sharp);
+  panorama.sampled_level = integrator == Integrator::baked ? 2 : 0;
   add(sharp);
-  constexpr int widths[] = {128, 128, 64, 64, 64};
-  for (const int width : widths) {
-    const double roughness = static_cast<double>(panorama.levels.size()) / std::size(widths);
-    add(blurred(resized(sharp, width, width / 2), roughness));
+  // At this size the texels' own blur is that of the roughness 0.1.
+  add(resized(sharp, 256, 128));
+  for (int fifths = 1; fifths <= 5; ++fifths) {
+    const int width = fifths < 3 ? 128 : 64;
+    add(blurred(resized(sharp, width, width / 2), 0.2 * fifths));
   }
   return panorama;
 }

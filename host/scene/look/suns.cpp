@@ -6,10 +6,11 @@
 namespace shadecast {
 namespace {
 
-constexpr int max_suns = 3;
+constexpr int max_suns = 5;
 constexpr double widest_sun_degrees = 12.0;  ///< From its brightest texel.
 constexpr double sky_ceiling = 8.0;          ///< What stays of a sun, in means of the panorama.
-constexpr double min_share = 0.04;           ///< Of all light. A weaker sun's shadow hardly shows.
+/// Of all light. A weaker spot leaves no copies of itself in a glossy lobe's few lookups.
+constexpr double min_share = 0.005;
 
 /// Calls `visit(texel, direction, solid_angle)`, with the axes of `panorama_at`.
 template <class Visit>

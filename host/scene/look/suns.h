@@ -5,7 +5,7 @@
 
 namespace shadecast {
 
-/// Takes up to three small, bright sources out of a panorama, and returns them as directional lamps
+/// Takes up to five small, bright sources out of a panorama, and returns them as directional lamps
 /// with the same light. Their shadows are too sharp to be read between surfels.
 std::vector<Light> take_suns(HdrImage& panorama);
 

@@ -7,11 +7,22 @@
 namespace shadecast {
 namespace {
 
-/// Which of the six axis directions a normal is nearest to.
-std::uint32_t facing_of(glm::vec3 normal) {
-  const glm::vec3 size = absolute(normal);
-  const int axis = size.x > size.y && size.x > size.z ? 0 : size.y > size.z ? 1 : 2;
-  return 2 * axis + (normal[axis] < 0.0f ? 1 : 0);
+/// From barycentrics that may lie outside a triangle, those of its nearest point.
+glm::vec3 nearest_weights(glm::vec3 weights, glm::vec3 a, glm::vec3 b, glm::vec3 c) {
+  const glm::vec3 corners[] = {a, b, c}, point = interpolate(weights, a, b, c);
+  glm::vec3 best = weights;
+  float least = far_away;
+  for (int opposite = 0; opposite < 3; ++opposite) {
+    if (!(weights[opposite] <= 0.0f)) continue;
+    const int from = (opposite + 1) % 3, to = (opposite + 2) % 3;
+    const glm::vec3 edge = corners[to] - corners[from];
+    const float along = saturated(glm::dot(point - corners[from], edge) / glm::dot(edge, edge));
+    const float distance = glm::distance(point, corners[from] + along * edge);
+    if (!(distance < least)) continue;
+    least = distance;
+    best[opposite] = 0.0f, best[from] = 1.0f - along, best[to] = along;
+  }
+  return best;
 }
 
 /// Keeps the best of the points that it is offered, for each cell and facing.
@@ -62,6 +73,11 @@ class SiteChooser {
           // On a slope the middle may lie over the next cell, and this one still needs a site.
           if (glm::floor(grid_.in_cells(interpolate(centred, a, b, c))) == glm::floor(at)) continue;
         }
+        // The middle lies off the triangle. A site that is as near to it as can be lies alike in
+        // every cell along an edge, where a row's own points would break a thin shadow into dashes.
+        const glm::vec3 nearest = glm::mix(nearest_weights(centred, a, b, c), weights, 0.1f);
+        if (glm::floor(grid_.in_cells(interpolate(nearest, a, b, c))) == glm::floor(at))
+          weights = nearest;
         hit.u = weights.y;
         hit.v = weights.z;
         offer_both_sides(hit, interpolate(weights, a, b, c), normal);
@@ -101,7 +117,7 @@ class SiteChooser {
         while (layout.cells[slot].key != SurfelCell::vacant) slot = (slot + 1) & (size - 1);
         layout.cells[slot] = {cell_of(i), i};
       }
-      ++layout.cells[slot].count;
+      layout.cells[slot].facings |= 1U << (chosen_[i].key & 7);
       layout.sites.push_back(chosen_[i].site);
     }
     return layout;
@@ -128,7 +144,7 @@ class SiteChooser {
     const glm::vec3 off_middle = at - glm::vec3(cell) - 0.5f;
     const Choice choice{std::uint64_t{SurfelGrid::key_of(cell)} << 3 | facing_of(normal),
                         glm::dot(off_middle, off_middle - 4.0f * normal),
-                        {position, hit}};
+                        {position, normal, hit}};
     for (std::size_t slot = choice.key * 0x9e3779b97f4a7c15 >> 32;; ++slot) {
       std::uint32_t& number = slots_[slot & (slots_.size() - 1)];
       if (number == 0) {

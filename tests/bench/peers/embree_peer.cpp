@@ -147,7 +147,8 @@ class EmbreePeer final : public Peer {
 
   static glm::vec3 bilinear(const TextureImage& image, glm::vec2 uv) {
     static const std::vector<float> linear = TextureLayout().srgb_table;
-    const glm::vec2 at = glm::vec2(uv.x, 1.0f - uv.y) * glm::vec2(image.width, image.height) - 0.5f;
+    const glm::vec2 at =
+        glm::fract(glm::vec2(uv.x, 1.0f - uv.y)) * glm::vec2(image.width, image.height) - 0.5f;
     const glm::ivec2 low = glm::floor(at);
     const auto texel = [&](int right, int down) {
       const Rgba8 c =

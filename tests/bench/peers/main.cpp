@@ -8,11 +8,11 @@
 #include <cstring>
 
 #include "bench/orbit.h"
-#include "render/backend.h"
 #include "image/compare.h"
 #include "image/encode.h"
 #include "io/error.h"
 #include "peer.h"
+#include "render/backend.h"
 #include "render/draw_views.h"
 #include "session/documents.h"
 #include "session/placement.h"

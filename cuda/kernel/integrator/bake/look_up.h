@@ -37,27 +37,54 @@ HOST_DEVICE inline ShadowRay ray_to_surfel(const Surfel& surfel, glm::vec3 posit
 
 inline constexpr int max_look_up_surfels = 8 * max_cell_surfels;
 
-/// Calls `visit(number, weight)` for the surfels of the eight cells around a point, with trilinear
-/// weights. It visits none if they are too far apart for this camera.
-template <class Visit>
-HOST_DEVICE void for_each_surfel_around(const SurfelsView& all, const Camera& camera,
-                                        const Surface& surface, Visit visit) {
-  if (all.spacing > tuning::max_spacing_pixels * camera.pixel_width_at(surface.position)) return;
-  const glm::vec3 at = all.in_cells(surface.position) - 0.5f;
-  const glm::ivec3 low(at);
-  const glm::vec3 fraction = at - glm::vec3(low);
+/// Calls `visit(number, trilinear_weight)` for the surfels in the eight cells around a point, but
+/// for those that face away. It reads none of them, and starts with the point's own cell. It stops
+/// after a cell if `has_enough()`.
+template <class Visit, class HasEnough>
+HOST_DEVICE void for_each_surfel_around(const SurfelsView& all, const Surface& surface, Visit visit,
+                                        HasEnough has_enough) {
+  const glm::vec3 at = all.in_cells(surface.position);
+  const glm::ivec3 own(at);
+  const glm::vec3 off = at - glm::vec3(own) - 0.5f, far = absolute(off);
+  const glm::ivec3 way(off.x < 0.0f ? -1 : 1, off.y < 0.0f ? -1 : 1, off.z < 0.0f ? -1 : 1);
+  const unsigned facings = facings_near(surface.face_normal, tuning::min_facing);
   NOT_UNROLLED
-  for (int corner = 0; corner < 8; ++corner) {
+  for (int corner = 0; corner < 8 && !has_enough(); ++corner) {
     const glm::ivec3 step(corner & 1, corner >> 1 & 1, corner >> 2);
-    const glm::vec3 linear = absolute(1.0f - glm::vec3(step) - fraction);
-    const SurfelCell cell = all.find(low + step);
-    for (std::uint32_t i = cell.first; i < cell.end(); ++i) {
-      const Surfel& surfel = all.surfels[i];
-      const float weight = linear.x * linear.y * linear.z *
-                           geometric_weight(all, surfel, surface.position, surface.normal);
-      if (weight > 0.0f) visit(i, surfel.is_dark ? weight * tuning::dark_surfel_weight : weight);
-    }
+    const glm::vec3 linear = absolute(1.0f - glm::vec3(step) - far);
+    const float weight = linear.x * linear.y * linear.z;
+    if (weight < tuning::min_surfel_weight) continue;
+    all.find(own + step * way).for_each(facings, [&](std::uint32_t i) { visit(i, weight); });
   }
+}
+
+/// The same for those that a camera's point blends: none, if they are too far apart for it.
+template <class Visit>
+HOST_DEVICE void for_each_surfel_to_blend(const SurfelsView& all, const Camera& camera,
+                                          const Surface& surface, Visit visit) {
+  if (all.spacing > tuning::max_spacing_pixels * camera.pixel_width_at(surface.position)) return;
+  for_each_surfel_around(all, surface, visit, [] { return false; });
+}
+
+/// What multiplies such a surfel's trilinear weight.
+HOST_DEVICE inline float blend_weight(const SurfelsView& all, const Surfel& surfel,
+                                      const Surface& surface) {
+  return geometric_weight(all, surfel, surface.position, surface.normal) *
+         (surfel.is_dark ? tuning::dark_surfel_weight : 1.0f);
+}
+
+inline constexpr std::uint32_t no_surfel = 0xffffffff;
+
+/// One surfel that can stand for a point in a blurred reflection. There may be none.
+HOST_DEVICE inline std::uint32_t nearest_surfel(const SurfelsView& all, const Surface& surface) {
+  std::uint32_t best = no_surfel;
+  float best_cosine = 0.3f;
+  const auto consider = [&](std::uint32_t i, float) {
+    const float cosine = glm::dot(all.sites[i].face_normal, surface.face_normal);
+    if (cosine > best_cosine) best = i, best_cosine = cosine;
+  };
+  for_each_surfel_around(all, surface, consider, [&] { return best != no_surfel; });
+  return best;
 }
 
 /// A weighted sum of surfels' light.
@@ -67,11 +94,24 @@ struct SurfelBlend {
 
   HOST_DEVICE void add(const BakedLight& other, float weight) {
     total += weight;
-    light.sky += weight * other.sky;
-    light.bounced += weight * other.bounced;
-    light.occlusion += weight * other.occlusion;
-    light.glow += weight * other.glow;
-    for (int lamp = 0; lamp < baked_lamps; ++lamp) light.lamps[lamp] += weight * other.lamps[lamp];
+    constexpr int count = sizeof(BakedLight) / sizeof(float);
+    float sum[count], term[count];
+    memcpy(sum, &light, sizeof light);
+    memcpy(term, &other, sizeof other);
+    for (int i = 0; i < count; ++i) sum[i] += weight * term[i];
+    memcpy(static_cast<void*>(&light), sum, sizeof light);
+  }
+
+  /// Takes each surfel around the point, whether it is blended or not. One that faces the same way
+  /// from a higher sheet is on a ledge, whose thin shadow no surfel need lie in.
+  HOST_DEVICE void look_for_ledge(const SurfelsView& all, const Surfel& surfel,
+                                  const Surface& surface, float trilinear) {
+    const float step =
+        0.5f * glm::dot(surfel.position - surface.position, surfel.normal + surface.normal);
+    const bool is_ledge = step > tuning::min_ledge * all.spacing &&
+                          glm::dot(surfel.normal, surface.normal) > tuning::min_ledge_cosine &&
+                          !surfel.is_dark;
+    light.ledge += is_ledge ? trilinear : 0.0f;
   }
 
   /// Whether too few surfels see the point, so that it must be solved by itself.

@@ -10,7 +10,7 @@ namespace shadecast {
 class LightEstimate {
  public:
   SurfacePoint at;
-  /// Valid after `finish_paths`, and its lamps after the last call of `add_lamp_rays`.
+  /// Valid after `finish_paths`, and its lamps and irradiance after `finish_lamps`.
   BakedLight light;
   float clearance = far_away;  ///< To the nearest surface that rises well above the tangent plane.
   float variance = 0.0f;       ///< Of the brightness of `light.bounced`.
@@ -52,7 +52,7 @@ class LightEstimate {
 
   HOST_DEVICE void finish_paths(const SceneView& scene) {
     const auto bouncing = static_cast<float>(bouncing_paths()), count = static_cast<float>(count_);
-    brightness_ = largest(light.sky) / count + largest(light.bounced) / bouncing;
+    light.irradiance = light.sky / count + light.bounced / bouncing;
     light.sky /= glm::max(open_sky_, 1e-20f);
     light.glow /= max(light.bounced.r + light.bounced.g + light.bounced.b, 1e-20f);
     light.bounced /= bouncing;
@@ -71,7 +71,7 @@ class LightEstimate {
       if (lamp.follows_camera) continue;
       own.wanted = tuning::sharp_lamp_rays;
       if (!is_soft(lamp, at.surface.position)) continue;
-      own.wanted = count_;
+      own.wanted = met_ == 0 && count_ > tuning::open_lamp_rays ? tuning::open_lamp_rays : count_;
       own.strength = largest(lamp.color) *
                      incidence<traced_features>(lamp, Camera{}, at.surface.position, n).falloff;
     }
@@ -92,18 +92,34 @@ class LightEstimate {
   /// After a round of rays for every lamp, doubles those of the lamps whose noise would show.
   /// Returns whether there are any.
   HOST_DEVICE bool plan_lamp_rays() {
-    float total = brightness_;
+    float total = largest(light.irradiance);
     for (int i = 0; i < baked_lamps; ++i) total += lamps_[i].strength * light.lamps[i];
     bool any = false;
-    for (Lamp& own : lamps_) {
+    for (int i = 0; i < baked_lamps; ++i) {
+      Lamp& own = lamps_[i];
+      const bool is_open = met_ == 0 && light.lamps[i] == 1.0f;
       const bool is_noisy =
           own.cast < paths_ || own.strength >= tuning::visible_lamp_ray * own.cast * total;
       const bool goes_on = own.wanted > 0 && own.strength > 0.0f && total > 0.0f && is_noisy &&
-                           own.cast < tuning::max_lamp_rays_per_path * paths_;
+                           !is_open && own.cast < tuning::max_lamp_rays_per_path * paths_;
       own.wanted = goes_on ? own.cast : 0;
       any |= goes_on;
     }
     return any;
+  }
+
+  /// Adds the lamps to the irradiance. Those whose shadows are not kept are as open as the sky.
+  HOST_DEVICE void finish_lamps(const SceneView& scene) {
+    const Surface& surface = at.surface;
+    for (std::size_t i = 0; i < scene.lights.size(); ++i) {
+      const Light& lamp = scene.lights[i];
+      const float visibility = i < baked_lamps ? light.lamps[i] : 1.0f - 1.0f * met_ / count_;
+      if (lamp.follows_camera || visibility == 0.0f) continue;
+      const Incidence in =
+          incidence<traced_features>(lamp, Camera{}, surface.position, surface.normal);
+      light.irradiance +=
+          lamp.color * (visibility * in.falloff * saturated(glm::dot(surface.normal, in.to_light)));
+    }
   }
 
   HOST_DEVICE static int baked_lamp_count(const SceneView& scene) {
@@ -125,7 +141,7 @@ class LightEstimate {
   int paths_;
   int count_ = 0, met_ = 0, backs_ = 0;
   glm::vec3 open_sky_{0.0f}, sideways_{0.0f};
-  float upwards_ = 0.0f, squares_ = 0.0f, brightness_ = 0.0f;
+  float upwards_ = 0.0f, squares_ = 0.0f;
   Lamp lamps_[baked_lamps];
 };
 
@@ -153,9 +169,11 @@ HOST_DEVICE inline LightEstimate crevice_estimate(const SceneView& scene, const 
 HOST_DEVICE inline Surfel solved_surfel(const LightEstimate& solved) {
   const Surface& surface = solved.at.surface;
   Surfel surfel{surface.position, solved.clearance > surface.uncertainty ? solved.clearance : 0.0f,
-                surface.normal, solved.light};
+                surface.normal, 0, solved.light};
   const float occluded = surfel.light.occluded_fraction(surfel.normal);
-  surfel.around[0] = glm::vec4(surfel.light.bounced, solved.variance / occluded) / occluded;
+  for (glm::vec4& around : surfel.around) {
+    around = glm::vec4(surfel.light.bounced, solved.variance / occluded) / occluded;
+  }
   float brightest = largest(surfel.light.sky + surfel.light.bounced);
   for (const float lamp : surfel.light.lamps) brightest = max(brightest, lamp);
   surfel.is_dark = brightest == 0.0f;

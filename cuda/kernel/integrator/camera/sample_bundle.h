@@ -21,10 +21,19 @@ HOST_DEVICE void locate_site(const GeometryView& geometry, const Camera& camera,
   locate<features>(geometry, camera, site.position, ray, site.min_barycentric_allowed(), site.hit);
 }
 
+/// Whether it is a metal that reflects the scene sharply all over.
+HOST_DEVICE inline bool is_mirror(const Material& material) {
+  return material.model == Model::pbr && material.metallic > 0.5f && !material.metallic_map &&
+         material.roughness < tuning::chain_roughness_high;
+}
+
 /// Not where the colour may jump within a pixel, nor on a sphere whose highlight is as small as
 /// one.
-HOST_DEVICE inline bool may_share(const ObjectsView& scene, const Camera& camera, const Hit& hit) {
-  if (has_sharp_steps(scene.material_of(hit))) return false;
+template <Features features>
+HOST_DEVICE bool may_share(const SceneView& scene, const Camera& camera, const Hit& hit) {
+  const Material& material = scene.material_of(hit);
+  if (has_sharp_steps(material) || (is_traced<features>(scene) && is_mirror(material)))
+    return false;
   if (!scene.geometry.is_sphere(hit.primitive)) return true;
   const Sphere sphere = scene.geometry.spheres[scene.geometry.sphere_index(hit.primitive)];
   return sphere.radius > tuning::min_shared_sphere_pixels * camera.pixel_width_at(sphere.center);
@@ -106,7 +115,7 @@ struct SampleBundles {
     Run run{waiting & ~(waiting - 1)};
     if (run.samples == waiting) return run;
     const Hit& lead = hits[lowest_bit(waiting)];
-    if (!may_share(scene, camera, lead)) return run;
+    if (!may_share<features>(scene, camera, lead)) return run;
     const GeometryView& geometry = scene.geometry;
     for (unsigned rest = waiting & ~run.samples; rest != 0; rest &= rest - 1) {
       const Hit& hit = hits[lowest_bit(rest)];
@@ -133,7 +142,8 @@ struct SampleBundles {
                      ray_of(first + lead).position,
                      static_cast<float>(count),
                      first + lead,
-                     count};
+                     count,
+                     run.samples >> lead};
     if (count == 1) return site;
     site.hit.distance = 0.0f;
     const glm::vec2 middle =

@@ -1,0 +1,194 @@
+#pragma once
+
+#include "kernel/integrator/bake/look_up.h"
+#include "kernel/integrator/shadow_rays.h"
+
+// Under `baked`, rays sample the glossy lobes whose light the bake can only guess: rough
+// reflections of the scene, and rough glass. They pass glass and polished metal as paths do, and
+// end in the baked irradiance of any other surface. The stages are:
+//
+//   start_glossy_path -> (intersect) -> shade_glossy_hit -> GlossySum
+
+namespace shadecast {
+
+/// A site's part of the rays for one lobe.
+struct GlossyRays {
+  static constexpr int max_count = 128;
+
+  int count = 0;  ///< A power of two, so that they are stratified.
+  int first = 0;
+  float pixel_fraction = 0.0f;
+
+  /// `throughput` is that of the specular chain up to the lobe.
+  HOST_DEVICE GlossyRays(const SceneView& scene, const ShadingSite& site, float throughput,
+                         const GlossyLobe& lobe) {
+    const float worth = lobe.rays * throughput * site.weight / site.count;
+    if (!(worth > 0.25f)) return;
+    pixel_fraction = 1.0f * site.count / scene.image.samples;
+    count = 1 << binary_exponent(min(max(1.4f * worth * pixel_fraction, 1.0f), max_count));
+    first = count * (site.sample / site.count);
+  }
+};
+
+struct GlossyPath {
+  Sequence numbers;
+  Ray ray{};
+  Hit hit;  ///< The surface that the ray leaves, until the intersect stage replaces it by the next.
+  glm::vec3 throughput{1.0f};
+  glm::vec3 absorption{0.0f};
+  float sky_roughness = 0.0f;  ///< Of a level of the panorama, whose blur takes away some noise.
+  float lamp_blur =
+      0.0f;  ///< The same for lamps that it reaches through other surfaces, as an alpha.
+  int reflections_left = 0;
+  int surfaces = 0;            ///< That it has met.
+  bool is_reflection = false;  ///< While it is on the first ray of one.
+
+  // What it has found.
+  float weight = 0.0f;               ///< Of its direction, in the lobe.
+  float open = 0.0f, seen = 0.0f;    ///< The brightness of `GlossyLobe`'s terms along that ray.
+  glm::vec3 light{0.0f};             ///< All else,
+  std::uint32_t surfel = no_surfel;  ///< but for this one's irradiance times the throughput.
+};
+
+/// Where a point's glossy paths start.
+struct GlossyOrigin : SurfacePoint {
+  glm::vec3 to_eye;
+  std::uint32_t seed;
+  int reflections_left;
+};
+
+/// Returns whether it has a ray.
+HOST_DEVICE inline bool start_glossy_path(const SceneView& scene, const GlossyOrigin& at,
+                                          const GlossyLobe& lobe, int number, GlossyPath& path) {
+  path = {.numbers = {at.seed ^ 0x5bd1e995U, static_cast<std::uint32_t>(number)},
+          .hit = at.hit,
+          .sky_roughness = 0.2f * static_cast<int>(3.5f * sqrtf(lobe.alpha)),
+          .lamp_blur = tuning::lamp_blur * lobe.alpha + 1e-3f,
+          .reflections_left = at.reflections_left,
+          .is_reflection = lobe.ior == 0.0f};
+  const glm::vec3 facet =
+      sample_visible_facet(lobe.normal, at.to_eye, lobe.alpha, path.numbers.next_pair());
+  const glm::vec3 direction = path.is_reflection
+                                  ? glm::reflect(-at.to_eye, facet)
+                                  : unit(glm::refract(-at.to_eye, facet, 1.0f / lobe.ior));
+  path.ray = ray_across(at.surface, direction);
+  const float over_face = glm::dot(direction, at.surface.face_normal);
+  if (!path.is_reflection) {
+    path.absorption = at.hit.back ? glm::vec3(0.0f) : scene.material_of(at.hit).absorption;
+    path.weight = over_face < 0.0f ? 1.0f : 0.0f;
+    return over_face < 0.0f;
+  }
+  // Of Smith's term, only the shadowing differs among visible facets.
+  const float nl = max(glm::dot(lobe.normal, direction), 1e-6f);
+  path.weight = nl * smith_visibility(nl, saturated(glm::dot(lobe.normal, at.to_eye)), lobe.alpha);
+  --path.reflections_left;
+  return nl > 1e-6f && over_face > 0.0f;
+}
+
+HOST_DEVICE inline BounceRay bounce_ray(const SceneView& scene, const GlossyPath& path) {
+  return {path.ray, {scene.geometry, path.hit}, true, path.numbers};
+}
+
+/// Adds the area lights and the sky that the ray reaches. Other lamps have only highlights.
+HOST_DEVICE inline void meet_lights(const SceneView& scene, GlossyPath& path) {
+  const Ray& ray = path.ray;
+  if (path.hit && !path.is_reflection) return;
+  glm::vec3 open = scene.environment.sky(ray.direction, path.sky_roughness);
+  glm::vec3 seen = path.hit ? glm::vec3(0.0f) : open;
+  // In one ratio with a lamp, a dim sky would only add the noise of how many rays meet which.
+  if (!scene.environment.has_panorama()) {
+    path.light += path.throughput * seen;
+    open = seen = glm::vec3(0.0f);
+  }
+  for (std::size_t i = 0; i < scene.lights.size(); ++i) {
+    const Light& lamp = scene.lights[i];
+    if (lamp.type != Light::Type::area) continue;
+    if (!path.is_reflection) {
+      seen += lamp.color * blurred_coverage(lamp, ray, path.lamp_blur);
+      continue;
+    }
+    const float distance = lamp.seen_from(ray.origin).distance_along(ray.direction);
+    if (distance > 0.0f) open += lamp.color;
+    if (distance > 0.0f && distance < path.hit.distance) seen += lamp.color;
+  }
+  if (path.is_reflection) {
+    path.open = largest(open);
+    path.seen = largest(seen);
+  } else {
+    path.light += path.throughput * seen;
+  }
+}
+
+/// `path.hit` is now the intersect stage's answer. Returns whether the path goes on.
+HOST_DEVICE inline bool shade_glossy_hit(const SceneView& scene, GlossyPath& path) {
+  using Lobe = BsdfSample::Lobe;
+  meet_lights(scene, path);
+  path.is_reflection = false;
+  const Hit hit = path.hit;
+  if (!hit) return false;
+  if (largest(path.absorption) > 0.0f) path.throughput *= glm::exp(-hit.distance * path.absorption);
+  const glm::vec3 to_eye = -path.ray.direction;
+  const CoarsePoint point(scene, path.ray, hit);
+  path.light += path.throughput * point.emission();
+  if (point.material.model == Model::unlit) {
+    path.light += path.throughput * point.albedo(to_eye);
+    return false;
+  }
+
+  const PbrInputs in = coarse_inputs(point, to_eye);
+  BsdfSample next{Lobe::diffuse, {}, matte_albedo(in)};
+  if (is_specular(in, tuning::max_glossy_roughness)) {
+    const float pick = path.numbers.next_pair().x;
+    next = Bsdf(in, point.surface, hit.back, to_eye).sample(pick, path.numbers.next_pair());
+  }
+  // As in `path`, the ray after the last bounce finds only light, though it may pass glass.
+  const bool refracted = next.lobe == Lobe::refracted;
+  if (next.lobe == Lobe::none || (!refracted && path.reflections_left-- < 0)) return false;
+  path.throughput *= next.weight;
+  if (next.lobe == Lobe::diffuse) {
+    path.surfel = nearest_surfel(scene.surfels, point.surface);
+    return false;
+  }
+  if (refracted) path.absorption = hit.back ? glm::vec3(0.0f) : point.material.absorption;
+  path.ray = ray_across(point.surface, next.direction);
+  return (glm::dot(next.direction, point.surface.face_normal) < 0.0f) == refracted &&
+         ++path.surfaces < tuning::max_glossy_surfaces;
+}
+
+/// Takes a lobe's paths in the order of their numbers, once their surfels are solved.
+class GlossySum {
+ public:
+  HOST_DEVICE void add(const SceneView& scene, const GlossyPath& path) {
+    glm::vec3 light = path.light;
+    if (path.surfel != no_surfel) {
+      light += path.throughput * scene.surfels.surfels[path.surfel].light.irradiance;
+    }
+    // It is clamped as a path's bounced light is, or a small emitter would show as fireflies.
+    const float mean = (light.r + light.g + light.b) / 3.0f;
+    light_ += light * (path.weight * min(scene.transport.brightest_bounce / mean, 1.0f));
+    open_ += path.weight * path.open;
+    seen_ += path.weight * path.seen;
+    weight_ += path.weight;
+  }
+
+  /// What to add to shading's guess. The lights' part is the ratio of the shadowed to the open
+  /// light on the same rays (Heitz et al. 2018). The guess keeps the weight of a few rays, so that
+  /// the picture has no seam where rays set in.
+  HOST_DEVICE glm::vec3 correction(const GlossyLobe& lobe, const GlossyRays& rays) const {
+    if (!(weight_ > 0.0f)) return glm::vec3(0.0f);
+    const float trust = lobe.ior > 0.0f
+                            ? 0.0f
+                            : smooth_step(tuning::guess_roughness_low, tuning::guess_roughness_high,
+                                          sqrtf(lobe.alpha));
+    const float prior = tuning::guess_rays * trust * rays.pixel_fraction / rays.count * weight_;
+    const float prior_light = prior * largest(lobe.open) / largest(lobe.albedo);
+    return (lobe.albedo * light_ - lobe.rest * weight_) / (weight_ + prior) +
+           (lobe.open * seen_ - lobe.seen * open_) / max(open_ + prior_light, 1e-20f);
+  }
+
+ private:
+  glm::vec3 light_{0.0f};
+  float open_ = 0.0f, seen_ = 0.0f, weight_ = 0.0f;
+};
+
+}  // namespace shadecast
