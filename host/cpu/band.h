@@ -35,19 +35,20 @@ struct Band {
   template <class Visit>
   void for_each_pixel(bool has_ground, const Visit& visit) const {
     // Blocks start at fixed places, so that a pixel's packet is the same in every job.
-    const bool listed = visibility.keys != nullptr;
-    const int width = listed ? scene.image.width : block_width;
+    const bool is_rasterised = visibility.keys != nullptr;
+    const int width = is_rasterised ? scene.image.width : block_width;
     const int samples = pattern.count();
     for (int row = top; row < bottom; row += block_height) {
       for (int left = camera.first.x / width * width; left < camera.last.x; left += width) {
-        const Hit* traced = listed ? nullptr : trace_block(left, row);
+        const Hit* traced = is_rasterised ? nullptr : trace_block(left, row);
         const glm::ivec2 first = glm::max(glm::ivec2(left, row), camera.first);
         const glm::ivec2 last = glm::min(glm::ivec2(left + width, row + block_height), camera.last);
         for (int y = first.y; y < last.y; ++y) {
           PixelKeys hits = visibility.at(first.x, y);
-          for (int x = first.x; x < last.x; ++x, hits.keys += listed ? samples : 0) {
-            const Hit* own = listed ? nullptr : traced + ((y - row) * width + x - left) * samples;
-            const bool empty = listed ? hits.sees_nothing(samples) : sees_nothing(own);
+          for (int x = first.x; x < last.x; ++x, hits.keys += is_rasterised ? samples : 0) {
+            const Hit* own =
+                is_rasterised ? nullptr : traced + ((y - row) * width + x - left) * samples;
+            const bool empty = is_rasterised ? hits.sees_nothing(samples) : sees_nothing(own);
             if (!empty || has_ground) visit(EmbreeTracer{tree, own}, hits, x, y);
           }
         }

@@ -64,8 +64,8 @@ void BatchShader::find_surfaces(const Frame& frame, const WaveStage& points) {
   for (int i = 0; i < batch.count; ++i) {
     Hit& hit = (*wave_)[batch.points[i]].site.hit;
     hit.distance = surfaces_.distance.get(i);
-    hit.u = surfaces_.weights.get(i).x;
-    hit.v = surfaces_.weights.get(i).y;
+    hit.u = surfaces_.barycentrics.get(i).x;
+    hit.v = surfaces_.barycentrics.get(i).y;
     wave_->surfaces[batch.points[i]] = surfaces_.shading.surface.get(i);
   }
   batch.count = 0;
@@ -103,7 +103,7 @@ IN_LANES void BatchShader::place_on_triangles(const Batch& batch, bool mapped) {
       const Chain::Branch& at = wave_->chains[batch.points[i]].at;
       surfaces_.shading.to_eye.set(i, -at.ray.direction);
       surfaces_.distance.set(i, at.hit.distance);
-      surfaces_.weights.set(i, {at.hit.u, at.hit.v});
+      surfaces_.barycentrics.set(i, {at.hit.u, at.hit.v});
       surfaces_.filter_width.set(i, 0.0f);
     }
   }
@@ -120,7 +120,7 @@ IN_LANES void BatchShader::place_on_triangles(const Batch& batch, bool mapped) {
     surfaces_.distance.set(i, at.hit.distance);
     surfaces_.shading.to_eye.set(i, -ray.direction);
     surfaces_.shading.surface.set(i, at.surface);
-    surfaces_.weights.set(i, spot.at);
+    surfaces_.barycentrics.set(i, spot.at);
     surfaces_.across.set(i, spot.across);
     surfaces_.up.set(i, spot.up);
   }
@@ -135,12 +135,16 @@ IN_LANES void BatchShader::read_material(const Batch& batch, const Material& mat
       !mapped && scene.geometry.colors.empty() && scene.geometry.sphere_colors.empty();
   for (int i = 0; i < (even ? 1 : batch.count); ++i) {
     const Hit& own = point(batch, i).site.hit;
-    const glm::vec2 weights = surfaces_.weights.get(i);
-    const Hit hit{
-        surfaces_.distance.get(i), own.primitive, own.part, weights.x, weights.y, own.back};
+    const glm::vec2 barycentrics = surfaces_.barycentrics.get(i);
+    const Hit hit{surfaces_.distance.get(i),
+                  own.primitive,
+                  own.part,
+                  barycentrics.x,
+                  barycentrics.y,
+                  own.back};
     Surface surface = points.surface.get(i);
     const glm::vec3 to_eye = points.to_eye.get(i);
-    MapSpot spot{batch.source == Source::sphere ? Hit::none : hit.primitive, weights};
+    MapSpot spot{batch.source == Source::sphere ? Hit::none : hit.primitive, barycentrics};
     if (mapped) spot.across = surfaces_.across.get(i), spot.up = surfaces_.up.get(i);
     MaterialPoint<traced_features> at(scene, {surface.position + hit.distance * to_eye, -to_eye},
                                       hit, surface, spot);

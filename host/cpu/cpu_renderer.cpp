@@ -99,7 +99,7 @@ class CpuRenderer final : public HostRenderer {
         }
         return;
       }
-      if (bins != nullptr) band.visibility = bins->list(top);
+      if (bins != nullptr) band.visibility = bins->rasterise_band(top);
       if (camera_pass.picture) draw_picture(band, look().lights);
       if (camera_pass.blended) draw_blended(band);
       if (camera_pass.centres) draw_centres(band);

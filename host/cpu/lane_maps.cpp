@@ -69,7 +69,7 @@ IN_LANES void LaneMaps::read_map(const TextureSet& textures, const TextureMap& m
       const glm::vec2 offset =
           tap_offset(is_colors * taps_[tap].get(i), surfaces.across.get(i), surfaces.up.get(i));
       const glm::mat3x2 m = to_texture_.get(i);
-      uv.set(i, glm::mat2(m[0], m[1]) * (surfaces.weights.get(i) + offset) + m[2]);
+      uv.set(i, glm::mat2(m[0], m[1]) * (surfaces.barycentrics.get(i) + offset) + m[2]);
     });
     with_wrap(map.wrap_u, [&](auto wrap_u) {
       with_wrap(map.wrap_v, [&](auto wrap_v) {
@@ -136,8 +136,8 @@ IN_LANES void LaneMaps::find_inputs(const Material& given, SurfaceBatch& surface
     for (int tap = 0; tap < max_sharing_samples; ++tap) taps_[tap].set(i, taps.offsets[tap]);
 
     Hit hit = sites[i]->hit;
-    hit.u = surfaces.weights.get(i).x;
-    hit.v = surfaces.weights.get(i).y;
+    hit.u = surfaces.barycentrics.get(i).x;
+    hit.v = surfaces.barycentrics.get(i).y;
     const MapSampler<direct_features> maps(scene, {}, hit, {hit.primitive, {hit.u, hit.v}});
     const glm::vec3 front = surfaces.side.get(i) * surfaces.shading.surface.get(i).normal;
     vertex_colors_.set(i, maps.vertex_color());

@@ -12,13 +12,13 @@ IN_LANES void locate_all(const Camera& camera, SurfaceBatch& batch) {
               batch.min_barycentric.get(i), hit);
     batch.shading.to_eye.set(i, -ray.direction);
     batch.distance.set(i, hit.distance);
-    batch.weights.set(i, {hit.u, hit.v});
+    batch.barycentrics.set(i, {hit.u, hit.v});
   });
 }
 
 IN_LANES void find_surfaces(SurfaceBatch& batch) {
   for_each_lane(batch.count, [&](int i) {
-    const Hit hit{.u = batch.weights.get(i).x, .v = batch.weights.get(i).y};
+    const Hit hit{.u = batch.barycentrics.get(i).x, .v = batch.barycentrics.get(i).y};
     batch.shading.surface.set(
         i, surface_on(batch.corners.get(i), batch.normals.get(i),
                       {.direction = -batch.shading.to_eye.get(i)}, hit, batch.side.get(i),

@@ -16,10 +16,10 @@ struct SurfaceBatch {
   // What is found.
   ShadingPoints<LaneBatch> shading;
   Lanes<float> distance;
-  Lanes<glm::vec2> weights, across, up;  ///< As in `MapSpot`.
+  Lanes<glm::vec2> barycentrics, across, up;  ///< As in `MapSpot`.
 };
 
-/// The directions, distances and weights of camera rays.
+/// The directions, distances and barycentrics of camera rays.
 void locate_all(const Camera& camera, SurfaceBatch& batch);
 void find_surfaces(SurfaceBatch& batch);
 void find_footprints(const Camera& camera, SurfaceBatch& batch);

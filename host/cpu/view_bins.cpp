@@ -249,7 +249,7 @@ IN_LANES void ViewBins::cover_triangles(const SortedRun& run, std::span<const Bo
   }
 }
 
-VisibilityBuffer ViewBins::list(int top) const {
+VisibilityBuffer ViewBins::rasterise_band(int top) const {
   thread_local BandWords keys;
   VisibilityBuffer visibility = whole_;
   visibility.first.y = std::max(top, whole_.first.y);

@@ -31,7 +31,7 @@ class ViewBins {
 
   /// The visibility buffer of the band that starts at row `top`, valid until this thread's next
   /// call. Several threads may call at once.
-  VisibilityBuffer list(int top) const;
+  VisibilityBuffer rasterise_band(int top) const;
 
  private:
   using BandRasteriser = Rasteriser<PlainFetchMax>;

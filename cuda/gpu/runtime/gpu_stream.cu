@@ -82,12 +82,12 @@ void check_cuda(cudaError_t result, const char* doing) {
   cudaGetLastError();  // Or the next launch would report it again, even on another GPU.
   // A kernel's first launch allocates too, for its code and its stack.
   if (result == cudaErrorMemoryAllocation) throw GpuOutOfMemory();
-  const std::string message =
-      std::string("GPU failure in ") + doing + ": " + cudaGetErrorString(result) + cure_for(result);
+  const std::string cause = std::string(cudaGetErrorString(result)) + cure_for(result);
+  // These two come from the machine, whichever call happens to report them.
   if (result == cudaErrorLaunchTimeout || result == cudaErrorSystemNotReady) {
-    throw GpuUnavailable(message);
+    throw GpuUnavailable("GPU failure: " + cause);
   }
-  throw GpuFault(message);
+  throw GpuFault(std::string("GPU failure in ") + doing + ": " + cause);
 }
 
 cudaStream_t native(Stream& stream) {

@@ -34,25 +34,25 @@ class ShearedRay {
     y_row_ = (y_axis - glm::dot(ray.direction, y_axis) * z_row_) * (along < 0.0f ? -1.0f : 1.0f);
   }
 
-  /// Sets the distance, which may be negative, the weights and the side.
+  /// Sets the distance, which may be negative, the barycentrics and the side.
   HOST_DEVICE bool meets(glm::vec3 first, glm::vec3 second, glm::vec3 third, Hit& hit) const {
     const glm::vec2 a = project(first), b = project(second), c = project(third);
     // Rounding can turn an edge function into zero, but never change its sign.
     if (signs_differ(edge(b, c), edge(c, a), edge(a, b))) return false;
-    const glm::vec3 weights(exact_edge(b, c), exact_edge(c, a), exact_edge(a, b));
-    const float area = weights.x + weights.y + weights.z;
-    if (signs_differ(weights.x, weights.y, weights.z) || area == 0.0f) return false;
-    const glm::vec3 shares = weights / area;
+    const glm::vec3 edges(exact_edge(b, c), exact_edge(c, a), exact_edge(a, b));
+    const float area = edges.x + edges.y + edges.z;
+    if (signs_differ(edges.x, edges.y, edges.z) || area == 0.0f) return false;
+    const glm::vec3 barycentrics = edges / area;
     hit.distance = glm::dot(
-        shares, glm::vec3(times(z_row_, first), times(z_row_, second), times(z_row_, third)));
-    hit.u = shares.y;
-    hit.v = shares.z;
+        barycentrics, glm::vec3(times(z_row_, first), times(z_row_, second), times(z_row_, third)));
+    hit.u = barycentrics.y;
+    hit.v = barycentrics.z;
     hit.back = area > 0.0f;
     return true;
   }
 
  private:
-  /// Spelled out, so that a corner lands on the same bits in every triangle that shares it.
+  /// Spelled out, so that a corner lands on the same bits in every triangle that barycentrics it.
   HOST_DEVICE float times(glm::vec3 row, glm::vec3 corner) const {
     const glm::vec3 p = corner - origin_;
     return fmaf(row.x, p.x, fmaf(row.y, p.y, rounded_product(row.z, p.z)));

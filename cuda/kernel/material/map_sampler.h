@@ -129,7 +129,7 @@ class MapSampler {
             glm::cross(outward, unit(east)) / (pi * sphere.radius)};
   }
 
-  /// With a triangle's weights as its coordinates.
+  /// With a triangle's barycentrics as its coordinates.
   HOST_DEVICE Chart barycentric_chart() const {
     const BarycentricGradients weights(
         PlacedTriangle<features>(objects_.geometry, hit_).positions());

@@ -6,10 +6,10 @@
 
 namespace shadecast {
 
-/// Whether a hit has its distance and weights, and not only its primitive.
+/// Whether a hit has its distance and barycentrics, and not only its primitive.
 HOST_DEVICE inline bool is_located(const Hit& hit) { return hit.distance > 0.0f; }
 
-/// The corners' weights where the ray through an image position meets a triangle's plane. They are
+/// The barycentrics where the ray through an image position meets a triangle's plane. They are
 /// infinite or NaN if it is seen edge on. Shearing the ray onto the camera's axis first keeps those
 /// of a thin triangle precise.
 HOST_DEVICE inline glm::vec3 barycentrics_through(const Camera& camera, glm::vec2 position,
@@ -21,26 +21,27 @@ HOST_DEVICE inline glm::vec3 barycentrics_through(const Camera& camera, glm::vec
   const glm::vec2 shift = (1.0f - spread) * at;
   const glm::vec3 p = corners.a - camera.position, q = corners.b - camera.position,
                   r = corners.c - camera.position;
-  const glm::vec3 weights =
+  const glm::vec3 barycentrics =
       glm::cross(glm::vec3(glm::dot(p, across), glm::dot(q, across), glm::dot(r, across)) - shift.x,
                  glm::vec3(glm::dot(p, up), glm::dot(q, up), glm::dot(r, up)) + shift.y);
-  return weights * (1.0f / (weights.x + weights.y + weights.z));
+  return barycentrics * (1.0f / (barycentrics.x + barycentrics.y + barycentrics.z));
 }
 
 /// Negative outside the triangle.
-HOST_DEVICE inline float min_barycentric(glm::vec3 weights) {
-  return fabsf(weights.x + weights.y + weights.z) < 2.0f ? min(weights.x, min(weights.y, weights.z))
-                                                         : -far_away;
+HOST_DEVICE inline float min_barycentric(glm::vec3 barycentrics) {
+  return fabsf(barycentrics.x + barycentrics.y + barycentrics.z) < 2.0f
+             ? min(barycentrics.x, min(barycentrics.y, barycentrics.z))
+             : -far_away;
 }
 
-/// Sets a hit's weights. Where the least is under `min_allowed`, they move to the border.
-HOST_DEVICE inline void set_barycentrics(glm::vec3 weights, float min_allowed, Hit& hit) {
-  if (min_barycentric(weights) < min_allowed) {
-    weights = saturated(weights) + 1e-20f;
-    weights *= 1.0f / (weights.x + weights.y + weights.z);
+/// Sets a hit's barycentrics. Where the least is under `min_allowed`, they move to the border.
+HOST_DEVICE inline void set_barycentrics(glm::vec3 barycentrics, float min_allowed, Hit& hit) {
+  if (min_barycentric(barycentrics) < min_allowed) {
+    barycentrics = saturated(barycentrics) + 1e-20f;
+    barycentrics *= 1.0f / (barycentrics.x + barycentrics.y + barycentrics.z);
   }
-  hit.u = weights.y;
-  hit.v = weights.z;
+  hit.u = barycentrics.y;
+  hit.v = barycentrics.z;
 }
 
 HOST_DEVICE inline void locate_on(const Corners& corners, const Camera& camera, glm::vec2 position,

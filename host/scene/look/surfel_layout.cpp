@@ -8,12 +8,12 @@ namespace shadecast {
 namespace {
 
 /// From barycentrics that may lie outside a triangle, those of its nearest point.
-glm::vec3 nearest_weights(glm::vec3 weights, glm::vec3 a, glm::vec3 b, glm::vec3 c) {
-  const glm::vec3 corners[] = {a, b, c}, point = interpolate(weights, a, b, c);
-  glm::vec3 best = weights;
+glm::vec3 nearest_barycentrics(glm::vec3 barycentrics, glm::vec3 a, glm::vec3 b, glm::vec3 c) {
+  const glm::vec3 corners[] = {a, b, c}, point = interpolate(barycentrics, a, b, c);
+  glm::vec3 best = barycentrics;
   float least = far_away;
   for (int opposite = 0; opposite < 3; ++opposite) {
-    if (!(weights[opposite] <= 0.0f)) continue;
+    if (!(barycentrics[opposite] <= 0.0f)) continue;
     const int from = (opposite + 1) % 3, to = (opposite + 2) % 3;
     const glm::vec3 edge = corners[to] - corners[from];
     const float along = saturated(glm::dot(point - corners[from], edge) / glm::dot(edge, edge));
@@ -48,7 +48,7 @@ class SiteChooser {
     }
     const int apex = sides.x == base ? 0 : sides.y == base ? 1 : 2;
     const float twice_area = glm::length(across) * 0x1p-40f;
-    // How the weights of the second and third corner change with the position.
+    // How the barycentrics of the second and third corner change with the position.
     const glm::vec3 to_second = glm::cross(c - a, normal) / twice_area;
     const glm::vec3 to_third = glm::cross(normal, b - a) / twice_area;
     const int rows = 1 + static_cast<int>(twice_area / (base * step));
@@ -57,15 +57,15 @@ class SiteChooser {
       const float height = (row + 0.371f) / rows;
       const int columns = 1 + static_cast<int>((1.0f - height) * base / step);
       for (int column = 0; column < columns; ++column) {
-        glm::vec3 weights(height);
-        weights[(apex + 1) % 3] = (1.0f - height) * (column + 0.463f) / columns;
-        weights[(apex + 2) % 3] = 1.0f - height - weights[(apex + 1) % 3];
+        glm::vec3 barycentrics(height);
+        barycentrics[(apex + 1) % 3] = (1.0f - height) * (column + 0.463f) / columns;
+        barycentrics[(apex + 2) % 3] = 1.0f - height - barycentrics[(apex + 1) % 3];
         // Pixels blend surfels as if each lay in the middle of its cell. Slanted rows would make a
         // saw of a shadow's straight edge.
-        const glm::vec3 at = grid_.in_cells(interpolate(weights, a, b, c));
+        const glm::vec3 at = grid_.in_cells(interpolate(barycentrics, a, b, c));
         const glm::vec3 way = 0.98f * (glm::floor(at) + 0.5f - at) * grid_.spacing;
         const glm::vec2 change(glm::dot(way, to_second), glm::dot(way, to_third));
-        const glm::vec3 centred = weights + glm::vec3(-change.x - change.y, change);
+        const glm::vec3 centred = barycentrics + glm::vec3(-change.x - change.y, change);
         if (glm::all(glm::greaterThan(centred, glm::vec3(0.0f)))) {
           hit.u = centred.y;
           hit.v = centred.z;
@@ -75,12 +75,13 @@ class SiteChooser {
         }
         // The middle lies off the triangle. A site that is as near to it as can be lies alike in
         // every cell along an edge, where a row's own points would break a thin shadow into dashes.
-        const glm::vec3 nearest = glm::mix(nearest_weights(centred, a, b, c), weights, 0.1f);
+        const glm::vec3 nearest =
+            glm::mix(nearest_barycentrics(centred, a, b, c), barycentrics, 0.1f);
         if (glm::floor(grid_.in_cells(interpolate(nearest, a, b, c))) == glm::floor(at))
-          weights = nearest;
-        hit.u = weights.y;
-        hit.v = weights.z;
-        offer_both_sides(hit, interpolate(weights, a, b, c), normal);
+          barycentrics = nearest;
+        hit.u = barycentrics.y;
+        hit.v = barycentrics.z;
+        offer_both_sides(hit, interpolate(barycentrics, a, b, c), normal);
       }
     }
   }

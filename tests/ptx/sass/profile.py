@@ -30,7 +30,7 @@ Words = Sequence[str | Path]
 @dataclass(frozen=True)
 class Workload:
     path: str
-    size: int = 256  # The bake's resolution follows it, from 192 up.
+    size: int = 256
     views: int = 8
     settings: tuple[str, ...] = ()
 

@@ -14,7 +14,7 @@ namespace shadecast {
 /// How far through its layers a sample has come.
 struct LayerCursor {
   int passed = 0;
-  int listed = 0;  ///< As `PixelKeys::layer_count` gives it.
+  int rasterised = 0;  ///< As `PixelKeys::layer_count` gives it.
   std::uint32_t inverse_depth = 0;
   float unshaded = 0.0f;
 };
@@ -52,10 +52,10 @@ struct CameraRay {
       return 1.0f;
     } else {
       const bool centre = sampling == Sampling::centre;
-      if (cursor.passed == 0) cursor.listed = visibility.layer_count(sample);
-      const bool by_tree = cursor.listed == PixelKeys::in_doubt;
+      if (cursor.passed == 0) cursor.rasterised = visibility.layer_count(sample);
+      const bool by_tree = visibility.keys == nullptr || cursor.rasterised == PixelKeys::in_doubt;
       while (by_tree ? static_cast<bool>(hit = next_traced(hit, cursor))
-                     : next_listed(hit, cursor)) {
+                     : next_rasterised(hit, cursor)) {
         if (is_foreign(hit)) return 0.0f;
         if (by_tree && gives_way(scene, tracer, ray(), hit)) continue;
         // Glass is a surface, whatever its model lets through.
@@ -78,8 +78,8 @@ struct CameraRay {
                                 : next_layer(tracer, ray(), hit);
   }
 
-  HOST_DEVICE bool next_listed(Hit& hit, LayerCursor& cursor) const {
-    while (cursor.passed < cursor.listed) {
+  HOST_DEVICE bool next_rasterised(Hit& hit, LayerCursor& cursor) const {
+    while (cursor.passed < cursor.rasterised) {
       const VisibilityKey word = visibility.layer(sample, cursor.passed++);
       if (inverse_depth_of(word) == cursor.inverse_depth) {
         Hit twin;
@@ -90,7 +90,7 @@ struct CameraRay {
       return read_hit(scene.geometry, word, hit);
     }
     return read_hit(scene.geometry,
-                    cursor.passed++ == cursor.listed ? visibility.opaque(sample) : 0, hit);
+                    cursor.passed++ == cursor.rasterised ? visibility.opaque(sample) : 0, hit);
   }
 
   HOST_DEVICE float opacity_of(Hit& hit, float other_glass) const {
