@@ -103,13 +103,13 @@ class BandPicture {
     }
   }
 
-  /// Most bundles see one opaque primitive with all their samples, and need no walk.
+  /// The wave's size stays in a register while pixels have one site each.
   template <Features features, class Samples>
   [[gnu::flatten]] void add_rasterised(Samples samples, Samples width) {
     const SceneView& scene = band_.scene;
     const VisibilityBuffer buffer = band_.visibility;
-    const EmbreeTracer tracer{band_.tree};
-    const Queue<WavePoint> points = wave_.points;
+    WavePoint* const slots = wave_.points.items.data();
+    std::uint32_t count = 0;
     const int row = (buffer.last.x - buffer.first.x) * samples;
     for (int y = buffer.first.y; y < buffer.last.y; ++y) {
       PixelKeys keys = buffer.at(buffer.first.x, y);
@@ -118,27 +118,63 @@ class BandPicture {
       for (int x = buffer.first.x; x < buffer.last.x; ++x, keys.keys += samples) {
         if (keys.sees_nothing(samples)) continue;
         const std::uint32_t sum = open({x, y});
-        GroupWriter group(points, band_.view);
-        for (int first = 0; first < samples; first += width) {
-          const int count = std::min<int>(width, samples - first);
-          const PixelKeys own{keys.keys + first, keys.plane, keys.layered};
-          ShadingSite site{.weight = 1.0f * count,
-                           .sample = first,
-                           .count = count,
-                           .samples = (1U << count) - 1};
-          if (own.sees_one_face(count) && read_hit(scene.geometry, own.opaque(0), site.hit) &&
-              (count == 1 || may_share<features>(scene, band_.camera, site.hit))) {
-            site.position =
-                glm::vec2(x, y) + (count == 1 ? scene.pattern.from_table(first)
-                                              : scene.pattern.middle_of(first, site.samples));
-            group.add(site);
-          } else {
-            walk<features>(tracer, keys, {x, y}, first, first + count, group);
-          }
+        if (width == samples && find_plain_site<features>(keys, {x, y}, 0, samples, slots[count])) {
+          group_sums_[count++] = sum;
+          if (count < CpuDevice::wave_points) continue;
+          wave_.points.counter[0] = count;
+          shade();
+        } else {
+          wave_.points.counter[0] = count;
+          add_bundles<features>(keys, {x, y}, samples, width, sum);
         }
-        close(group, sum);
+        count = CpuDevice::size(wave_.points);
       }
     }
+    wave_.points.counter[0] = count;
+  }
+
+  template <Features features>
+  [[gnu::noinline, gnu::flatten]] void add_bundles(PixelKeys keys, glm::ivec2 pixel, int samples,
+                                                   int width, std::uint32_t sum) {
+    GroupWriter group(wave_.points, band_.view);
+    for (int first = 0; first < samples; first += width) {
+      const int count = std::min(width, samples - first);
+      WavePoint point;
+      if (find_plain_site<features>(keys, pixel, first, count, point)) {
+        group.add(point.site);
+      } else {
+        walk<features>(EmbreeTracer{band_.tree}, keys, pixel, first, first + count, group);
+      }
+    }
+    close(group, sum);
+  }
+
+  /// Most bundles see one opaque primitive with all their samples, and need no walk. If this one
+  /// does, `point` becomes its site. It is written in place, since a copy would stall on the
+  /// stores.
+  template <Features features, class Count>
+  bool find_plain_site(PixelKeys keys, glm::ivec2 pixel, int first, Count count,
+                       WavePoint& point) const {
+    const SceneView& scene = band_.scene;
+    const PixelKeys own{keys.keys + first, keys.plane, keys.layered};
+    ShadingSite& site = point.site;
+    if (!own.sees_one_face(count) || !read_hit(scene.geometry, own.opaque(0), site.hit) ||
+        (count > 1 && !may_share<features>(scene, band_.camera, site.hit))) {
+      return false;
+    }
+    site.weight = count;
+    site.sample = first;
+    site.count = count;
+    site.samples = (1U << count) - 1;
+    site.position =
+        glm::vec2(pixel) + (count == 1 ? scene.pattern.from_table(first)
+                                       : scene.pattern.middle_of(first, (1U << count) - 1));
+    point.view = band_.view;
+    point.next = no_item;
+    point.kind = WavePoint::Kind::surface;
+    point.starts_group = true;
+    point.is_chained = false;
+    return true;
   }
 
   /// Empties the wave. A group's points are consecutive here.

@@ -205,11 +205,11 @@ template <class Ambient>
   ShadingPoints<LaneBatch>& points = surfaces_.shading;
   const bool may_have_rays = Ambient::is_baked || material.transmission > 0.0f;
   for (int i = 0; i < batch.count; ++i) {
-    const Illumination light = wave_->illumination(scene, batch.points[i]);
     if constexpr (Ambient::is_baked) {
-      pbr.ambient.set(i, {*light.baked, points.surface.get(i).normal});
+      pbr.ambient.set(i, {*wave_->baked_light(batch.points[i]), points.surface.get(i).normal});
     } else {
-      pbr.ambient.set(i, {light.open * occlusion_.get(i)});
+      const float open = wave_->ambient.empty() ? 1.0f : wave_->ambient[batch.points[i]].w;
+      pbr.ambient.set(i, {open * occlusion_.get(i)});
     }
     if (may_have_rays) pbr.min_fork.set(i, wave_->min_fork(scene, batch.points[i]));
   }
@@ -233,9 +233,15 @@ template <class Ambient>
 
 /// For points that ask for no rays.
 [[gnu::flatten]] void BatchShader::store(const Batch& batch) {
-  const Wave wave = *wave_;
+  const Wave& wave = *wave_;
+  const SceneView& scene = frame_->scene;
   for (int i = 0; i < batch.count; ++i) {
-    wave.store(frame_->scene, batch.points[i], {surfaces_.shading.radiance.get(i)});
+    const glm::vec3 radiance = surfaces_.shading.radiance.get(i);
+    if (batch.source == Source::camera) [[likely]] {
+      wave.finish(scene, batch.points[i], radiance);
+    } else {
+      wave.store(scene, batch.points[i], {radiance});
+    }
   }
 }
 
