@@ -166,9 +166,8 @@ class BandPicture {
     site.sample = first;
     site.count = count;
     site.samples = (1U << count) - 1;
-    site.position =
-        glm::vec2(pixel) + (count == 1 ? scene.pattern.from_table(first)
-                                       : scene.pattern.middle_of(first, (1U << count) - 1));
+    site.position = glm::vec2(pixel) + (count == 1 ? scene.pattern.from_table(first)
+                                                   : scene.pattern.middle_of(first, site.samples));
     point.view = band_.view;
     point.next = no_item;
     point.kind = WavePoint::Kind::surface;

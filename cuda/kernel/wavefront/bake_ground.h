@@ -35,9 +35,7 @@ struct LightGround {
     GroundLight& texel = texels[first + i];
     if (source == 0) texel = {};
     if (answers.is_empty()) return;
-    MeanVisibility visibility;
-    answers.for_each([&](const Request& ray, float seen) { visibility.add(ray.weight, seen); });
-    texel.add(GroundTexel{frame.scene, first + i, source}.offered(), visibility.mean());
+    texel.add(GroundTexel{frame.scene, first + i, source}.offered(), mean_visibility(answers));
   }
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/integrator/shadow_rays.h"
 #include "kernel/wavefront/queue.h"
 
 // Runs a stage that needs shadow rays, in three steps: each item asks for its rays, all rays are
@@ -34,6 +35,14 @@ struct Answers {
     }
   }
 };
+
+/// Of requests that have a `weight`.
+template <class Request>
+HOST_DEVICE float mean_visibility(const Answers<Request>& answers) {
+  MeanVisibility visibility;
+  answers.for_each([&](const Request& ray, float seen) { visibility.add(ray.weight, seen); });
+  return visibility.mean();
+}
 
 template <class Stage>
 struct ShadowQueue {

@@ -197,7 +197,7 @@ struct EndAtPoints : PathsOfPoints {
   HOST_DEVICE void operator()(const Frame& frame, std::size_t item) const {
     const std::uint32_t i = active[first + item];
     if (!takes_light(frame, i)) return;
-    const PathLight& light = paths[item].state.light;
+    const PathLight& light = paths[item].light;
     if (is_whole_path(frame, i)) {
       wave.finish(frame.scene, i, light.radiance());
       wave[i].kind = Kind::done;

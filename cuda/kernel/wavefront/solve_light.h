@@ -36,7 +36,7 @@ struct SumPaths : PathRound {
     const std::uint32_t index = active[first_item + i];
     LightEstimate estimate = estimates[index];
     for (std::uint32_t j = 0; j < width && estimate.wants_paths(); ++j) {
-      estimate.add(paths[i * width + j].state.light);
+      estimate.add(paths[i * width + j].light);
     }
     if (estimate.wants_paths()) {
       unfinished.push(index);
@@ -62,12 +62,6 @@ HOST_DEVICE void request_lamp_rays(std::uint32_t point, std::uint32_t lamp, cons
   for (int i = 0; i < rays.count; ++i) {
     request(LampRequest{point, lamp, rays.first + i, i == 0 ? 1U : 0U, 0.0f});
   }
-}
-
-HOST_DEVICE inline float mean_visibility(const Answers<LampRequest>& answers) {
-  MeanVisibility visibility;
-  answers.for_each([&](const LampRequest& ray, float seen) { visibility.add(ray.weight, seen); });
-  return visibility.mean();
 }
 
 /// An item is one lamp at one estimate. Those of a lamp stand together, as their rays are alike.

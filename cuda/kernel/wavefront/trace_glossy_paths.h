@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "kernel/integrator/glossy_rays.h"
-#include "kernel/integrator/intersect.h"
+#include "kernel/wavefront/trace_paths.h"
 #include "kernel/wavefront/wave.h"
 
 // Takes the glossy lobes of a wave's shaded points through the stages of glossy_rays.h.
@@ -49,17 +49,6 @@ struct StartGlossyPaths : GlossyStage {
         }
       }
     }
-  }
-};
-
-struct IntersectGlossyPaths {
-  View<GlossyPath> paths;
-  Indices active;
-
-  template <Features features, class Tracer>
-  HOST_DEVICE void trace(const Frame& frame, const Tracer& tracer, std::size_t i) const {
-    GlossyPath& path = paths[active[i]];
-    path.hit = intersect<features>(frame.scene, tracer, bounce_ray(frame.scene, path));
   }
 };
 
@@ -120,7 +109,7 @@ void trace_glossy_paths(Device& device, const WaveStage& shaded) {
                     StartGlossyPaths{some, going_on, later});
     for (Indices active; (active = indices_in(device, going_on)).count > 0;) {
       device.trace("intersect glossy paths", active.count,
-                   IntersectGlossyPaths{some.paths.items, active});
+                   IntersectPaths<GlossyPath>{some.paths.items, active});
       device.for_each("shade glossy hits", active.count,
                       ShadeGlossyHits{some.paths.items, active, next});
       std::swap(going_on, next);

@@ -8,8 +8,7 @@
 
 namespace shadecast {
 
-struct QueuedPath {
-  PathState state;
+struct QueuedPath : PathState {
   std::uint32_t view;  ///< Whose camera a lamp may follow, or `no_item`.
 };
 
@@ -28,7 +27,7 @@ struct ScatterPaths {
 
   HOST_DEVICE void add_samples(std::uint32_t path, const Answers<LightSample>& answers) const {
     answers.for_each([&](const LightSample& sample, float transmittance) {
-      add_light_sample(paths[path].state.light, sample, transmittance);
+      add_light_sample(paths[path].light, sample, transmittance);
     });
   }
 };
@@ -40,7 +39,7 @@ struct StartPaths : ScatterPaths {
   template <class Emit>
   HOST_DEVICE void ask(const Frame& frame, std::size_t i, Emit emit) const {
     source(frame, i, [&](QueuedPath path, const auto& first) {
-      const bool goes_on = scatter(frame.scene, frame.camera(path.view), path.state, first, emit);
+      const bool goes_on = scatter(frame.scene, frame.camera(path.view), path, first, emit);
       paths[i] = path;
       if (goes_on) going_on.push(i);
     });
@@ -51,13 +50,15 @@ struct StartPaths : ScatterPaths {
   }
 };
 
+/// For any kind of path that has a `hit` and a `bounce_ray`.
+template <class Path>
 struct IntersectPaths {
-  View<QueuedPath> paths;
+  View<Path> paths;
   Indices active;
 
   template <Features features, class Tracer>
   HOST_DEVICE void trace(const Frame& frame, const Tracer& tracer, std::size_t i) const {
-    PathState& path = paths[active[i]].state;
+    Path& path = paths[active[i]];
     path.hit = intersect<features>(frame.scene, tracer, bounce_ray(frame.scene, path));
   }
 };
@@ -69,7 +70,7 @@ struct MeetLights {
 
   HOST_DEVICE void operator()(const Frame& frame, std::size_t i) const {
     QueuedPath& path = paths[active[i]];
-    if (meet_lights(frame.scene, frame.camera(path.view), path.state)) to_shade.push(active[i]);
+    if (meet_lights(frame.scene, frame.camera(path.view), path)) to_shade.push(active[i]);
   }
 };
 
@@ -80,7 +81,7 @@ struct ShadeHits : ScatterPaths {
   template <class Emit>
   HOST_DEVICE void ask(const Frame& frame, std::size_t i, Emit emit) const {
     QueuedPath& path = paths[active[i]];
-    if (shade_hit<detail>(frame.scene, frame.camera(path.view), path.state, emit))
+    if (shade_hit<detail>(frame.scene, frame.camera(path.view), path, emit))
       going_on.push(active[i]);
   }
 
@@ -102,7 +103,7 @@ void trace_paths(Device& device, View<QueuedPath> paths, std::size_t first_lamps
   cast_shadows(device, "start paths", paths.size(), max_light_samples(scene, first_lamps),
                StartPaths<Source>{{paths, going_on}, source});
   for (Indices active; (active = indices_in(device, going_on)).count > 0;) {
-    device.trace("intersect paths", active.count, IntersectPaths{paths, active});
+    device.trace("intersect paths", active.count, IntersectPaths<QueuedPath>{paths, active});
     device.for_each("meet lights", active.count, MeetLights{paths, active, to_shade});
     active = indices_in(device, to_shade);
     if (active.count == 0) break;
