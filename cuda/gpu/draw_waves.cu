@@ -1,6 +1,7 @@
 // The GPU's camera and film stages: samples go into waves, and their colours into pixels.
 
 #include "gpu/gpu_device.h"
+#include "kernel/scene/store_picture.h"
 
 namespace shadecast {
 namespace {
@@ -85,10 +86,12 @@ struct DevelopPixels : WaveGroups {
       carried_out[0] = sum;
       return;
     }
+    const std::size_t offset = Extent{image.width, image.height}.offset(at);
+    if (image.is_composited())
+      return store_picture(frame.scene, frame.cameras[at.view], {at.x, at.y}, sum, images, offset);
     FilmPixel<traced_features> film(image, true);
     film.add(sum);
-    images.store(picture_pass, Extent{image.width, image.height}.offset(at),
-                 sum.a > 0.0f ? film.develop() : frame.scene.empty_pixel);
+    images.store(picture_pass, offset, sum.a > 0.0f ? film.develop() : frame.scene.empty_pixel);
   }
 };
 

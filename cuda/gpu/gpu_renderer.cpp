@@ -94,7 +94,7 @@ class CudaRenderer final : public Renderer {
     // of.
     wave_memory_.budget = budget_ / 2;
     const std::size_t raster_bytes = budget_ / 4 * (has(direct_features, job_.features) ? 3 : 1);
-    if (!baked_ && passes.has(picture_pass)) {
+    if (!baked_ && passes.find(Storage::picture) != nullptr) {
       const View<Surfel> surfels = surfels_.resize(stream_, job_.scene.surfels.sites.size());
       job_.scene.surfels.surfels = surfels;
       const View<GroundLight> ground = ground_.resize(stream_, look_->ground_grid.texel_count());

@@ -4,11 +4,11 @@
 #include "api/shapes.h"
 #include "api/state.h"
 #include "api/wrong_argument.h"
-#include "asset/repair/normals.h"
 #include "asset/repair/repair.h"
 #include "io/error.h"
 #include "io/json.h"
 #include "render/backend.h"
+#include "session/key_effects.h"
 
 namespace shadecast::v1 {
 namespace {
@@ -139,10 +139,6 @@ Scene Scene::from_shapes(std::span<const Shape> shapes, const Options& options) 
   const SceneOptions given = asset_options(options);
   Asset asset = asset_from_shapes(shapes, given.load.import.limits);
   repair(asset, "shapes");
-  // Leaving normals out is no fault, and `strict` should not refuse it.
-  if (std::ranges::all_of(shapes, [](const Shape& shape) { return shape.normals.empty(); })) {
-    std::erase_if(asset.repairs, [](const Repair& each) { return each.kind == computed_normals; });
-  }
   return Scene(
       make_guest<State>(options, given, asset_document(given),
                         MainAsset{"shapes", std::make_shared<const Asset>(std::move(asset))}));
@@ -163,6 +159,7 @@ Settings Scene::vary(const std::vector<std::string>& variations, std::uint64_t s
     for (const std::string& text : variations)
       options.variations.push_back(Variation::parse("vary", text));
     options = with_variations_fitted(std::move(options), state_->document);
+    require_effects(std::vector{with_first_values(state_->document, options)}, {}, options);
   } catch (const UsageError& error) {
     throw std::invalid_argument(error.what());
   }

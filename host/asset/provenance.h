@@ -8,9 +8,10 @@ namespace shadecast {
 
 /// A file as an asset names it.
 struct Reference {
-  std::string name;  ///< With forward slashes.
-  Path folder;       ///< That it is relative to.
-  Path home;         ///< The asset's own folder.
+  std::string name;        ///< With forward slashes.
+  Path folder;             ///< That it is relative to.
+  Path home;               ///< The asset's own folder.
+  std::string asset_stem;  ///< The asset's name in lower case, without its extension.
   bool is_texture = false;
 
   auto operator<=>(const Reference&) const = default;

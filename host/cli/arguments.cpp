@@ -143,8 +143,11 @@ void add_output_options(CLI::App& app, OutputOptions& files, SceneOptions& scene
             "--passes", std::span(pass_table).first(static_cast<int>(Pass::float_normal)), name));
       })
       ->delimiter(',');
-  add_choice(app, "--depth-format", float_formats, files.depth_format,
-             "(npy for render, png16 for batch)");
+  add_text(app, "--depth-format", "npy|exr|png16", "(npy for render, png16 for batch)",
+           [&](const std::string& name) {
+             files.depth_format = choose("--depth-format", float_formats, name);
+             files.depth_format_is_given = true;
+           });
   add_choice(app, "--position-format", position_formats, files.position_format, "(npy)");
   add_text(app, "--normal-format", "png8|png16|npy|exr", "(png8)", [&](const std::string& name) {
     const std::optional<FloatFormat> format = choose("--normal-format", normal_formats, name);
@@ -263,6 +266,9 @@ void add_batch(CLI::App& app, BatchArguments& arguments, Command& command) {
   batch.add_option("--device", options.devices, "Which GPUs (the first that works)")
       ->type_name("N[,N...]|all");
   batch.add_option("--shard", options.shard, "Do part I of N, from 0")->type_name("I/N");
+  batch.add_flag("--redraw", options.redraw,
+                 "Replace the folder's assets that another release drew, or that came from "
+                 "another file of the same name");
   batch.add_option("--jobs", options.jobs, "Assets in flight for each GPU (about one a core)")
       ->check(CLI::Range(1, 1024).description(""));
   batch

@@ -9,6 +9,7 @@
 #include "io/json.h"
 #include "render/draw_views.h"
 #include "session/documents.h"
+#include "session/guard_inputs.h"
 
 namespace shadecast {
 namespace {
@@ -34,14 +35,23 @@ Image draw(Renderer& renderer, const Scene& scene) {
 
 std::pair<Image, Image> images_to_compare(const CompareArguments& arguments) {
   const std::vector<Path>& inputs = arguments.inputs;
+  Provenance read{.named_files = {inputs.begin(), inputs.end()}};
+  const auto spare_inputs = [&] {
+    if (arguments.difference)
+      refuse_to_replace(*arguments.difference, read, arguments.scene.load.import, "--diff");
+  };
   if (inputs.size() == 2) {
+    spare_inputs();
     const Limits& limits = arguments.scene.load.import.limits;
     return {read_image(inputs[0], limits), read_image(inputs[1], limits)};
   }
   const StartedRenderer tested = start_renderer(arguments.backend, arguments.device);
   const StartedRenderer reference = start_renderer(Backend::reference, {});
-  const Scene scene =
-      SceneLoader(arguments.scene.load).load(describe_input(inputs[0], arguments.scene));
+  const SceneDescription description = describe_input(inputs[0], arguments.scene);
+  const Scene scene = SceneLoader(arguments.scene.load).load(description);
+  read.add(scene.others);
+  for (const Path& file : named_files(description)) read.named_files.push_back(file);
+  spare_inputs();
   warn_of_repairs(scene);
   fmt::print(stderr, "Comparing {} with {}\n", tested.description(), reference.description());
   return {draw(*tested.renderer, scene), draw(*reference.renderer, scene)};

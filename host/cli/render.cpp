@@ -4,60 +4,14 @@
 #include "cli/progress_line.h"
 #include "cli/warnings.h"
 #include "cli/watch.h"
-#include "import/common/file_finder.h"
-#include "import/common/words.h"
 #include "io/json.h"
 #include "render/draw_views.h"
 #include "session/documents.h"
+#include "session/guard_inputs.h"
 
 namespace shadecast {
 
 namespace {
-
-bool has_same_name(const Path& a, const Path& b) {
-  return lower_case(a.filename().native()) == lower_case(b.filename().native());
-}
-
-/// Whether the two are one file, or would be to an importer once `output` exists.
-bool is_same_file(const Path& output, const Path& input) {
-  std::error_code ignored;
-  const auto folder = [](const Path& file) { return absolute(file).parent_path(); };
-  return equivalent(output, input, ignored) ||
-         (has_same_name(output, input) && equivalent(folder(output), folder(input), ignored));
-}
-
-/// Whether the search for a texture that is not in its place could come upon `output`.
-bool would_be_found(const Path& output, const Lookup& lookup, const ImportOptions& options) {
-  const Path name = lookup.reference.name;
-  const bool in_any_format = !has_same_name(name, lookup.found);
-  if (!lookup.reference.is_texture ||
-      !has_same_name(output,
-                     in_any_format ? Path(name).replace_extension(output.extension()) : name)) {
-    return false;
-  }
-  Path folder = absolute(output).parent_path();
-  while (!exists(folder)) folder = folder.parent_path();
-  return FileFinder(options.readable_folders).is_readable(folder, lookup.reference.home);
-}
-
-/// chair.obj often has the texture chair.png, which is also the default name of its picture.
-void refuse_to_replace(const Path& output, const Provenance& inputs, const ImportOptions& options) {
-  bool is_input = false;
-  for (const Stamp& file : inputs.dependencies) is_input |= is_same_file(output, file.path);
-  for (const std::string& file : inputs.named_files) is_input |= is_same_file(output, file);
-  if (is_input) {
-    throw Error(
-        "{}: the scene reads or names this file, and the render would replace it; give another "
-        "name with -o",
-        output.string());
-  }
-  for (const Lookup& lookup : inputs.lookups) {
-    if (!would_be_found(output, lookup, options)) continue;
-    throw Error(
-        "{}: the next render would take this file for the texture {}; give another name with -o",
-        output.string(), lookup.reference.name);
-  }
-}
 
 /// Draws one frame, and returns the names of its files.
 std::string write_frame(Renderer& renderer, const Scene& scene, const Path& output,

@@ -1,7 +1,5 @@
 #include "cli/warnings.h"
 
-#include "asset/repair/normals.h"
-
 namespace shadecast {
 
 StartedRenderer start_renderer(Backend backend, std::optional<int> device) {
@@ -15,9 +13,7 @@ void warn_of(const Scene& scene, const Repair& repair) {
 }
 
 void warn_of_repairs(const Scene& scene) {
-  for (const Repair& repair : scene.repairs) {
-    if (repair.kind != computed_normals) warn_of(scene, repair);
-  }
+  for (const Repair& repair : scene.repairs) warn_of(scene, repair);
 }
 
 }  // namespace shadecast

@@ -17,7 +17,6 @@ StartedRenderer start_renderer(Backend backend, std::optional<int> device);
 
 void warn_of(const Scene& scene, const Repair& repair);
 
-/// Prints the repairs that change how the scene looks.
 void warn_of_repairs(const Scene& scene);
 
 }  // namespace shadecast

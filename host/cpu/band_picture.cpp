@@ -6,6 +6,7 @@
 #include "cpu/batch_shader.h"
 #include "cpu/cpu_device.h"
 #include "cpu/lane_film.h"
+#include "kernel/scene/store_picture.h"
 
 namespace shadecast {
 namespace {
@@ -59,16 +60,29 @@ class BandPicture {
       add_rasterised<features>(samples, width);
     }
     shade();
-    develop_all(scene.image, std::span(seen_.sums).first(count_), seen_.bytes.data());
-    const std::size_t first = band_.pixel(0, band_.top);
-    for (std::uint32_t i = 0; i < count_; ++i) {
-      band_.images.store(picture_pass, first + seen_.places[i], seen_.bytes[i]);
-    }
+    scene.image.is_composited() ? composite() : develop();
   }
 
  private:
   template <int value>
   using Constant = std::integral_constant<int, value>;
+
+  [[gnu::noinline]] void composite() const {
+    const int width = band_.scene.image.width;
+    for (std::uint32_t i = 0; i < count_; ++i) {
+      const glm::ivec2 pixel(seen_.places[i] % width, band_.top + seen_.places[i] / width);
+      store_picture(band_.scene, band_.camera, pixel, seen_.sums[i], band_.images,
+                    band_.pixel(pixel.x, pixel.y));
+    }
+  }
+
+  void develop() const {
+    develop_all(band_.scene.image, std::span(seen_.sums).first(count_), seen_.bytes.data());
+    const std::size_t first = band_.pixel(0, band_.top);
+    for (std::uint32_t i = 0; i < count_; ++i) {
+      band_.images.store(picture_pass, first + seen_.places[i], seen_.bytes[i]);
+    }
+  }
 
   /// Returns the number of its sum.
   std::uint32_t open(glm::ivec2 pixel) {

@@ -12,6 +12,7 @@
 #include "cpu/view_bins.h"
 #include "kernel/scene/camera_passes.h"
 #include "kernel/scene/raster_choice.h"
+#include "kernel/scene/store_picture.h"
 
 namespace shadecast {
 namespace {
@@ -19,6 +20,14 @@ namespace {
 void clear(const Band& band, const CameraPass& camera_pass) {
   for (const PassRow& row : pass_table) {
     if (!band.images.has(row.value) || !camera_pass.serves(row.sampling)) continue;
+    if (row.sampling == Sampling::lit && band.scene.image.is_composited()) {
+      for (int y = band.top; y < band.bottom; ++y) {
+        for (int x = 0; x < band.scene.image.width; ++x)
+          store_picture(band.scene, band.camera, {x, y}, glm::vec4(0.0f), band.images,
+                        band.pixel(x, y));
+      }
+      continue;
+    }
     const Rgba8 empty = row.sampling == Sampling::lit ? band.scene.empty_pixel : Rgba8{};
     const auto start = [&](int y) {
       return band.images.words[static_cast<int>(row.value)].data() +

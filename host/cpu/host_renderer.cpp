@@ -74,7 +74,7 @@ void HostRenderer::draw(std::span<const Camera> cameras, const ImageSettings& im
   set_image(scene, *look_, image);
   frame_.cameras = HostMemory::view(cameras);
   frame_.features = features_of(*geometry_, *look_, image);
-  if (!baked_ && passes.has(picture_pass)) {
+  if (!baked_ && passes.find(Storage::picture) != nullptr) {
     surfels_.resize(scene.surfels.sites.size());
     scene.surfels.surfels = HostMemory::view(surfels_);
     ground_.resize(look_->ground_grid.texel_count());

@@ -53,6 +53,14 @@ void decode_channel(const std::uint8_t* block, std::uint8_t Rgba8::*channel, Tex
   for (Rgba8& texel : texels) texel.*channel = static_cast<std::uint8_t>(palette[bits.take(3)]);
 }
 
+/// Adding 128 to both ends of each channel keeps their order, and so the palette's form.
+template <std::size_t size>
+std::array<std::uint8_t, size> with_unsigned_ends(const std::uint8_t* block) {
+  std::array<std::uint8_t, size> bytes{};
+  for (std::size_t i = 0; i < size; ++i) bytes[i] = i % 8 < 2 ? block[i] ^ 0x80 : block[i];
+  return bytes;
+}
+
 /// The widths of a BC7 block's fields.
 struct Bc7Mode {
   int subsets, partition, rotation, index_choice, color, alpha;
@@ -158,6 +166,14 @@ TexelBlock decode_bc5(const std::uint8_t* block) {
     texel.a = 255;
   }
   return texels;
+}
+
+TexelBlock decode_signed_bc4(const std::uint8_t* block) {
+  return decode_bc4(with_unsigned_ends<8>(block).data());
+}
+
+TexelBlock decode_signed_bc5(const std::uint8_t* block) {
+  return decode_bc5(with_unsigned_ends<16>(block).data());
 }
 
 TexelBlock decode_bc7(const std::uint8_t* block) {

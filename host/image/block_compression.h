@@ -18,6 +18,9 @@ TexelBlock decode_bc3(const std::uint8_t* block);
 TexelBlock decode_bc4(const std::uint8_t* block);
 /// Two channels of a normal map. Blue completes the unit vector.
 TexelBlock decode_bc5(const std::uint8_t* block);
+/// These two map -1..1 to 0..255.
+TexelBlock decode_signed_bc4(const std::uint8_t* block);
+TexelBlock decode_signed_bc5(const std::uint8_t* block);
 TexelBlock decode_bc7(const std::uint8_t* block);
 
 }  // namespace shadecast

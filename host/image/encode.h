@@ -35,8 +35,10 @@ std::string encode_png(const Image& image);
 /// JPEG has no alpha, so the picture is laid over white.
 std::string encode_jpeg(ImageSize size, const Rgba8* pixels);
 
-/// One float channel for each letter of `channels`, which is its name.
-std::string encode_exr(ImageSize size, const float* values, std::string_view channels = "Z");
+/// One float channel for each letter of `channels`, which is its name. If a pixel has fewer values,
+/// the further channels repeat its last.
+std::string encode_exr(ImageSize size, const float* values, std::size_t values_per_pixel,
+                       std::string_view channels);
 
 /// `type` is NumPy's, such as "<f4".
 std::string encode_npy(std::string_view type, std::initializer_list<std::size_t> shape,

@@ -38,19 +38,38 @@ class MemoryStream : public Imf::IStream {
   std::uint64_t tellg() override { return at_; }
   void seekg(std::uint64_t at) override { at_ = at; }
 
+  std::size_t size() const { return bytes_.size(); }
+
  private:
   std::string_view bytes_;
   std::uint64_t at_ = 0;
 };
 
+/// Imf::Header allocates an attribute by the size that it claims, before it reads a byte of it.
+void check_attribute_sizes(MemoryStream& stream) {
+  const std::uint64_t start = stream.tellg();
+  constexpr int longest_name = 255;
+  for (char name[longest_name + 1], type[longest_name + 1];;) {
+    Imf::Xdr::read<Imf::StreamIO>(stream, longest_name, name);
+    if (name[0] == '\0') break;
+    Imf::Xdr::read<Imf::StreamIO>(stream, longest_name, type);
+    unsigned size = 0;
+    Imf::Xdr::read<Imf::StreamIO>(stream, size);
+    if (size > stream.size() - stream.tellg()) throw Iex::InputExc("It ends inside its header");
+    stream.seekg(stream.tellg() + size);
+  }
+  stream.seekg(start);
+}
+
 /// Imf::InputFile allocates by the sizes in the header, so they are checked before it sees them.
-ImageHeader check_header(Imf::IStream& stream, std::string_view name, const Limit& pixels) {
+ImageHeader check_header(MemoryStream& stream, std::string_view name, const Limit& pixels) {
   int magic = 0, version = 0;
   Imf::Xdr::read<Imf::StreamIO>(stream, magic);
   Imf::Xdr::read<Imf::StreamIO>(stream, version);
   if (Imf::isMultiPart(version) || Imf::isNonImage(version)) {
     throw Error("{}: deep and multi-part EXR images are not supported", name);
   }
+  check_attribute_sizes(stream);
   Imf::Header header;
   header.readFrom(stream, version);
 
@@ -67,6 +86,10 @@ ImageHeader check_header(Imf::IStream& stream, std::string_view name, const Limi
   int channels = 0;
   for (auto at = header.channels().begin(); at != header.channels().end(); ++at) ++channels;
   pixels.require(area * std::ceil(channels / 4.0), name);
+  // Deflate packs a thousand bytes into one. This leaves DWA's transform room on top of that.
+  constexpr double max_pixels_per_byte = 32'768;
+  if (area * std::ceil(channels / 4.0) > max_pixels_per_byte * stream.size())
+    throw Iex::InputExc("It is too short for its size in pixels");
   stream.seekg(0);
   return {static_cast<int>(width), static_cast<int>(height),
           header.channels().findChannel("A") != nullptr, true};
@@ -136,18 +159,18 @@ ImageHeader read_exr_header(std::string_view bytes, std::string_view name) {
   Limit any_size = Limits().texture_pixels;
   any_size.value = any_size.ceiling;
   return with_stream(bytes, name,
-                     [&](Imf::IStream& stream) { return check_header(stream, name, any_size); });
+                     [&](MemoryStream& stream) { return check_header(stream, name, any_size); });
 }
 
 HdrImage decode_exr(std::string_view bytes, std::string_view name, const Limit& pixels) {
-  return with_stream(bytes, name, [&](Imf::IStream& stream) {
+  return with_stream(bytes, name, [&](MemoryStream& stream) {
     check_header(stream, name, pixels);
     return read_exr<glm::vec3>(stream, name);
   });
 }
 
 Image decode_exr_texture(std::string_view bytes, std::string_view name, const Limit& pixels) {
-  return with_stream(bytes, name, [&](Imf::IStream& stream) {
+  return with_stream(bytes, name, [&](MemoryStream& stream) {
     check_header(stream, name, pixels);
     const auto light = read_exr<glm::vec4>(stream, name);
     Image image(light.width, light.height);
@@ -159,15 +182,16 @@ Image decode_exr_texture(std::string_view bytes, std::string_view name, const Li
   });
 }
 
-std::string encode_exr(ImageSize size, const float* values, std::string_view channels) {
+std::string encode_exr(ImageSize size, const float* values, std::size_t values_per_pixel,
+                       std::string_view channels) {
   Imf::Header header(size.width, size.height);
   header.compression() = Imf::ZIP_COMPRESSION;
   Imf::FrameBuffer frame;
   for (std::size_t i = 0; i < channels.size(); ++i) {
     const std::string name(1, channels[i]);
     header.channels().insert(name, Imf::Channel(Imf::FLOAT));
-    frame.insert(name, Imf::Slice::Make(Imf::FLOAT, values + i, header.dataWindow(),
-                                        channels.size() * sizeof(float)));
+    frame.insert(name, Imf::Slice::Make(Imf::FLOAT, values + std::min(i, values_per_pixel - 1),
+                                        header.dataWindow(), values_per_pixel * sizeof(float)));
   }
   Imf::StdOSStream stream;
   try {

@@ -12,13 +12,14 @@ find_path(PEGTL_INCLUDE_DIR tao/pegtl.hpp REQUIRED)
 add_library(shadecast_source STATIC
   common/file_finder.cpp common/source.cpp common/text_reader.cpp common/words.cpp
   common/color_range.cpp common/ear_clipping.cpp common/model_names.cpp common/texture_folders.cpp
-  common/triangulator.cpp assimp/transfer.cpp)
+  common/texture_owner.cpp common/triangulator.cpp assimp/transfer.cpp)
 shadecast_exports(shadecast_source PUBLIC .)
 target_link_libraries(shadecast_source PUBLIC shadecast_asset PRIVATE FastFloat::fast_float)
 
 # The part of that program which needs no assimp, and can be fuzzed.
 add_library(shadecast_converter STATIC
-  assimp/mend_collada.cpp assimp/mend_fbx.cpp 3mf/3mf.cpp 3mf/3mf_colors.cpp 3mf/package.cpp)
+  assimp/collada_precision.cpp assimp/mend_collada.cpp assimp/mend_fbx.cpp
+  3mf/3mf.cpp 3mf/3mf_colors.cpp 3mf/package.cpp)
 target_link_libraries(shadecast_converter PUBLIC shadecast_source PRIVATE PkgConfig::packages)
 
 add_executable(shadecast-assimp

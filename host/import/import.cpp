@@ -89,6 +89,12 @@ Asset import_file(const Path& path, const std::optional<Blob>& bytes,
   }
   require_matching_content(source.file().bytes, format->extension, source.name());
   read_format(format->reader, source);
+  // Blender draws these formats' faces flat unless the file gives normals.
+  for (const FormatReader reader :
+       {FormatReader::stl, FormatReader::ply, FormatReader::off, FormatReader::assimp}) {
+    if (!options.as_blender || format->reader != reader) continue;
+    for (Mesh& mesh : source.asset.meshes) mesh.flat = true;
+  }
   require_something_to_draw(source);
   report_missing_uvs(source);
   source.asset.file = std::move(stamp);

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cctype>
 #include <cerrno>
 #include <random>
@@ -109,6 +110,10 @@ void make_folder(const Path& path) {
   std::error_code error;
   if (!path.empty()) create_directories(path, error);
   if (error) fail(path, "make this folder", error.value());
+}
+
+bool stays_below(const Path& name) {
+  return !name.empty() && name.is_relative() && std::count(name.begin(), name.end(), "..") == 0;
 }
 
 std::string lower_extension(const Path& path) {

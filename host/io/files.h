@@ -36,6 +36,9 @@ void write_file(const Path& path, std::string_view bytes);
 /// Makes a folder and those above it. The empty path is the working folder.
 void make_folder(const Path& path);
 
+/// Whether the name is relative and has no "..", so that it cannot lead out of a folder.
+bool stays_below(const Path& name);
+
 /// ".obj" for "A.OBJ".
 std::string lower_extension(const Path& path);
 

@@ -21,13 +21,11 @@ Stamp Stamp::take(const Path& file) {
   return stamp;
 }
 
-bool Stamp::describes(const Path& file) const {
+bool Stamp::describes(const Path& file, bool in_same_place) const {
   const Stamp now = glance(file);
   if (now.bytes != bytes) return false;
   if (bytes == missing) return true;
-  // Archives often give all their files one time, so that alone cannot vouch for another place.
-  const bool same_place = path.is_relative() || path == absolute(file);
-  if (same_place && now.modified == modified) return true;
+  if (in_same_place && now.modified == modified) return true;
   const Limit as_before{"file-bytes", static_cast<std::uint64_t>(bytes),
                         Limits().file_bytes.ceiling};
   return checksum == checksum_of(read_file(file, as_before).bytes);

@@ -19,8 +19,9 @@ struct Stamp {
   static Stamp glance(const Path& file);
   static Stamp take(const Path& file);
 
-  /// Whether `file` has the same contents. It is read only if its place or its time has changed.
-  bool describes(const Path& file) const;
+  /// Whether `file` has the same contents. It is read unless its time is the same and it is known
+  /// to be `in_same_place`, since archives often give all their files one time.
+  bool describes(const Path& file, bool in_same_place) const;
 };
 
 /// Reads a file, and stamps the very bytes that were read.

@@ -51,7 +51,8 @@ class ReferenceRenderer final : public HostRenderer {
       return;
     }
     const EmbreeTracer tracer{tree()};
-    if (images.has(picture_pass)) images.store(picture_pass, pixel, picture(camera, {x, y}));
+    if (images.has(Sampling::lit))
+      store_picture(scene(), camera, {x, y}, sum_of_samples(camera, {x, y}), images, pixel);
     for_each_pass_on_host([&]<Pass pass>(PassTag<pass>) {
       if constexpr (sampling_of<pass> == Sampling::blended) {
         if (!images.has(pass)) return;
@@ -64,12 +65,12 @@ class ReferenceRenderer final : public HostRenderer {
     }
   }
 
-  Rgba8 picture(const Camera& camera, glm::ivec2 pixel) const {
+  glm::vec4 sum_of_samples(const Camera& camera, glm::ivec2 pixel) const {
     const EmbreeTracer tracer{tree()};
     const PlainIntegrator integrator(scene(), tree(), camera);
     const SampleBundles<all, Sampling::lit, EmbreeTracer> bundles{
         scene(), tracer, camera, {}, pixel};
-    FilmPixel<all> film(scene().image, true);
+    glm::vec4 sum(0.0f);
     const int samples = scene().image.samples;
     for (int first = 0; first < samples; first += group_samples) {
       std::vector<ShadingSite> sites;
@@ -81,10 +82,10 @@ class ReferenceRenderer final : public HostRenderer {
       bundles.for_each_site(first, std::min(first + group_samples, samples), keep, keep);
       const std::vector<std::optional<BakedLight>> baked = look_up(integrator, camera, sites);
       for (std::size_t i = 0; i < sites.size(); ++i) {
-        film.add(sites[i].weight * integrator.color(sites[i], baked[i] ? &*baked[i] : nullptr));
+        sum += sites[i].weight * integrator.color(sites[i], baked[i] ? &*baked[i] : nullptr);
       }
     }
-    return film.develop();
+    return sum;
   }
 
   /// Under `baked`, the sites on one smooth patch take the light of the first of them.

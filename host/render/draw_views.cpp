@@ -20,6 +20,9 @@ void draw_views(Renderer& renderer, const Scene& scene, std::span<const Viewpoin
   std::size_t group = std::max<std::size_t>(
       renderer.image_budget() / (work * std::max<std::size_t>(pixel_bytes, 1)), 1);
   if (scene.seen_from) group = 1;
+  ImageSettings image = scene.image;
+  image.stores_floats = passes.has(Pass::float_color);
+  if (image.stores_floats) image.brightest_sample = far_away;
   std::vector<Camera> cameras;
   std::size_t retried = SIZE_MAX;
   for (std::size_t first = 0; first < views.size();) {
@@ -39,7 +42,7 @@ void draw_views(Renderer& renderer, const Scene& scene, std::span<const Viewpoin
       if (observer) observer(now);
     };
     try {
-      renderer.draw(cameras, scene.image, passes, of_all_views);
+      renderer.draw(cameras, image, passes, of_all_views);
       drawn(first, count);
       of_all_views({DrawProgress::Stage::drawing, 1.0});
       first += count;

@@ -80,8 +80,9 @@ struct PassEncoder {
       case Encoding::jpeg: return encode_jpeg(size, reinterpret_cast<const Rgba8*>(pixels));
       case Encoding::npy: return encode_npy(row, size, {pixels, row.pixel_bytes() * size.count()});
       case Encoding::exr:
-        return encode_exr(size, reinterpret_cast<const float*>(pixels),
-                          row.channels == 1 ? "Z" : "RGB");
+        // Depth's usual channel is Z, but OpenCV reads only Y as grey.
+        return encode_exr(size, reinterpret_cast<const float*>(pixels), row.channels,
+                          row.channels == 1 ? "YZ" : "RGB");
       case Encoding::png16: break;
     }
     if (row.storage == Storage::direction) {
@@ -125,13 +126,17 @@ std::string file_suffix(Pass pass, const Scene& scene, const OutputOptions& opti
 }
 
 double depth_unit(const Scene& scene, std::span<const Viewpoint> views) {
-  const Bounds& bounds = scene.shapes.bounds;
-  double deepest = 1e-3 * bounds.longest_side();  // Positive, even if every view looks away.
-  for (const Viewpoint& view : views) {
-    for (int corner = 0; corner < 8; ++corner) {
-      deepest = std::max(deepest, glm::dot(view.position - bounds.corner(corner), view.axes[2]));
+  const auto depth_of = [&](const Bounds& bounds) {
+    double depth = 1e-3 * bounds.longest_side();  // Positive, even if every view looks away.
+    for (const Viewpoint& view : views) {
+      for (int corner = 0; corner < 8; ++corner)
+        depth = std::max(depth, glm::dot(view.position - bounds.corner(corner), view.axes[2]));
     }
-  }
+    return depth;
+  };
+  // Stray points may cost the subject two of its sixteen bits. Farther ones get no depth.
+  const double deepest =
+      std::min(depth_of(scene.shapes.bounds), 4.0 * depth_of(scene.shapes.visible));
   // Two digits, rounded up, read well and are the same for assets of one size.
   const double unit = deepest / UINT16_MAX;
   const int exponent = static_cast<int>(std::floor(std::log10(unit))) - 1;

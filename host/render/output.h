@@ -21,6 +21,7 @@ struct OutputOptions {
   PassSet passes{picture_pass};
   ColorFormat color_format = ColorFormat::png;
   FloatFormat depth_format = FloatFormat::npy;
+  bool depth_format_is_given = false;
   FloatFormat position_format = FloatFormat::npy;  ///< Never a PNG.
   FloatFormat normal_format = FloatFormat::npy;    ///< Of `Pass::float_normal`.
   bool small_png = false;                          ///< Compresses harder, on the CPU.

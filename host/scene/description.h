@@ -74,6 +74,7 @@ struct EnvironmentDescription {
   glm::vec3 color{1.0f};
   float intensity = 1.0f;
   float rotate_degrees = 0.0f;
+  bool is_visible = false;  ///< To the camera.
 };
 
 struct OcclusionDescription {
@@ -103,6 +104,7 @@ struct SceneDescription {
   std::string name;  ///< Starts messages.
   ImageSettings image;
   float exposure_stops = 0.0f;
+  bool point_filter = false;  ///< A pixel shows what lies at its centre, and not its whole area.
   CameraDescription camera;
 
   Integrator integrator = Integrator::direct;
@@ -140,6 +142,8 @@ struct SceneDescription {
   std::map<std::string, std::shared_ptr<const ShaderDescription>> material_shaders;
   std::vector<SourceImage> images;  ///< What the maps of `materials` index.
   std::vector<ObjectDescription> objects;
+  /// What may be a file's path in the scene's file or its materials, whether it is drawn or not.
+  std::vector<std::string> mentioned_files;
 };
 
 }  // namespace shadecast

@@ -39,7 +39,6 @@ struct Scene {
   Provenance others;             ///< Shaders, and what assets read besides their own file.
   std::optional<Moment> moment;  ///< Of the first object that a clip poses.
   std::size_t hidden_water = 0;
-  bool took_cad_look = false;  ///< By default.
   /// Set where shaders move vertices with the camera. It takes this scene, and gives the one to
   /// draw.
   std::function<Scene(Scene, const Camera&)> seen_from;

@@ -176,6 +176,10 @@ Shapes build_shapes(std::span<const ObjectDescription> objects, bool linear, boo
   tbb::parallel_for(std::size_t{0}, placements.size(), [&](std::size_t part) {
     geometry->parts[part] = {glm::mat4x3(glm::inverse(placements[part].transform) * to_scene)};
   });
+  for (std::size_t part = 0, object = 0; object < objects.size(); ++object) {
+    for (std::size_t i = 0; i < objects[object].asset->instances.size(); ++i)
+      geometry->parts[part++].object = object;
+  }
   store_meshes(placements, space, linear, *geometry);
   return {geometry, space, bounds, visible, spans_frames};
 }

@@ -9,6 +9,7 @@
 #include "scene/built_in_assets.h"
 #include "scene/read/option_text.h"
 #include "scene/read/up_axes.h"
+#include "session/key_effects.h"
 
 namespace shadecast {
 namespace {
@@ -58,7 +59,7 @@ SceneDocument scene_document(const Path& file, const SceneOptions& options) {
 
 SceneDocument with_settings(SceneDocument document, std::span<const Setting> settings,
                             const SceneOptions& options) {
-  for (const auto& [key, value, kind] : settings) {
+  for (const auto& [key, value, kind, label] : settings) {
     // A setting that replaces the list of objects would otherwise lay the asset on its back.
     const bool keeps_up = options.up.turns_all() && key.starts_with("objects");
     const std::string up = keeps_up ? up_of(document).value_or("") : "";
@@ -115,6 +116,7 @@ SceneDescription describe_input(const Path& input, const SceneOptions& options,
     main_asset.asset = unit_sphere_mesh();
   }
   const SceneOptions fit = with_variations_fitted(options, document);
+  require_effects(std::vector{with_first_values(document, options)}, {}, options);
   const std::string name = input.filename();
   std::vector<Setting> drawn = draw_settings(fit.variations, options.seed, name);
   std::ranges::move(draw_settings(fit.view_variations, options.seed, name, 0),

@@ -148,9 +148,10 @@ Scene SceneLoader::load(SceneDescription description) {
               .shapes = shapes_,
               .image = build_image_settings(description, shapes_.space),
               .camera = description.camera};
-  scene.took_cad_look = light_bare_asset(description);
+  light_bare_asset(description);
   collect_facts(description, scene);
-  scene.others.add({shader_files(description)});
+  scene.others.add(
+      {.dependencies = shader_files(description), .named_files = description.mentioned_files});
   const bool has_props = description.has_subject && description.objects.size() > 1;
   const Bounds subject = has_props || description.subject_measure != Measure::visible
                              ? bounds_of(description.objects[0], description.subject_measure)

@@ -4,14 +4,18 @@
 
 namespace shadecast {
 
+Bounds measure_asset(SceneLoader& loader, SceneDescription& description, bool keep_units) {
+  loader.read_assets(description);
+  ObjectDescription unplaced = description.objects[0];
+  if (!keep_units) unplaced.transform = glm::dmat4(1.0);
+  return loader.measure(unplaced, description.subject_measure);
+}
+
 PlacedScene place_asset(SceneLoader& loader, SceneDescription description, bool keep_units,
                         const std::optional<Bounds>& measured) {
-  loader.read_assets(description);
+  if (measured) loader.read_assets(description);
+  const Bounds bounds = measured ? *measured : measure_asset(loader, description, keep_units);
   ObjectDescription& object = description.objects[0];
-  ObjectDescription unplaced = object;
-  if (!keep_units) unplaced.transform = glm::dmat4(1.0);
-  const Bounds bounds =
-      measured ? *measured : loader.measure(unplaced, description.subject_measure);
   if (!std::isnormal(bounds.longest_side()) || bounds.longest_side() < 0.0) {
     throw Error("{}: nothing to draw: it has no extent, or no finite one", description.name);
   }

@@ -15,6 +15,9 @@ struct PlacedScene {
   glm::dmat4 to_world{1.0};  ///< From the asset's file to the Y-up world, scale included.
 };
 
+/// The box that `place_asset` would take for the first object.
+Bounds measure_asset(SceneLoader& loader, SceneDescription& description, bool keep_units);
+
 /// The asset is the first object, as `name_asset` makes it. Unless `keep_units`, its box is centred
 /// and its longest side scaled to 1, before the description's own transform of it. `measured`
 /// takes the place of that box.

@@ -16,6 +16,8 @@ struct Setting {
   std::string key;
   std::string value;
   Kind kind = Kind::json;
+  /// A swept or drawn value as records have it, which is without the folders of an absolute path.
+  std::string label;
 };
 
 }  // namespace shadecast

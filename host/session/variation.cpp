@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "import/common/words.h"
 #include "io/error.h"
 #include "io/files.h"
 #include "io/json.h"
+#include "io/without_folders.h"
 
 namespace shadecast {
 namespace {
@@ -31,8 +33,19 @@ std::vector<double> range_end(const std::string& text) {
 }
 
 Setting setting_at(const Variation& range, std::span<const double> numbers) {
-  const std::string text = fmt::format("{}", fmt::join(numbers, ","));
-  return {range.key, range.is_list ? '[' + text + ']' : text};
+  std::string text = fmt::format("{}", fmt::join(numbers, ","));
+  if (range.is_list) text = '[' + text + ']';
+  return {.key = range.key, .value = text, .label = text};
+}
+
+Json texts_json(std::span<const Setting> settings, std::string Setting::*member) {
+  Json values = Json::object();
+  for (const Setting& setting : settings) {
+    const std::string& text = setting.*member;
+    values[setting.key] =
+        setting.kind == Setting::Kind::json && Json::accept(text) ? Json::parse(text) : Json(text);
+  }
+  return values;
 }
 
 }  // namespace
@@ -58,6 +71,21 @@ std::vector<std::string> split_values(std::string_view text, char separator) {
   return values;
 }
 
+std::vector<Setting> labelled_choices(const std::string& key, std::span<const std::string> values) {
+  constexpr std::size_t max_kept_folders = 64;
+  const std::size_t distinct = std::set(values.begin(), values.end()).size();
+  for (std::size_t kept_folders = 0;; ++kept_folders) {
+    std::vector<Setting> choices;
+    std::set<std::string> labels;
+    for (const std::string& value : values) {
+      choices.push_back(
+          {.key = key, .value = value, .label = without_folders(value, kept_folders)});
+      labels.insert(choices.back().label);
+    }
+    if (labels.size() == distinct || kept_folders == max_kept_folders) return choices;
+  }
+}
+
 Variation Variation::parse(std::string_view option, const std::string& text) {
   const std::size_t equals = text.find('=');
   const std::string rest = text.substr(equals + 1);
@@ -76,7 +104,7 @@ Variation Variation::parse(std::string_view option, const std::string& text) {
     return of_panoramas(folder);
   }
   if (ends.size() == 1 || (range_end(ends[0]).empty() && range_end(ends[1]).empty())) {
-    for (const std::string& value : values) variation.choices.push_back({variation.key, value});
+    variation.choices = labelled_choices(variation.key, values);
     return variation;
   }
   variation.low = range_end(ends[0]);
@@ -90,14 +118,16 @@ Variation Variation::parse(std::string_view option, const std::string& text) {
 }
 
 Variation Variation::of_panoramas(const std::string& folder) {
-  Variation variation{"environment.file"};
+  Variation variation{.key = "environment.file",
+                      .folder = absolute(Path(folder)).lexically_normal()};
   using Walk = std::filesystem::recursive_directory_iterator;
-  for (Walk entry(absolute(Path(folder)).lexically_normal()); entry != Walk(); ++entry) {
+  for (Walk entry(variation.folder); entry != Walk(); ++entry) {
     const std::string extension = lower_extension(entry->path());
     if (entry->path().filename().native().starts_with('.')) {
       entry.disable_recursion_pending();
     } else if ((extension == ".hdr" || extension == ".exr") && entry->is_regular_file()) {
-      variation.choices.push_back({variation.key, entry->path(), Setting::Kind::text});
+      variation.choices.push_back({variation.key, entry->path(), Setting::Kind::text,
+                                   entry->path().lexically_relative(variation.folder)});
     }
   }
   if (variation.choices.empty())
@@ -119,7 +149,7 @@ Setting Variation::draw(Random& random) const {
 std::vector<Setting> Variation::extremes() const {
   if (choices.empty()) return {setting_at(*this, low), setting_at(*this, high)};
   // The files of a folder are known to be there, and may be thousands.
-  return choices[0].kind == Setting::Kind::text ? std::vector{choices[0]} : choices;
+  return folder.empty() ? choices : std::vector{choices[0]};
 }
 
 std::optional<Setting> Variation::fraction() const {
@@ -134,10 +164,10 @@ std::string Variation::summary() const {
   if (choices.empty())
     return fmt::format("{}={}:{}", key, setting_at(*this, low).value,
                        setting_at(*this, high).value);
+  if (!folder.empty()) return fmt::format("{}=one of {} files", key, choices.size());
   std::string values;
   for (const Setting& choice : choices) values += (values.empty() ? "" : ",") + choice.value;
-  if (choices[0].kind != Setting::Kind::text) return key + '=' + values;
-  return fmt::format("{}=one of {} files ({:016x})", key, choices.size(), stable_hash(values));
+  return key + '=' + without_folders(values);
 }
 
 std::vector<Setting> draw_settings(std::span<const Variation> variations, std::uint64_t seed,
@@ -158,12 +188,11 @@ std::vector<Setting> first_settings(std::span<const Variation> variations) {
 }
 
 Json settings_json(std::span<const Setting> settings) {
-  Json values = Json::object();
-  for (const auto& [key, value, kind] : settings) {
-    values[key] =
-        kind == Setting::Kind::json && Json::accept(value) ? Json::parse(value) : Json(value);
-  }
-  return values;
+  return texts_json(settings, &Setting::value);
+}
+
+Json labels_json(std::span<const Setting> settings) {
+  return texts_json(settings, &Setting::label);
 }
 
 }  // namespace shadecast

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "io/files.h"
 #include "io/hash.h"
 #include "session/setting.h"
 
@@ -20,6 +21,7 @@ struct Variation {
 
   std::string key;
   std::vector<Setting> choices;   ///< Empty for a range.
+  Path folder;                    ///< Of panoramas, if those are the choices.
   std::vector<double> low, high;  ///< The ends of a range: one number each, or a list.
   bool is_list = false;
   bool is_whole = false;  ///< The key takes only whole numbers.
@@ -36,6 +38,9 @@ struct Variation {
 /// Splits at the commas outside brackets, braces and quotes, and trims the pieces.
 std::vector<std::string> split_values(std::string_view text, char separator = ',');
 
+/// Their labels keep as few of an absolute path's folders as tell the values apart.
+std::vector<Setting> labelled_choices(const std::string& key, std::span<const std::string> values);
+
 /// The values for an asset, or for one of its views. Each depends on its own key, and no other.
 std::vector<Setting> draw_settings(std::span<const Variation> variations, std::uint64_t seed,
                                    std::string_view name, std::optional<std::size_t> view = {});
@@ -45,5 +50,7 @@ std::vector<Setting> first_settings(std::span<const Variation> variations);
 
 /// Each key with its value.
 nlohmann::ordered_json settings_json(std::span<const Setting> settings);
+/// Each key with its label.
+nlohmann::ordered_json labels_json(std::span<const Setting> settings);
 
 }  // namespace shadecast

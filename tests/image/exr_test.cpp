@@ -147,16 +147,15 @@ TEST(Exr, DamageGivesAnErrorOrAPicture) {
   }
 }
 
-TEST(Exr, WritesOneFloatChannelNamedZ) {
+TEST(Exr, WritesDepthAsFloatChannelsNamedYAndZ) {
   const std::vector<float> depths{0, 1.0000001f, 2, 3, 1e30f, 5};
-  const std::string bytes = encode_exr({3, 2}, depths.data());
+  const std::string bytes = encode_exr({3, 2}, depths.data(), 1, "YZ");
   Imf::StdISStream stream;
   stream.str(bytes);
   Imf::ChannelList expected;
-  expected.insert("Z", Imf::Channel(Imf::FLOAT));
+  for (const char* name : {"Y", "Z"}) expected.insert(name, Imf::Channel(Imf::FLOAT));
   const Imf::InputFile file(stream);
   EXPECT_TRUE(file.header().channels() == expected);
-  EXPECT_STREQ(file.header().channels().begin().name(), "Z");
 
   const HdrImage image = decode(bytes);
   ASSERT_EQ(image.width, 3);

@@ -93,7 +93,7 @@ TEST(EnvironmentSampling, ATurnedPanoramaWithASunAndABlackGround) {
     for (int x = 0; x < 20; ++x) image.pixels[20 * y + x] = glm::vec3(0.2f + 0.1f * x, 0.5f, 0.3f);
   }
   image.pixels[20 * 3 + 6] = glm::vec3(15.0f);
-  const PanoramaImage panorama = prepare_panorama(image, Integrator::path);
+  const PanoramaImage panorama = prepare_panorama(image, Integrator::path, false);
   EnvironmentView sky;
   sky.to_panorama = glm::rotate(glm::mat4(1.0f), 0.7f, glm::vec3(1.0f, 2.0f, 0.5f));
   sky.levels = HostMemory::view(panorama.levels);

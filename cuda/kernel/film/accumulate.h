@@ -66,6 +66,8 @@ class FilmPixel {
                        : sample.over(background());
   }
 
+  HOST_DEVICE glm::vec4 sum() const { return sum_; }
+
   /// What is no colour stays linear.
   HOST_DEVICE Rgba8 develop(bool is_color = true) const {
     glm::vec4 mean = sum_ * (1.0f / image_.samples);

@@ -19,10 +19,15 @@ struct ImageSettings {
   ToneMap tone_map = ToneMap::none;
   float gain = 1.0f;              ///< The exposure, as a factor.
   float brightest_sample = 1.0f;  ///< Before the gain.
+  bool shows_sky = false;         ///< The environment takes the background's place.
+  bool stores_floats = false;     ///< The picture is `Pass::float_color`.
+
+  /// Whether `store_picture` has to finish each pixel, even one that shows nothing.
+  HOST_DEVICE bool is_composited() const { return shows_sky || stores_floats; }
 
   /// Whether a pixel is more than the mean of samples that are clamped to white.
   HOST_DEVICE bool is_developed() const {
-    return tone_map != ToneMap::none || gain != 1.0f || brightest_sample != 1.0f;
+    return tone_map != ToneMap::none || gain != 1.0f || brightest_sample != 1.0f || is_composited();
   }
 };
 

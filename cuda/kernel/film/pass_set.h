@@ -62,7 +62,7 @@ class PassSet {
     return found;
   }
 
-  /// The one that is stored in this way, if any.
+  /// The first that is stored in this way, if any.
   const PassRow* find(Storage storage) const {
     for (const PassRow& row : pass_table) {
       if (has(row.value) && row.storage == storage) return &row;

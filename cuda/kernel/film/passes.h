@@ -19,7 +19,9 @@ enum class Pass : std::uint8_t {
   position,
   material,
   flow,
-  float_normal
+  float_normal,
+  object,
+  float_color
 };
 
 enum class Scalar : std::uint8_t { uint8, float32, int32 };
@@ -32,10 +34,10 @@ enum class Sampling : std::uint8_t {
 
 /// The files that a pass may go to.
 enum class Storage : std::uint8_t {
-  picture,    ///< PNG or JPEG.
+  picture,    ///< PNG or JPEG; .npy or EXR if it is floats.
   png,        ///< RGBA.
   distance,   ///< .npy, EXR or 16-bit PNG, as --depth-format says.
-  point,      ///< .npy or EXR, as --position-format says.
+  point,      ///< .npy, EXR or 16-bit PNG, as --position-format says.
   direction,  ///< .npy, EXR or 16-bit PNG, as --normal-format says.
   label,      ///< 16-bit PNG, or .npy past 65,535.
   array,      ///< .npy.
@@ -58,7 +60,7 @@ struct PassRow {
   constexpr std::size_t pixel_bytes() const { return channels * (scalar == Scalar::uint8 ? 1 : 4); }
 };
 
-/// In the order of the enumeration. The first is the picture, which every job writes.
+/// In the order of the enumeration. Every job writes the picture, as `color` or as `float_color`.
 inline constexpr PassRow pass_table[] = {
     {"color", Pass::color, Scalar::uint8, 4, Sampling::lit, Storage::picture, FromShader::color},
     {"albedo", Pass::albedo, Scalar::uint8, 4, Sampling::blended, Storage::png, FromShader::albedo},
@@ -69,6 +71,9 @@ inline constexpr PassRow pass_table[] = {
     {"material", Pass::material, Scalar::uint8, 4, Sampling::blended, Storage::png},
     {"flow", Pass::flow, Scalar::float32, 2, Sampling::centre, Storage::array},
     {"float_normal", Pass::float_normal, Scalar::float32, 3, Sampling::centre, Storage::direction},
+    {"object", Pass::object, Scalar::int32, 1, Sampling::centre, Storage::label},
+    {"float_color", Pass::float_color, Scalar::float32, 4, Sampling::lit, Storage::picture,
+     FromShader::color},
 };
 
 template <Pass pass>
@@ -148,6 +153,10 @@ HOST_DEVICE inline float pass_value(PassTag<Pass::depth>, const CentreHit& at) {
 
 HOST_DEVICE inline std::int32_t pass_value(PassTag<Pass::id>, const CentreHit& at) {
   return static_cast<std::int32_t>(at.hit.part + 1);
+}
+
+HOST_DEVICE inline std::int32_t pass_value(PassTag<Pass::object>, const CentreHit& at) {
+  return static_cast<std::int32_t>(at.geometry.parts[at.hit.part].object + 1);
 }
 
 }  // namespace shadecast

@@ -22,8 +22,9 @@ struct PngSource {
     if (kind == Kind::distance && word != 0) {
       float depth;
       memcpy(&depth, &word, sizeof depth);
-      // Only the background is 0.
-      word = static_cast<std::uint32_t>(min(max(rintf(depth * steps_per_unit), 1.0f), 65535.0f));
+      // 0 means no depth: the background, and a stray point beyond the last step.
+      const float steps = max(rintf(depth * steps_per_unit), 1.0f);
+      word = steps <= 65535.0f ? static_cast<std::uint32_t>(steps) : 0;
     }
     return (word >> 8 & 0xff) | (word & 0xff) << 8;
   }

@@ -26,6 +26,7 @@ HOST_DEVICE inline bool share_a_vertex(const Triangle& a, const Triangle& b) {
 struct Part {
   glm::mat4x3 to_object;
   std::uint32_t instance = Hit::none;  ///< If it places a shared mesh.
+  std::uint32_t object = 0;            ///< The index of the scene's object that it belongs to.
 };
 
 /// Triangles that are stored once, in a space of their own, for all the parts that show them.

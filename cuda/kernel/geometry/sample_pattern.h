@@ -9,9 +9,9 @@ namespace shadecast {
 
 /// A sample's place in its pixel. The samples form a lattice with one in each of `count` rows and
 /// columns: the pixel's centre for one, the usual rotated grid for four. `step` has no factor in
-/// common with count + 1.
+/// common with count + 1, or is 0 to put all samples at the centre.
 HOST_DEVICE inline glm::vec2 sample_offset(int sample, int count, int step) {
-  if (count == 1) return glm::vec2(0.5f);
+  if (count == 1 || step == 0) return glm::vec2(0.5f);
   const int row = (sample + 1) * step % (count + 1) - 1;
   return (glm::vec2(sample, row) + 0.5f) / static_cast<float>(count);
 }

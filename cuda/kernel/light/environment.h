@@ -6,6 +6,10 @@
 
 namespace shadecast {
 
+/// A panorama that the camera sees has this level too, after those for each roughness. It keeps the
+/// file's detail and its suns.
+inline constexpr int backdrop_level = 7;
+
 /// The light that comes from no lamp.
 struct Environment {
   glm::vec3 ambient{0.0f};  ///< Counts only without a panorama.
@@ -63,6 +67,11 @@ struct EnvironmentView : Environment {
   /// The same, as paths see it.
   HOST_DEVICE glm::vec3 sampled_sky(glm::vec3 direction) const {
     return has_panorama() ? panorama_at_level(place_of(direction), sampled_level) : ambient;
+  }
+
+  /// The same, as the camera sees it.
+  HOST_DEVICE glm::vec3 backdrop(glm::vec3 direction) const {
+    return has_panorama() ? panorama_at_level(place_of(direction), backdrop_level) : ambient;
   }
 
   /// The texture coordinates of a direction.

@@ -19,6 +19,7 @@ Features features_of(const Geometry& geometry, const Look& look, const ImageSett
   use(feature::pbr, !look.panorama->levels.empty());
   use(feature::occlusion, look.occlusion.rays > 0 || look.occlusion.ground_opacity > 0.0f);
   use(feature::tone_map, image.is_developed());
+  use(feature::composited, image.is_composited());
   use(feature::traced, look.transport.integrator != Integrator::direct);
   for (const Light& light : look.lights) use(feature::soft_lights, light.has_size());
   use(feature::many_lamps,
@@ -34,8 +35,10 @@ Features features_of(const Geometry& geometry, const Look& look, const ImageSett
 
 void set_image(SceneView& scene, const Look& look, const ImageSettings& image) {
   scene.image = image;
-  // Each sample has its share of the pixel. A single one is not filtered.
-  scene.sample_filter = {image.samples == 1 ? 0.0f : 1.0f / std::sqrt(1.0f * image.samples)};
+  // Each sample has its share of the pixel. Those at the centre are not filtered.
+  scene.sample_filter = {image.samples == 1 || image.lattice_step == 0
+                             ? 0.0f
+                             : 1.0f / std::sqrt(1.0f * image.samples)};
   scene.empty_pixel = FilmPixel<0>(image, true).develop();
   scene.has_shadows = look.occlusion.rays > 0 || std::ranges::any_of(look.lights, &Light::shadows);
   // The edge of a shadow needs several shadings in its pixel, and each path needs its own.

@@ -11,7 +11,8 @@ inline constexpr Features opaque_features = feature::pbr | feature::occlusion | 
 inline constexpr Features direct_features =
     opaque_features | feature::layers | feature::glass | feature::corners;
 /// All features. A GPU draws this variant as a wavefront, and the others in one fused kernel.
-inline constexpr Features traced_features = direct_features | feature::many_lamps | feature::traced;
+inline constexpr Features traced_features =
+    direct_features | feature::many_lamps | feature::traced | feature::composited;
 
 /// The sets of features that the GPU's drawing is compiled for, the leanest first. Each
 /// one adds about half a minute to a build.

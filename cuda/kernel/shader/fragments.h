@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstring>
+#include "kernel/scene/store_picture.h"
 
 #include "kernel/integrator/camera/walk.h"
 #include "kernel/integrator/shade.h"
@@ -208,6 +209,8 @@ HOST_DEVICE void store_walks(const SceneView& scene, const Camera& camera, Purpo
   }
   FilmPixel<direct_features, true> film(scene.image, purpose.sampling == Sampling::lit);
   for (int i = 0; i < scene.image.samples; ++i) film.add(walk_of(i));
+  if (purpose.sampling == Sampling::lit && scene.image.is_composited())
+    return store_picture(scene, camera, {x, y}, film.sum(), images, pixel);
   images.store(purpose.pass, pixel, film.develop(is_color(purpose.pass)));
 }
 

@@ -125,7 +125,7 @@ class Fans {
 
 }  // namespace
 
-std::size_t complete_normals(Mesh& mesh) {
+void complete_normals(Mesh& mesh) {
   const std::size_t count = mesh.positions.size();
   mesh.normals.resize(count, glm::vec3(0.0f));
   std::vector<bool> lacking(count);
@@ -134,8 +134,7 @@ std::size_t complete_normals(Mesh& mesh) {
     lacking[i] = !(length > 0.0 && std::isfinite(length));
     mesh.normals[i] = lacking[i] ? glm::dvec3(0.0) : glm::dvec3(mesh.normals[i]) / length;
   }
-  const std::size_t lacking_count = std::count(lacking.begin(), lacking.end(), true);
-  if (lacking_count == 0) return 0;
+  if (std::count(lacking.begin(), lacking.end(), true) == 0) return;
 
   // A vertex keeps its place for the first fan that uses it, and is copied for the others.
   const Fans fans(mesh);
@@ -163,7 +162,6 @@ std::size_t complete_normals(Mesh& mesh) {
     for (const std::uint32_t original : originals) values.push_back(values[original]);
   });
   mesh.normals = std::move(normals);
-  return lacking_count;
 }
 
 std::size_t turn_flipped_normals(Mesh& mesh) {

@@ -4,13 +4,9 @@
 
 namespace shadecast {
 
-/// The kind of repair that `complete_normals` makes. Most scans and CAD files need it.
-inline constexpr const char* computed_normals = "computed normals";
-
 /// Makes given normals unit length, and computes those that are missing, zero or not finite. Edges
-/// sharper than 30 degrees stay hard, and all of a `flat` mesh's, which may split vertices. Returns
-/// how many had no normal.
-std::size_t complete_normals(Mesh& mesh);
+/// sharper than 30 degrees stay hard, and all of a `flat` mesh's, which may split vertices.
+void complete_normals(Mesh& mesh);
 
 /// Turns the given normals of the triangles where they point behind the face. Returns how many
 /// triangles that were, or 0 for under a hundredth of the area, as most scans have some folded

@@ -23,7 +23,6 @@ struct Tally {
   std::size_t stray_points = 0;
   std::size_t flipped = 0;
   std::size_t attributes = 0;
-  std::size_t normals = 0;
   std::size_t invisible_colors = 0;
 };
 
@@ -131,8 +130,8 @@ void repair(Asset& asset, std::string_view name, const Limits& limits) {
       if (!mesh.deformed) tally.strays += drop_stray_triangles(mesh);
       tally.flipped += turn_flipped_normals(mesh);
       drop_unused_vertices(mesh);
-      const std::size_t computed = complete_normals(mesh);
-      tally.normals += mesh.flat ? 0 : computed;
+      tally.attributes += replace_non_finite(mesh.normals, glm::vec3(0.0f));
+      complete_normals(mesh);
     }
     for (auto& uvs : mesh.uvs) tally.attributes += replace_non_finite(uvs, glm::vec2(0.0f));
     tally.attributes += replace_non_finite(mesh.tangents, glm::vec4(0.0f));
@@ -159,7 +158,6 @@ void repair(Asset& asset, std::string_view name, const Limits& limits) {
   note(tally.flipped, "flipped normals", "triangles had them turned");
   note(tally.tangents, opposed_tangents, "vertices had theirs computed from the UVs");
   note(tally.attributes, "non-finite attributes", "reset");
-  note(tally.normals, computed_normals, "vertices had none");
   note(tally.invisible_colors, "zero vertex alpha", "vertices made opaque");
   set_aside_clear_surfaces(asset, limits);
 

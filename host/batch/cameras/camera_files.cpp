@@ -48,7 +48,7 @@ std::string file_with_frames(Json file, const CameraSet& set, Json frames) {
 }
 
 void add_varied(const CameraSet& set, std::size_t index, Json& frame) {
-  if (!set.varied.empty()) frame["varied"] = settings_json(set.varied[index]);
+  if (!set.varied.empty()) frame["varied"] = labels_json(set.varied[index]);
 }
 
 Json frame_head(const CameraSet& set, std::size_t index) {
@@ -170,7 +170,6 @@ void require_expressible(Dialect dialect, std::span<const Viewpoint> views,
 }
 
 void add_camera_files(Dialect dialect, const CameraSet& set, std::vector<NamedFile>& files) {
-  require_expressible(dialect, set.views, set.scene.image);
   switch (dialect) {
     case Dialect::nerfstudio: files.push_back({"transforms.json", nerfstudio(set)}); break;
     case Dialect::nerf:
@@ -186,9 +185,8 @@ void add_camera_files(Dialect dialect, const CameraSet& set, std::vector<NamedFi
       }
       break;
     case Dialect::trellis:
+      if (set.with_mesh) files.push_back({"mesh.ply", mesh_ply(set)});
       files.push_back({"transforms.json", trellis(set)});
-      if (!set.with_mesh) break;
-      files.push_back({"mesh.ply", mesh_ply(set)});
       break;
   }
 }

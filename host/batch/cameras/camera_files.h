@@ -46,6 +46,7 @@ std::string view_stem(std::size_t index);
 void require_expressible(Dialect dialect, std::span<const Viewpoint> views,
                          const ImageSettings& image);
 
+/// The dialect must be able to describe the views.
 void add_camera_files(Dialect dialect, const CameraSet& set, std::vector<NamedFile>& files);
 
 }  // namespace shadecast

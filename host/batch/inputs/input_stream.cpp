@@ -93,7 +93,7 @@ std::optional<FoundInput> InputStream::next_of_any_shard() {
         continue;
       }
       if (Job::is_metadata(*path)) {
-        table_.emplace(*path);
+        table_.emplace(*path, job_.options.root);
         continue;
       }
       if (is_folder(*path)) {
@@ -162,8 +162,9 @@ FoundInput InputStream::place_below_root(const Path& path) const {
   FoundInput found{{path, (plain.has_filename() ? plain : plain.parent_path()).filename()}};
   if (!root.empty() || found.input.name.empty()) {
     found.problem_kind = failure_kind::input;
-    found.problem = fmt::format(
-        "{}: this is not below --root {}; give a root above all listed files", path.string(), root);
+    found.problem =
+        fmt::format("{}: this is not below --root {}; give a root above all listed files",
+                    path.string(), (Path(root) / "").string());
   }
   return found;
 }

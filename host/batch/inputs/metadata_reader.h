@@ -1,10 +1,6 @@
 #pragma once
 
-#include <fstream>
-#include <optional>
-#include <vector>
-
-#include "io/files.h"
+#include "batch/inputs/csv_reader.h"
 
 namespace shadecast {
 
@@ -16,18 +12,17 @@ class MetadataReader {
     Path file;
   };
 
-  /// Throws if the table lacks a column that it needs.
-  explicit MetadataReader(Path path);
+  /// Its paths are relative to `root`, or else to the table's own folder. Throws if the table lacks
+  /// a column that it needs.
+  MetadataReader(Path path, Path root);
 
   std::optional<Row> next();
 
  private:
-  /// As RFC 4180 has them, with any line ends. Empty at the end of the file.
-  std::vector<std::string> read_fields();
+  Path locate(std::string_view name) const;
 
-  Path path_;
-  std::ifstream file_;
-  std::size_t row_ = 0;
+  CsvReader table_;
+  Path root_;
   std::size_t hash_column_ = 0, path_column_ = 0;
 };
 

@@ -12,6 +12,7 @@ struct BatchOptions {
   std::string output;
   std::string root;
   std::string shard;
+  bool redraw = false;
 
   bool keep_units = false;
   std::vector<std::string> sweeps;

@@ -5,8 +5,10 @@
 #include "batch/store/record.h"
 #include "import/common/words.h"
 #include "io/json.h"
+#include "io/without_folders.h"
 #include "scene/look/shader_materials.h"
 #include "session/documents.h"
+#include "session/key_effects.h"
 
 namespace shadecast {
 namespace {
@@ -92,7 +94,7 @@ Json describe_options(const Job& job, const ImageSettings& image) {
   if (job.writes(Dialect::colmap)) json["points"] = options.colmap_points;
   if (options.turntable) json["turntable_fps"] = options.frames_per_second;
   if (job.views.moves_in) json["moves_in"] = true;
-  if (!options.sweeps.empty()) json["sweeps"] = options.sweeps;
+  if (!options.sweeps.empty()) json["sweeps"] = job.sweep.summaries;
   if (files.passes.has(Pass::position)) json["position_format"] = name_of(files.position_format);
   if (files.passes.has(Pass::float_normal)) json["normal_format"] = name_of(files.normal_format);
   if (job.views.fov_degrees) json["fov"] = range_json(job.views.fov_degrees);
@@ -131,23 +133,64 @@ void require_few_views(const Job& job, const SceneDescription& description) {
 /// A template's own objects are read once, so that they are the same for all assets of a run.
 void load_template(ImportOptions options, Recipe& recipe) {
   options.clips = std::ranges::any_of(recipe.variants, needs_clips);
-  std::map<Path, Stamp> files;
   for (SceneDescription& scene : recipe.variants) {
-    for (Stamp& file : shader_files(scene)) files.emplace(file.path, file);
     for (ObjectDescription& object : scene.objects) {
       if (object.file.empty()) continue;
       std::shared_ptr<const Asset>& asset = recipe.template_assets[object.file];
       if (!asset) asset = std::make_shared<const Asset>(load_asset(object.file, options));
       object.asset = asset;
-      for (const Stamp& file : asset->others.dependencies) files.emplace(file.path, file);
     }
   }
+}
+
+/// Fills in `template_files`, `template_id` and `folders`.
+void survey_files(Recipe& recipe) {
+  const SceneOptions& options = recipe.scene_options;
+  const auto add_folder = [&](const std::string& name, const Path& path) {
+    if (std::ranges::count(recipe.folders, path, &NamedFolder::path) == 0)
+      recipe.folders.push_back({name, path});
+  };
+  for (std::size_t i = 0; const Path& folder : options.load.import.readable_folders)
+    add_folder(fmt::format("folder {}", i++), folder);
+
+  std::map<Path, Stamp> files;
+  std::size_t object_folders = 0;
+  const auto add_scene = [&](const SceneDescription& scene) {
+    for (Stamp& file : shader_files(scene)) files.emplace(file.path, file);
+    for (const ObjectDescription& object : scene.objects) {
+      if (object.file.empty()) continue;
+      add_folder(fmt::format("objects {}", object_folders++), absolute(object.file).parent_path());
+      if (!object.asset) continue;
+      for (const Stamp& file : object.asset->others.dependencies) files.emplace(file.path, file);
+    }
+  };
+  for (const SceneDescription& scene : recipe.variants) add_scene(scene);
+
   std::string contents;
+  const std::vector<Path> usual = named_files(recipe.variants[0]);
+  for (const auto* variations : {&options.variations, &options.view_variations}) {
+    for (const Variation& variation : *variations) {
+      if (!variation.folder.empty()) {
+        // It may hold thousands, so each asset's record has the ones that it drew.
+        recipe.folders.insert(recipe.folders.begin(), {"environment", variation.folder});
+        for (const Setting& choice : variation.choices) contents += choice.label + '/';
+        continue;
+      }
+      for (const Setting& choice : variation.choices) {
+        const SceneDescription scene = recipe.describe(0, {&choice, 1});
+        add_scene(scene);
+        for (const Path& file : named_files(scene)) {
+          if (std::ranges::count(usual, file) == 0 && !files.contains(file))
+            files.emplace(file, Stamp::take(file));
+        }
+      }
+    }
+  }
   for (const auto& [path, file] : files) {
     recipe.template_files.push_back(file);
     contents += fmt::format("{}/{}/", path.filename().native(), file.checksum);
   }
-  if (!files.empty()) recipe.template_id = checksum_of(contents);
+  if (!contents.empty()) recipe.template_id = checksum_of(contents);
 }
 
 Recipe make_recipe(const Job& job, const SceneDocument& document) {
@@ -162,14 +205,17 @@ Recipe make_recipe(const Job& job, const SceneDocument& document) {
     require_few_views(job, variant);
   }
   recipe.scene_options = with_variations_fitted(options, recipe.documents[0]);
+  require_effects(recipe.documents, job.sweep.variants, options);
   if (recipe.variants[0].has_subject) load_template(options.load.import, recipe);
+  survey_files(recipe);
   const std::vector<std::string> checksums = checksums_of_files(recipe.variants);
   recipe.uses_files = !checksums.empty();
   Json described = describe_options(job, recipe.variants[0].image);
   described["scene"] = Json::parse(document.text());
+  strip_folders(described["scene"]);
   described["scene_files_crc32"] = checksums;
   recipe.options_json = json_line(described);
-  recipe.options_id = options_id_of(recipe.options_json);
+  recipe.options_id = options_id_of(nlohmann::json::parse(recipe.options_json));
   return recipe;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "batch/job/job.h"
+#include "batch/store/input_places.h"
 #include "scene/read/document.h"
 
 namespace shadecast {
@@ -21,10 +22,12 @@ struct Recipe {
   std::map<Path, std::shared_ptr<const Asset>> template_assets;
   std::string options_json;
   std::string options_id;  ///< A hash of that. Finished work with another id is done again.
-  /// What a template needs that the id does not cover: shaders, and its objects' other files.
+  /// What the id does not cover: shaders, the other files of a template's objects, and the files
+  /// of values that are drawn from a list.
   std::vector<Stamp> template_files;
-  std::string template_id;  ///< A hash of their names and contents, or empty.
-  bool uses_files = false;  ///< Its own textures, panorama or objects.
+  std::string template_id;           ///< A hash of their names and contents, or empty.
+  std::vector<NamedFolder> folders;  ///< Where its inputs may lie, besides the asset's own folder.
+  bool uses_files = false;           ///< Its own textures, panorama or objects.
 };
 
 }  // namespace shadecast

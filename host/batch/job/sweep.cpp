@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "io/error.h"
+#include "io/without_folders.h"
 
 namespace shadecast {
 namespace {
@@ -28,10 +29,11 @@ Sweep parse_sweeps(std::span<const std::string> texts) {
     if (sweep.variants.size() * values.size() > max_variants) {
       throw UsageError("--sweep: there are more than {} combinations; sweep fewer", max_variants);
     }
+    const std::vector<Setting> choices = labelled_choices(key, values);
+    sweep.summaries.push_back(without_folders(text));
     std::vector<std::vector<Setting>> variants;
     for (const std::vector<Setting>& earlier : sweep.variants) {
-      for (const std::string& value : values)
-        variants.emplace_back(earlier).push_back({key, value});
+      for (const Setting& choice : choices) variants.emplace_back(earlier).push_back(choice);
     }
     sweep.variants = std::move(variants);
     sweep.sheet_columns = values.size();

@@ -11,6 +11,7 @@ namespace shadecast {
 /// Every combination of the values of some `--sweep` options. Without any, it has one empty one.
 struct Sweep {
   std::vector<std::vector<Setting>> variants{1};  ///< The last key changes fastest.
+  std::vector<std::string> summaries;             ///< Each option's text, as records have it.
   std::size_t sheet_columns = 1;
 
   bool empty() const { return variants[0].empty(); }

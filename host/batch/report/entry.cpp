@@ -4,10 +4,12 @@
 
 #include "batch/pictures/thumbnail.h"
 #include "batch/store/archive.h"
+#include "batch/store/damage.h"
 #include "batch/store/folder.h"
 #include "batch/store/tar_format.h"
 #include "image/decode.h"
 #include "image/encode.h"
+#include "io/without_folders.h"
 
 namespace shadecast {
 namespace {
@@ -122,17 +124,19 @@ std::optional<Entry> inspect_asset(const Path& top, const std::string& path) {
     entry.cause = error.what();
   }
   try {
-    if (entry.record && (packed || has_all_files(place, *entry.record))) {
+    if (entry.record && !is_marked_damaged(place) &&
+        (packed || has_all_files(place, *entry.record))) {
       look_at_pictures(Pictures(place, packed), packed, entry);
       return entry;
     }
   } catch (const Error& error) {
     entry.cause = error.what();
+    mark_damaged(place);
   }
-  if (entry.cause.empty()) entry.cause = "files are missing or cut short; run the batch again";
+  if (entry.cause.empty()) entry.cause = "files are missing or damaged; run the batch again";
   return Entry{.state = Entry::State::failed,
                .name = entry.name,
-               .cause = entry.cause,
+               .cause = without_folders(entry.cause),
                .gist = "output: damaged or unreadable"};
 }
 
@@ -149,8 +153,8 @@ Entry entry_of(const Failure& failure) {
   if (failure.kind == failure_kind::write && reason != cause.npos) cause.remove_prefix(reason + 2);
   return {.state = Entry::State::failed,
           .name = failure.asset,
-          .cause = failure.cause,
-          .gist = fmt::format("{}: {}", failure.kind, gist_of(cause))};
+          .cause = without_folders(failure.cause),
+          .gist = fmt::format("{}: {}", failure.kind, gist_of(without_folders(cause)))};
 }
 
 }  // namespace shadecast

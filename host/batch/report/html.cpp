@@ -1,6 +1,6 @@
 #include "batch/report/html.h"
 
-#include "asset/repair/normals.h"
+#include "io/without_folders.h"
 
 namespace shadecast {
 namespace {
@@ -71,8 +71,7 @@ std::string notes_on(const Entry& entry) {
   }
   for (std::size_t i = 0; i < std::min(record.repairs.size(), max_repairs_shown); ++i) {
     const auto& [kind, detail] = record.repairs[i];
-    notes += kind == computed_normals ? paragraph("counts", kind)
-                                      : paragraph("repair", fmt::format("{}: {}", kind, detail));
+    notes += paragraph("repair", fmt::format("{}: {}", kind, without_folders(detail)));
   }
   if (record.repairs.size() > max_repairs_shown) {
     notes +=

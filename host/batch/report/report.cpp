@@ -105,8 +105,12 @@ class Survey {
     ++report_.finished;
     report_.views += record.views;
     for (const StoredFile& file : record.files) report_.bytes += file.bytes;
-    options_.insert(record.options_id);
+    options_.insert(record.options_ids[0]);
     std::vector<Filter> filters;
+    if (record.revision != drawing_revision) {
+      ++report_.other_revision;
+      filters.push_back({Group::assets, "From another release"});
+    }
     if (entry.blank_views > 0) {
       const bool all = entry.blank_views == record.views;
       ++(all ? report_.blank : report_.partly_blank);
@@ -187,6 +191,7 @@ std::string Report::text() const {
     if (count > 0) text += fmt::format("{:>9}  {}\n", count, label);
   };
   add(unfinished, "unfinished");
+  add(other_revision, "from a release that draws differently");
   add(blank, "blank in every view");
   add(partly_blank, "blank in some views");
   add(option_sets > 1 ? option_sets : 0, "different sets of options; asset.json has each asset's");
@@ -198,6 +203,7 @@ std::string Report::json() const {
   return json_file({{"finished", finished},
                     {"failed", failed},
                     {"unfinished", unfinished},
+                    {"other_revision", other_revision},
                     {"blank", blank},
                     {"partly_blank", partly_blank},
                     {"views", views},

@@ -11,8 +11,9 @@ struct Report {
   std::size_t finished = 0;
   std::size_t failed = 0;
   std::size_t unfinished = 0;
-  std::size_t blank = 0;         ///< Finished assets whose every view is blank.
-  std::size_t partly_blank = 0;  ///< Those with only some such views.
+  std::size_t other_revision = 0;  ///< Finished assets of another `drawing_revision`.
+  std::size_t blank = 0;           ///< Finished assets whose every view is blank.
+  std::size_t partly_blank = 0;    ///< Those with only some such views.
   std::size_t views = 0;
   std::uint64_t bytes = 0;
   std::size_t option_sets = 0;  ///< More than one means that runs with different options are mixed.

@@ -96,7 +96,7 @@ void Ledger::show_progress() {
 Totals Ledger::close() {
   try {
     failures_.close();
-    list_.write(stopped_);
+    list_.write();
   } catch (const Error& error) {
     stop(error.what());
   }

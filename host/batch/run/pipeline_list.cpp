@@ -1,12 +1,26 @@
 #include "batch/run/pipeline_list.h"
 
 #include <algorithm>
+#include <set>
 
+#include "batch/inputs/csv_reader.h"
 #include "batch/store/output_file.h"
 #include "batch/store/record.h"
 #include "io/json.h"
 
 namespace shadecast {
+namespace {
+
+std::vector<std::string> hashes_in(const Path& record) {
+  CsvReader table(record);
+  const std::optional<std::size_t> column = table.column("sha256");
+  if (!column) throw ForeignFile(record);
+  std::vector<std::string> hashes;
+  for (std::vector<std::string> row; !(row = table.next()).empty();) hashes.push_back(row[*column]);
+  return hashes;
+}
+
+}  // namespace
 
 PipelineList::PipelineList(const Job& job)
     : job_(job), has_table_(std::ranges::any_of(job.options.inputs, [](const std::string& input) {
@@ -17,8 +31,8 @@ void PipelineList::add(const std::string& name) {
   if (has_table_ || job_.writes(Dialect::zero123)) names_.push_back(name);
 }
 
-void PipelineList::write(bool broke_off) {
-  if (has_table_) write_table(broke_off);
+void PipelineList::write() {
+  if (has_table_) write_table();
   if (job_.writes(Dialect::zero123)) write_valid_paths();
 }
 
@@ -44,18 +58,37 @@ void PipelineList::write_valid_paths() {
   write_file(path, json_file(names));
 }
 
-void PipelineList::write_table(bool broke_off) {
+/// TRELLIS merges all such records, and fails on an asset that two of them list. So this shard's
+/// keeps its earlier rows, and leaves out those that another has.
+void PipelineList::write_table() {
   const Preset preset = job_.preset.value_or(Preset());
-  const Path path = Path(job_.options.output) / fmt::format("{}_{}.csv", preset.column, job_.shard);
-  std::error_code ignored;
-  if (broke_off && exists(path, ignored)) return;  // An earlier run's may say more.
-  std::ranges::sort(names_);
-  const std::string folder = fmt::format("{}/", preset.folder);
-  std::string text = fmt::format("sha256,{}\n", preset.column);
+  const Path top = job_.options.output;
+  const std::string start = fmt::format("{}_", preset.column),
+                    folder = fmt::format("{}/", preset.folder);
+  const Path own = top / fmt::format("{}{}.csv", start, job_.shard),
+             lock_path = top / temporary_name(stable_hash(start));
+  const Descriptor lock = lock_file(lock_path, Locking::wait);
+
+  std::set<std::string> hashes;
   for (const std::string& name : names_) {
-    if (name.starts_with(folder)) text += name.substr(folder.size()) + ",True\n";
+    if (name.starts_with(folder)) hashes.insert(name.substr(folder.size()));
   }
-  write_file(path, text);
+  for (const std::string& hash : exists(own) ? hashes_in(own) : std::vector<std::string>()) {
+    if (!hashes.contains(hash) && (exists(top / folder / hash / "transforms.json") ||
+                                   exists(top / folder / (hash + ".tar")))) {
+      hashes.insert(hash);
+    }
+  }
+  for (const Path& other : std::filesystem::directory_iterator(top)) {
+    if (other == own || !other.filename().native().starts_with(start) ||
+        other.extension() != ".csv")
+      continue;
+    for (const std::string& hash : hashes_in(other)) hashes.erase(hash);
+  }
+  std::string text = fmt::format("sha256,{}\n", preset.column);
+  for (const std::string& hash : hashes) text += hash + ",True\n";
+  write_file(own, text);
+  remove(lock_path);
 }
 
 }  // namespace shadecast

@@ -11,11 +11,11 @@ class PipelineList {
   explicit PipelineList(const Job& job);
 
   void add(const std::string& name);
-  void write(bool broke_off);
+  void write();
 
  private:
   void write_valid_paths();
-  void write_table(bool broke_off);
+  void write_table();
 
   const Job& job_;
   bool has_table_;

@@ -118,7 +118,7 @@ std::string summary_text(const Totals& totals) {
                         one_line(totals.failure_log));
   }
   if (totals.signal != 0 || !totals.error.empty())
-    text += "Stopped early; the same command goes on from here\n";
+    text += "Stopped early; a later run goes on from here\n";
   return text;
 }
 

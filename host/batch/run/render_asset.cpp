@@ -4,14 +4,16 @@
 #include "batch/pictures/animation.h"
 #include "batch/pictures/sheet.h"
 #include "batch/pictures/thumbnail.h"
+#include "batch/run/resume.h"
 #include "batch/run/staging.h"
-#include "batch/run/stored_look.h"
 #include "batch/store/archive.h"
+#include "batch/store/damage.h"
 #include "batch/store/folder.h"
 #include "image/decode.h"
 #include "image/encode.h"
 #include "render/draw_views.h"
 #include "session/documents.h"
+#include "session/guard_inputs.h"
 #include "session/placement.h"
 #include "session/views/conventions.h"
 
@@ -24,9 +26,13 @@ class AssetRun {
   explicit AssetRun(AssetTask& task)
       : task_(task),
         job_(task.job),
+        files_(job_.render.files),
+        places_(places_of(job_, task.recipe, task.input)),
         record_{.name = task.input.name,
-                .options_id = task.recipe.options_id,
+                .options_ids = {task.recipe.options_id},
                 .template_id = task.recipe.template_id} {
+    // The template's id covers these.
+    for (const Stamp& file : task.recipe.template_files) dependencies_.insert(file.path);
     for (const PassRow& row : job_.render.files.passes.rows()) passes_.push_back(row.value);
   }
 
@@ -43,12 +49,18 @@ class AssetRun {
     }
     record_.files = writer_->files();
     writer_->finish(record_.json(details));
+    clear_damage_mark(job_.output_of(task_.input.name));
     return std::move(record_);
   }
 
  private:
   std::unique_ptr<AssetWriter> make_writer() const {
     const Path output = job_.output_of(task_.input.name);
+    if (!job_.options.redraw) {
+      task_.revisions.require_own_revision();
+      const std::optional<Record> earlier = stored_record(job_, task_.input);
+      if (earlier && earlier->revision != drawing_revision) throw OtherRevision(output);
+    }
     const auto check = [&] { return is_finished(job_, task_.recipe, task_.input); };
     if (!job_.packed) return make_folder_writer(output, check);
     return make_archive_writer(output, sample_key(task_.input.name, job_.keeps_extensions), check);
@@ -75,16 +87,21 @@ class AssetRun {
       note_source(placed);
       double depth_step = 0.0;
       const std::vector<Viewpoint> views = staging.aim(depth_step);
+      choose_depth_format(placed, depth_step);
       const CameraSet cameras = cameras_of(staging, placed, views, depth_step);
-      std::vector<NamedFile> camera_files;
-      for (const Dialect dialect : job_.dialects) add_camera_files(dialect, cameras, camera_files);
+      for (const Dialect dialect : job_.dialects)
+        require_expressible(dialect, views, placed.scene.image);
+      refuse_to_replace_inputs(staging, placed.scene);
 
       if (!writer_) writer_ = make_writer();
       if (!writer_) return false;
       const std::string folder = frame_folder(staging.description(), frame);
+      std::string picture = write_frame(staging, views, depth_step, top + folder);
+      // TRELLIS takes a folder with its camera file for finished, so these come last.
+      std::vector<NamedFile> camera_files;
+      for (const Dialect dialect : job_.dialects) add_camera_files(dialect, cameras, camera_files);
       for (NamedFile& file : camera_files) file.name.insert(0, top + folder);
       write_named(camera_files);
-      std::string picture = write_frame(staging, views, depth_step, top + folder);
       if (!std::exchange(is_later_frame_, true)) {
         facts = facts_of(staging, placed, cameras);
         first_view = std::move(picture);
@@ -94,17 +111,43 @@ class AssetRun {
                                  {"time", placed.scene.moment.value_or(Moment()).seconds}});
     }
     for (const Path& file : staging.drawn_files()) {
-      if (dependencies_.insert(file).second)
-        record_.depend_on(Stamp::take(file), task_.input.source);
+      if (dependencies_.insert(file).second) places_.note(Stamp::take(file), record_);
     }
     if (variant == 0) first_facts_ = facts;
     if (!job_.sweep.empty()) note_variant(variant, top, facts, first_view);
     return true;
   }
 
+  /// Sixteen bits must span the whole scene, which a vast floor or a distant camera may make far
+  /// deeper than the subject.
+  void choose_depth_format(const PlacedScene& placed, double depth_step) {
+    constexpr double fewest_levels = 1000.0;  // About one for each pixel across a picture.
+    if (!files_.depth_format_is_given && placed.subject.longest_side < fewest_levels * depth_step)
+      files_.depth_format = FloatFormat::npy;
+  }
+
+  /// An asset's output folder may be one of the user's, with its textures or the asset itself.
+  void refuse_to_replace_inputs(const Staging& staging, const Scene& scene) const {
+    std::error_code ignored;
+    const Path output = job_.output_of(task_.input.name);
+    if (job_.packed || !exists(output, ignored)) return;
+    Provenance inputs = scene.others;
+    inputs.named_files.push_back(task_.input.source);
+    for (const Path& file : named_files(staging.description())) inputs.named_files.push_back(file);
+    for (const Path& file : files_within(output, inputs)) {
+      const std::string name = file.filename();
+      const bool is_view = name.size() > 3 && name.find_first_not_of("0123456789") >= 3;
+      if (is_view || name == "sheet.png" || name == "turntable.png" || name == "mesh.ply") {
+        throw Error(
+            "{}: the scene reads or names this file, which a batch may write; use another "
+            "output folder",
+            file.string());
+      }
+    }
+  }
+
   CameraSet cameras_of(const Staging& staging, const PlacedScene& placed,
                        std::span<const Viewpoint> views, double depth_step) const {
-    const OutputOptions& files = job_.render.files;
     CameraSet cameras{.scene = placed.scene,
                       .views = views,
                       .z_up = job_.world_z_up,
@@ -114,9 +157,9 @@ class AssetRun {
                       .point_count = job_.options.colmap_points,
                       .with_mesh = job_.preset && job_.preset->writes_mesh,
                       .varied = staging.varied_views()};
-    if (const PassRow* depth = files.passes.find(Storage::distance)) {
-      cameras.depth_suffix = file_suffix(depth->value, placed.scene, files);
-      if (files.depth_format == FloatFormat::png16) cameras.depth_unit = depth_step;
+    if (const PassRow* depth = files_.passes.find(Storage::distance)) {
+      cameras.depth_suffix = file_suffix(depth->value, placed.scene, files_);
+      if (files_.depth_format == FloatFormat::png16) cameras.depth_unit = depth_step;
     }
     return cameras;
   }
@@ -126,7 +169,7 @@ class AssetRun {
     if (!writer_) {
       // A scene's text is among the options.
       record_.source = is_scene_name(source) ? Stamp::take(source) : placed.file;
-      record_.source.path = absolute(source);
+      places_.note_source(record_);
       record_.triangles = placed.scene.shapes.geometry->triangle_count();
       record_.spheres = placed.scene.shapes.geometry->spheres.size();
     }
@@ -136,13 +179,12 @@ class AssetRun {
 
   void note_needs(const Scene& scene) {
     for (const Stamp& file : scene.others.dependencies) {
-      if (dependencies_.insert(file.path).second) record_.depend_on(file, task_.input.source);
+      if (dependencies_.insert(file.path).second) places_.note(file, record_);
     }
     for (const Lookup& lookup : scene.others.lookups) {
-      if (lookups_.insert(lookup.reference).second) record_.depend_on(lookup, task_.input.source);
+      if (lookups_.insert(lookup.reference).second) places_.note(lookup, record_);
     }
     for (const Repair& repair : scene.repairs) add_repair(repair);
-    record_.took_cad_look |= scene.took_cad_look;
   }
 
   /// Returns the first view's picture, if the sheet needs it.
@@ -160,7 +202,7 @@ class AssetRun {
       task_.renderers.use([&](Renderer& renderer) {
         task_.still_going();
         if (may_use_gpu(backend_)) backend_ = renderer.on_gpu() ? Backend::cuda : Backend::cpu;
-        render_files(renderer, scene, own, job_.render.files, depth_step, sink,
+        render_files(renderer, scene, own, files_, depth_step, sink,
                      [&](DrawProgress) { task_.still_going(); });
         if (const auto repair = drawing_repair(renderer, scene, job_.render.scene.load.strict))
           add_repair(*repair);
@@ -178,7 +220,7 @@ class AssetRun {
     std::vector<std::string> names;
     for (const std::size_t view : views) {
       for (const Pass pass : passes_)
-        names.push_back(folder + view_stem(view) + file_suffix(pass, scene, job_.render.files));
+        names.push_back(folder + view_stem(view) + file_suffix(pass, scene, files_));
     }
     // Gaussian Splatting looks for a COLMAP model's pictures in images/.
     const bool has_twins = job_.writes(Dialect::colmap) && !job_.packed;
@@ -216,9 +258,9 @@ class AssetRun {
     if (cameras.depth_unit) facts["depth_unit_scale_factor"] = json_number(*cameras.depth_unit);
     if (const auto& moment = placed.scene.moment)
       facts["pose"] = {{"animation", moment->clip}, {"time", moment->seconds}};
-    if (!staging.varied().empty()) facts["varied"] = settings_json(staging.varied());
+    if (!staging.varied().empty()) facts["varied"] = labels_json(staging.varied());
     for (const std::vector<Setting>& drawn : cameras.varied)
-      facts["varied_views"].push_back(settings_json(drawn));
+      facts["varied_views"].push_back(labels_json(drawn));
     return facts;
   }
 
@@ -230,8 +272,8 @@ class AssetRun {
     cell.picture = thumbnail(picture, sheet_cell_side(job_.sweep.variants.size()));
     Json values;
     for (const Setting& setting : job_.sweep.variants[variant]) {
-      values[setting.key] = setting.value;
-      cell.labels.push_back(setting.key + " = " + setting.value);
+      values[setting.key] = setting.label;
+      cell.labels.push_back(setting.key + " = " + setting.label);
     }
     variant_facts_.push_back({{"folder", folder.substr(0, folder.size() - 1)}, {"values", values}});
     variant_facts_.back().update(facts);
@@ -239,6 +281,8 @@ class AssetRun {
 
   AssetTask& task_;
   const Job& job_;
+  OutputOptions files_;
+  InputPlaces places_;
   std::vector<Pass> passes_;
   std::unique_ptr<AssetWriter> writer_;
 
@@ -254,33 +298,6 @@ class AssetRun {
 };
 
 }  // namespace
-
-bool is_finished(const Job& job, const Recipe& recipe, const Input& input) {
-  const Path output = job.output_of(input.name);
-  const std::optional<Record> record =
-      job.packed ? read_archive_record(output) : read_folder_record(output);
-  if (!record) return false;
-  if (record->options_id != recipe.options_id) {
-    require_stored_look(job, recipe, *record, output);
-    return false;
-  }
-  if (job.render.scene.load.strict && !record->repairs.empty()) return false;
-  // Naming the default look is otherwise no change of options.
-  if (record->took_cad_look && recipe.variants[0].names_look) return false;
-  const auto has_changed = [&](const Stamp& file) { return record->has_rival_of(file); };
-  if (record->template_id.empty() ? std::ranges::any_of(recipe.template_files, has_changed)
-                                  : record->template_id != recipe.template_id) {
-    return false;
-  }
-  return record->is_of(input.source, job.render.scene.load.import.readable_folders) &&
-         (job.packed || has_all_files(output, *record));
-}
-
-bool needs_nothing(const Job& job, const Recipe& recipe, const Input& input) {
-  std::error_code ignored;
-  return is_finished(job, recipe, input) &&
-         (job.packed || !exists(job.output_of(input.name) / unfinished_name, ignored));
-}
 
 std::optional<Record> render_asset(AssetTask& task) { return AssetRun(task).run(); }
 

@@ -1,5 +1,7 @@
 #include "batch/run/staging.h"
 
+#include <fmt/ranges.h>
+
 #include <numeric>
 
 #include "session/documents.h"
@@ -10,6 +12,15 @@ namespace {
 bool leaves_light_alone(const std::string& key) {
   return key == "camera" || key.starts_with("camera.") || key.starts_with("image.background") ||
          key == "image.tone_map" || key == "image.exposure";
+}
+
+bool changes_subjects_box(const std::string& key) {
+  if (key == "frame" || key == "objects" || key == "objects.0") return true;
+  // A transform applies after the normalisation, and is meant to show.
+  const bool is_transform = key.starts_with("objects.0.scale") ||
+                            key.starts_with("objects.0.rotate") ||
+                            key.starts_with("objects.0.translate");
+  return key.starts_with("objects.0.") && !is_transform;
 }
 
 /// Views under one light follow each other, and so share its bake.
@@ -54,7 +65,7 @@ Staging::Staging(const Job& job, const Recipe& recipe, std::size_t variant, cons
 const PlacedScene& Staging::begin_frame(int frame) {
   frame_ = frame;
   placed_ = {};
-  return placed_ = place(description_, {});
+  return placed_ = place(description_, measure_all_poses());
 }
 
 std::vector<Viewpoint> Staging::aim(double& depth_step) {
@@ -75,6 +86,46 @@ Scene Staging::scene_of(const ViewGroup& group) {
   Scene scene = place(group, group.has_last_light ? last_look_ : nullptr).scene;
   last_look_ = scene.look;
   return scene;
+}
+
+std::optional<Bounds> Staging::measure_all_poses() {
+  std::vector<std::vector<Setting>> shapes{first_settings(recipe_.scene_options.view_variations)};
+  std::optional<std::size_t> time_range;
+  for (std::size_t i = 0; i < shapes[0].size(); ++i) {
+    const Variation& variation = recipe_.scene_options.view_variations[i];
+    const std::string key = fmt::format("{}", fmt::join(split_key(variation.key), "."));
+    if (!changes_subjects_box(key)) continue;
+    if (key == "objects.0.time" && variation.choices.empty()) {
+      time_range = i;
+      continue;
+    }
+    const std::vector<Setting> values = variation.extremes();
+    for (std::size_t known = shapes.size(), k = 0; k < known; ++k) {
+      for (const Setting& value : std::span(values).subspan(1))
+        shapes.emplace_back(std::vector(shapes[k]))[i] = value;
+    }
+  }
+  if (!description_.has_subject || (shapes.size() == 1 && !time_range)) return std::nullopt;
+
+  Bounds all;
+  for (const std::vector<Setting>& settings : shapes) {
+    SceneDescription shape = describe(settings);
+    shape.frame = shape.frame.value_or(frame_);
+    // Gives the time as the clip has clamped it.
+    const auto measure_at = [&](std::optional<double> seconds) {
+      SceneDescription posed = shape;
+      if (seconds) posed.objects[0].pose.seconds = seconds;
+      all.add(measure_asset(loader_, posed, job_.options.keep_units));
+      return posed.objects[0].asset->moment.value_or(Moment()).seconds;
+    };
+    const double first = measure_at({});
+    if (!time_range) continue;
+    const double last = measure_at(recipe_.scene_options.view_variations[*time_range].high[0]);
+    constexpr int steps = 32;
+    for (int step = 1; step < steps && first < last; ++step)
+      measure_at(glm::mix(first, last, 1.0 * step / steps));
+  }
+  return all;
 }
 
 SceneDescription Staging::describe(std::span<const Setting> for_view) {

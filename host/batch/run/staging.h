@@ -35,6 +35,9 @@ class Staging {
   Scene scene_of(const ViewGroup& group);
 
  private:
+  /// If views draw the subject's pose, a box that holds every pose that they could draw. It does
+  /// not depend on which ones they do.
+  std::optional<Bounds> measure_all_poses();
   SceneDescription describe(std::span<const Setting> for_view);
   PlacedScene place(SceneDescription description, const std::optional<Bounds>& measured);
   PlacedScene place(const ViewGroup& group, std::shared_ptr<const Look> look);

@@ -9,7 +9,7 @@
 
 #include "batch/job/recipe.h"
 #include "batch/run/lane.h"
-#include "batch/run/stored_look.h"
+#include "batch/store/revisions.h"
 #include "gpu/device/gpus.h"
 #include "io/programs.h"
 
@@ -118,7 +118,7 @@ Totals run_batch(const Job& job, const WorkerArguments& worker_arguments, bool q
   if (!job.has_only_scenes()) Recipe::for_assets(job);  // Throws for a mistake in the template.
   const std::vector<WorkerPlace> places = places_of(job);
   prepare_output(job.options.output);
-  require_stored_look(job);
+  if (job.options.redraw) mark_if_other_revisions_remain(job.options.output);
 
   const StopSignals stop_signals;
   Ledger ledger(job, quiet);
@@ -143,6 +143,7 @@ Totals run_batch(const Job& job, const WorkerArguments& worker_arguments, bool q
       }
     }
   }
+  if (job.options.redraw && !ledger.stopped()) mark_if_other_revisions_remain(job.options.output);
   return ledger.close();
 }
 

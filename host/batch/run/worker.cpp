@@ -8,10 +8,10 @@
 #include <atomic>
 #include <thread>
 
-#include "asset/repair/normals.h"
 #include "batch/run/gpu_share.h"
 #include "batch/run/message.h"
 #include "batch/run/render_asset.h"
+#include "batch/run/resume.h"
 #include "batch/store/failure_log.h"
 #include "gpu/device/gpu_error.h"
 #include "gpu/device/gpus.h"
@@ -61,12 +61,10 @@ class SupervisorLink {
   std::string received_;
 };
 
-/// The first repair that changes how the asset looks.
 std::string warning_of(const Record& record) {
-  const auto shows = [](const Repair& repair) { return repair.kind != computed_normals; };
-  const auto first = std::ranges::find_if(record.repairs, shows);
-  if (first == record.repairs.end()) return {};
-  const auto others = std::ranges::count_if(record.repairs, shows) - 1;
+  if (record.repairs.empty()) return {};
+  const Repair* first = record.repairs.data();
+  const std::size_t others = record.repairs.size() - 1;
   return fmt::format("{}: {}{}", first->kind, first->detail,
                      others == 0 ? "" : fmt::format(" (and {} more repairs)", others));
 }
@@ -75,11 +73,12 @@ std::string warning_of(const Record& record) {
 class AssetThread {
  public:
   AssetThread(const Job& job, const std::optional<Recipe>& recipe, SupervisorLink& channel,
-              RendererPool& renderers)
+              RendererPool& renderers, RevisionGuard& revisions)
       : job_(job),
         recipe_(recipe),
         channel_(channel),
         renderers_(renderers),
+        revisions_(revisions),
         loader_(job.render.scene.load) {}
 
   void run() {
@@ -110,7 +109,8 @@ class AssetThread {
       if (is_scene_name(input.source)) own_recipe = Recipe::for_scene(job_, input.source);
       const Recipe& recipe = own_recipe ? *own_recipe : recipe_.value();
       if (needs_nothing(job_, recipe, input)) return {Verb::skipped, number_};
-      task.emplace(AssetTask{job_, recipe, input, loader_, renderers_, [this] { still_going(); }});
+      task.emplace(AssetTask{job_, recipe, input, loader_, renderers_, revisions_,
+                             [this] { still_going(); }});
       const std::optional<Record> record = render_asset(*task);
       if (!record) return {Verb::skipped, number_};
       return {Verb::done, number_, {std::to_string(record->views), warning_of(*record)}};
@@ -121,6 +121,10 @@ class AssetThread {
     } catch (const WriteError& error) {
       if (error.stops_everything()) channel_.send_last(Verb::fatal, error.what());
       return failed(failure_kind::write, error.what());
+    } catch (const OtherRevision& error) {
+      channel_.send_last(Verb::fatal, error.what());
+    } catch (const NameTaken& error) {
+      return failed(failure_kind::duplicate, error.what());
     } catch (const ForeignFile& error) {
       return failed(failure_kind::write, error.what());
     } catch (const std::bad_alloc&) {
@@ -145,6 +149,7 @@ class AssetThread {
   const std::optional<Recipe>& recipe_;
   SupervisorLink& channel_;
   RendererPool& renderers_;
+  RevisionGuard& revisions_;
   SceneLoader loader_;
   std::uint64_t number_ = 0;
   std::atomic<Clock::time_point> next_sign_of_life_;
@@ -184,10 +189,12 @@ void run_worker(const Job& job, const WorkerPlace& place) {
     RendererPool renderers([=] { return make_renderer(processor); }, std::move(first),
                            std::min(jobs, max_renderers));
 
+    RevisionGuard revisions(job.options.output);
     std::vector<std::jthread> threads;
     try {
       for (int i = 0; i < jobs; ++i) {
-        threads.emplace_back([&] { AssetThread(job, recipe, channel, renderers).run(); });
+        threads.emplace_back(
+            [&] { AssetThread(job, recipe, channel, renderers, revisions).run(); });
       }
     } catch (const std::system_error& error) {
       channel.send_last(Verb::fatal, fmt::format("cannot start {} threads: {}; use fewer --jobs",

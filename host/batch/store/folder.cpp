@@ -8,13 +8,13 @@
 #include <random>
 #include <set>
 
+#include "batch/store/damage.h"
 #include "batch/store/output_file.h"
 
 namespace shadecast {
 namespace {
 
-bool is_intact(const Path& folder, const StoredFile& file) {
-  struct stat status {};
+bool is_intact(const Path& folder, const StoredFile& file, struct stat& status) {
   return ::stat((folder / file.name).c_str(), &status) == 0 &&
          static_cast<std::uint64_t>(status.st_size) == file.bytes;
 }
@@ -30,12 +30,17 @@ void list_as_unfinished(const Descriptor& list, const Path& folder,
 void remove_listed(const Path& folder) {
   std::error_code ignored;
   const Blob list = read_file(folder / unfinished_name);
-  std::set<Path, std::greater<>> subfolders;  // Children come before their parents.
+  std::vector<Path> names;
   // A last line without its newline was cut short, before that file was begun.
   for (std::size_t start = 0, end = 0; (end = list.bytes.find('\n', start)) != std::string::npos;
        start = end + 1) {
-    Path name = list.bytes.substr(start, end - start);
-    if (!stays_below(name)) continue;
+    if (Path name = list.bytes.substr(start, end - start); stays_below(name))
+      names.push_back(std::move(name));
+  }
+  // Camera files go first, since other programs take one for a sign that its pictures are there.
+  std::ranges::partition(names, [](const Path& name) { return name.extension() == ".json"; });
+  std::set<Path, std::greater<>> subfolders;  // Children come before their parents.
+  for (Path name : names) {
     ::unlink((folder / name).c_str());
     while (!(name = name.parent_path()).empty()) subfolders.insert(name);
   }
@@ -62,7 +67,7 @@ void remove_earlier_run(const Descriptor& list, const Path& folder) {
     std::vector<std::string> names;
     for (const StoredFile& file : record->files) {
       // One of another size has been replaced by someone else.
-      if (is_intact(folder, file)) names.push_back(file.name);
+      if (struct stat status{}; is_intact(folder, file, status)) names.push_back(file.name);
     }
     list_as_unfinished(list, folder, names);
   }
@@ -197,8 +202,17 @@ bool is_asset_output(const Path& folder) {
 }
 
 bool has_all_files(const Path& folder, const Record& record) {
-  return std::all_of(record.files.begin(), record.files.end(),
-                     [&](const StoredFile& file) { return is_intact(folder, file); });
+  struct stat finished {};
+  if (::stat((folder / record_name).c_str(), &finished) != 0) return false;
+  return std::ranges::all_of(record.files, [&](const StoredFile& file) {
+    struct stat status {};
+    if (!is_intact(folder, file, status)) return false;
+    // After a power cut, some file systems leave a file at its full size but without blocks.
+    const bool is_suspect =
+        status.st_blocks == 0 || std::pair(status.st_mtim.tv_sec, status.st_mtim.tv_nsec) >
+                                     std::pair(finished.st_mtim.tv_sec, finished.st_mtim.tv_nsec);
+    return !is_suspect || has_sound_bytes(file.name, read_file(folder / file.name).bytes);
+  });
 }
 
 std::unique_ptr<AssetWriter> make_folder_writer(const Path& folder,

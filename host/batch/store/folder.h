@@ -13,7 +13,8 @@ std::optional<Record> read_folder_record(const Path& folder);
 /// Whether a batch has written an asset into this folder, or has begun to.
 bool is_asset_output(const Path& folder);
 
-/// Whether each of the record's files is there, at its size.
+/// Whether each of the record's files is there, at its size. Those that are newer than the record,
+/// or have no blocks on the disk, are read and checked too.
 bool has_all_files(const Path& folder, const Record& record);
 
 /// First removes what an earlier run wrote there. Null if the asset turns out to be finished.

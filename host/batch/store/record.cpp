@@ -1,19 +1,16 @@
 #include "batch/store/record.h"
 
-#include <algorithm>
+#include <climits>
 
-#include "import/common/file_finder.h"
+#include "batch/store/upgrade_record.h"
 #include "io/hash.h"
 #include "io/json.h"
+#include "io/without_folders.h"
 
 namespace shadecast {
 namespace {
 
 constexpr std::string_view format_name = "shadecast-batch";
-
-std::string id_of(const nlohmann::json& options) {
-  return fmt::format("{:016x}", stable_hash(options.dump()));
-}
 
 /// JSON holds only UTF-8, so other text also goes under KEY_bytes.
 void put_path(Json& object, const std::string& key, const std::string& path) {
@@ -54,6 +51,7 @@ Json json_of(const Lookup& lookup) {
   put_path(json, "name", lookup.reference.name);
   put_path(json, "folder", lookup.reference.folder);
   put_path(json, "home", lookup.reference.home);
+  put_path(json, "asset", lookup.reference.asset_stem);
   json["texture"] = lookup.reference.is_texture;
   put_path(json, "found", lookup.found);
   return json;
@@ -61,41 +59,29 @@ Json json_of(const Lookup& lookup) {
 
 Lookup read_lookup(const Field& field) {
   return {{read_stored_path(field, "name"), read_stored_path(field, "folder"),
-           read_stored_path(field, "home"), field.require("texture", "true").boolean()},
+           read_stored_path(field, "home"), read_stored_path(field, "asset"),
+           field.require("texture", "true").boolean()},
           read_stored_path(field, "found")};
 }
 
-Path portable(const Path& path, const Path& source_file) {
-  const Path folder = absolute(source_file).parent_path();
-  Path relative = absolute(path).lexically_relative(folder);
-  // Where the folder is a link, ".." leads somewhere else than its spelling suggests.
-  std::error_code ignored;
-  return stays_below(relative) || equivalent(folder / relative, path, ignored) ? relative
-                                                                               : absolute(path);
-}
-
-Record read_record(const Field& root, const nlohmann::json& options) {
+Record read_record(const Field& root) {
   const auto get = [](const Field& object, const char* key) { return object.require(key, "..."); };
   const auto count = [](const Field& field) {
     return static_cast<std::uint64_t>(field.number(0.0));
   };
   const Field counts = get(root, "counts");
   Record record{.name = get(root, "name").string(),
+                .revision = get(root, "revision").integer(1, INT_MAX),
                 .source = read_stamp(get(root, "source")),
-                // Not the stored id, which in some datasets is a hash of the options' spelling.
-                .options_id = id_of(options),
                 .triangles = count(get(counts, "triangles")),
                 .spheres = count(get(counts, "spheres")),
                 .views = count(get(counts, "views"))};
-  if (const auto stored = root.find("options")) {
-    if (const auto f = stored->find("preset")) record.preset = f->string();
-    const auto scene = stored->find("scene");
-    if (const auto f = scene ? scene->find("look") : std::nullopt) record.look = f->string();
+  for (const Field& place : get(get(root, "source"), "places").elements()) {
+    record.source_places.push_back(place.string());
   }
   for (const Field& file : get(root, "dependencies").elements()) {
     record.dependencies.push_back(read_stamp(file));
   }
-  record.took_cad_look = root.find("default_look").has_value();
   if (const auto f = root.find("template_id")) record.template_id = f->string();
   if (const auto lookups = root.find("lookups")) {
     for (const Field& lookup : lookups->elements()) record.lookups.push_back(read_lookup(lookup));
@@ -116,19 +102,21 @@ std::string Record::json(const Json& details) const {
   Json record{{"format", format_name},
               {"format_version", batch_format_version},
               {"generator", "shadecast " SHADECAST_VERSION},
+              {"revision", revision},
               {"name", name},
               {"source", json_of(source)},
               {"dependencies", Json::array()},
-              {"options_id", options_id}};
+              {"options_id", options_ids.at(0)},
+              {"template_id", template_id.value_or("")}};
+  record["source"]["places"] = source_places;
   for (const Stamp& file : dependencies) record["dependencies"].push_back(json_of(file));
   for (const Lookup& lookup : lookups) record["lookups"].push_back(json_of(lookup));
-  if (!template_id.empty()) record["template_id"] = template_id;
-  if (took_cad_look) record["default_look"] = "cad";
   record.update(details);
   record["counts"] = {{"triangles", triangles}, {"spheres", spheres}, {"views", views}};
   record["repairs"] = Json::array();
   for (const Repair& repair : repairs) {
-    record["repairs"].push_back({{"kind", repair.kind}, {"detail", repair.detail}});
+    record["repairs"].push_back(
+        {{"kind", repair.kind}, {"detail", without_folders(repair.detail)}});
   }
   // Appended, since adding by key searches all earlier ones, and there can be half a million.
   Json::object_t sizes;
@@ -138,50 +126,8 @@ std::string Record::json(const Json& details) const {
   return json_file(record);
 }
 
-void Record::depend_on(Stamp file, const Path& source_file) {
-  file.path = portable(file.path, source_file);
-  dependencies.push_back(std::move(file));
-}
-
-void Record::depend_on(Lookup lookup, const Path& source_file) {
-  for (Path* path : {&lookup.reference.folder, &lookup.reference.home, &lookup.found}) {
-    if (!path->empty()) *path = portable(*path, source_file);
-  }
-  lookups.push_back(std::move(lookup));
-}
-
-bool Record::is_of(const Path& source_file, std::span<const Path> readable_folders) const {
-  const Path folder = absolute(source_file).parent_path();
-  FileFinder finder(dependencies.empty() ? std::span<const Path>() : readable_folders);
-  const auto is_unchanged = [&](const Stamp& file) {
-    // An importer would find a missing file in any letter case.
-    return file.bytes == Stamp::missing ? !finder.match(folder, file.path)
-                                        : file.describes(folder / file.path);
-  };
-  const auto ends_alike = [&](Lookup lookup) {
-    lookup.reference.folder = folder / lookup.reference.folder;
-    lookup.reference.home = folder / lookup.reference.home;
-    const std::vector<Path> files = finder.candidates(lookup.reference);
-    std::error_code ignored;
-    return files.size() == 1 ? equivalent(files[0], folder / lookup.found, ignored)
-                             : lookup.found.empty();
-  };
-  return source.describes(source_file) && std::ranges::all_of(dependencies, is_unchanged) &&
-         std::ranges::all_of(lookups, ends_alike);
-}
-
-bool Record::has_rival_of(const Stamp& file) const {
-  bool has_namesake = false;
-  for (const Stamp& own : dependencies) {
-    if (own.path.filename() != file.path.filename()) continue;
-    if (own.checksum == file.checksum) return false;
-    has_namesake = true;
-  }
-  return has_namesake;
-}
-
-std::string options_id_of(std::string_view options_json) {
-  return id_of(nlohmann::json::parse(options_json));
+std::string options_id_of(const nlohmann::json& options) {
+  return fmt::format("{:016x}", stable_hash(options.dump()));
 }
 
 std::optional<Record> parse_record(std::string_view text, const Path& path) {
@@ -204,14 +150,16 @@ std::optional<Record> parse_record(std::string_view text, const Path& path) {
                   batch_format_version);
   }
   try {
-    return read_record(root, json.value("options", nlohmann::json()));
+    const std::vector<nlohmann::json> readings = upgrade_record(json);
+    Record record = read_record(root);
+    for (const nlohmann::json& options : readings)
+      record.options_ids.push_back(options_id_of(options));
+    return record;
   } catch (const Error&) {
     return std::nullopt;
+  } catch (const nlohmann::json::exception&) {
+    return std::nullopt;
   }
-}
-
-bool stays_below(const Path& name) {
-  return !name.empty() && name.is_relative() && std::count(name.begin(), name.end(), "..") == 0;
 }
 
 }  // namespace shadecast

@@ -5,6 +5,7 @@
 #include <set>
 #include <sstream>
 
+#include "import/assimp/collada_precision.h"
 #include "import/common/words.h"
 
 namespace shadecast {
@@ -169,7 +170,8 @@ Blob mend_collada(Source& source) {
       source.mention(trimmed(image.child("init_from").child_value("ref")));
     }
   }
-  if (!Mender(source, root).run()) return source.file();
+  const bool has_mended_effects = Mender(source, root).run();
+  if (!split_far_coordinates(root) && !has_mended_effects) return source.file();
   std::ostringstream text;
   document.save(text, "", pugi::format_raw);
   return Blob::from(std::move(text).str());

@@ -4,8 +4,8 @@
 
 namespace shadecast {
 
-/// The file's text, with the effects that assimp would misread rewritten: values given by
-/// reference, and the inverted transparency of old exporters.
+/// The file's text, with what assimp would misread rewritten: values given by reference, the
+/// inverted transparency of old exporters, and coordinates far from the origin.
 Blob mend_collada(Source& source);
 
 }  // namespace shadecast

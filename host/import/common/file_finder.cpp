@@ -4,6 +4,7 @@
 #include <set>
 
 #include "import/common/texture_folders.h"
+#include "import/common/texture_owner.h"
 #include "import/common/words.h"
 
 namespace shadecast {
@@ -69,7 +70,8 @@ std::optional<Path> FileFinder::match_tail(const Reference& reference) {
   }
   for (auto tail = tails.rbegin(); tail != tails.rend(); ++tail) {
     for (const Path& base : {reference.folder, reference.home}) {
-      if (auto found = match(base, *tail)) return found;
+      std::optional<Path> found = match(base, *tail);
+      if (found && !(reference.is_texture && may_be_anothers(*found, reference))) return found;
     }
   }
   return {};
@@ -86,7 +88,7 @@ std::vector<Path> FileFinder::search(const Reference& texture, std::span<const s
     for (const std::string& name : names) {
       const std::optional<Path> file = match(folder, name);
       std::error_code ignored;
-      if (!file || !is_readable(*file, texture.home) ||
+      if (!file || !is_readable(*file, texture.home) || may_be_anothers(*file, texture) ||
           !seen.insert(fs::canonical(*file, ignored)).second) {
         continue;
       }

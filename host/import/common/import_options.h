@@ -12,7 +12,7 @@ struct ImportOptions {
   /// Folder trees that an asset may read from, besides its own.
   std::vector<Path> readable_folders;
   bool clips = false;       ///< Reads what an `Animation` needs too.
-  bool as_blender = false;  ///< Reads every MTL's colours as Blender would.
+  bool as_blender = false;  ///< Reads MTL colours and faces without normals as Blender would.
 };
 
 }  // namespace shadecast

@@ -41,6 +41,10 @@ std::string format_extension(const Path& path) {
   return extension.starts_with(".pdb") && to_count(extension.substr(4)) ? ".pdb1" : extension;
 }
 
+std::string model_stem(const Path& path) {
+  return lower_case((lower_extension(path) == ".gz" ? path.stem() : path).stem().native());
+}
+
 std::span<const Format> readable_formats() { return formats; }
 
 const Format* find_format(const Path& path) {

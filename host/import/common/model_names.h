@@ -42,6 +42,9 @@ const Format* find_format(const Path& path);
 /// assembly.
 std::string format_extension(const Path& path);
 
+/// "chair" for "Chair.obj.gz".
+std::string model_stem(const Path& path);
+
 /// Whether the name ends like a 3D file's, of a format that we read or not.
 bool is_model_name(const Path& path);
 

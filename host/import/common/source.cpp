@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "import/common/model_names.h"
 #include "import/common/words.h"
 
 namespace shadecast {
@@ -82,7 +83,7 @@ void Source::add_part(Mesh mesh) {
 }
 
 Reference Source::refer_to(std::string_view name, const Path& folder, bool is_texture) const {
-  return {as_path(name), folder.empty() ? folder_ : folder, folder_, is_texture};
+  return {as_path(name), folder.empty() ? folder_ : folder, folder_, model_stem(path_), is_texture};
 }
 
 std::vector<Path> Source::look_for(const Reference& reference, std::string_view name) {
@@ -120,7 +121,7 @@ void Source::require_readable(const Path& file, std::string_view name) const {
     fail(
         "refers to {}, which is outside the asset's folder; if you trust the asset, add "
         "--allow-read {}",
-        name, std::filesystem::canonical(file).parent_path().string());
+        name, std::filesystem::canonical(file).remove_filename().string());
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "import/common/model_names.h"
+#include "import/common/words.h"
 
 namespace shadecast {
 namespace {
@@ -19,7 +20,7 @@ constexpr const char* usual_names[] = {"textures",  "Textures",  "texture",     
 
 struct Contents {
   std::vector<Path> folders;  ///< Sorted.
-  bool has_model = false;
+  std::vector<Path> models;
   bool is_whole = true;
 };
 
@@ -41,8 +42,8 @@ Contents look_into(const Path& folder) {
     std::error_code ignored;
     if (entry->is_directory(ignored)) {
       contents.folders.push_back(entry->path());
-    } else {
-      contents.has_model |= marks_an_asset(entry->path());
+    } else if (marks_an_asset(entry->path())) {
+      contents.models.push_back(entry->path());
     }
   }
   std::ranges::sort(contents.folders);
@@ -53,7 +54,7 @@ Contents look_into(const Path& folder) {
 bool add_tree(const Path& top, int depth, bool has_usual_name, std::vector<Path>& tree) {
   const Contents contents = look_into(top);
   tree.push_back(top);
-  if (contents.has_model || tree.size() > max_folders) return false;
+  if (!contents.models.empty() || tree.size() > max_folders) return false;
   if (!contents.is_whole) return has_usual_name;
   return depth == deepest || std::ranges::all_of(contents.folders, [&](const Path& folder) {
            return add_tree(folder, depth + 1, has_usual_name, tree);
@@ -77,6 +78,31 @@ std::vector<Path> texture_folders_below(const Path& folder, bool usual_names_onl
     if (!add_tree(top, 1, std::ranges::count(usual_names, top.filename()) > 0, tree)) continue;
     found.insert(found.end(), tree.begin(), tree.end());
   }
+  return found;
+}
+
+bool is_usual_folder_name(std::string_view name) {
+  return std::ranges::count(usual_names, lower_case(name)) > 0;
+}
+
+Neighbours neighbours_in(const Path& folder, const Path& home, const std::string& stem) {
+  const Contents contents = look_into(folder);
+  Neighbours found{.are_many = !contents.is_whole || contents.folders.size() > max_folders};
+  for (const Path& model : contents.models) {
+    if (is_model_name(model)) found.stems.insert(model_stem(model));
+  }
+  const Path own = weakly_canonical(home);
+  for (const Path& top : found.are_many ? std::vector<Path>() : contents.folders) {
+    if (stays_below(own.lexically_relative(weakly_canonical(top)))) continue;
+    const std::vector<Path> models = look_into(top).models;
+    if (std::ranges::any_of(models, [&](const Path& model) {
+          return is_model_name(model) &&
+                 (model_stem(model) != stem || exists(own / model.filename()));
+        })) {
+      found.stems.insert(lower_case(top.filename().native()));
+    }
+  }
+  found.stems.erase(stem);
   return found;
 }
 

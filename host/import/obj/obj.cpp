@@ -72,8 +72,28 @@ std::vector<glm::vec4> gather_colors(const ObjStatements& obj,
   return colors;
 }
 
-Mesh make_mesh(const ObjStatements& obj, ObjPart part, VertexTable& table,
-               Triangulator& triangulator) {
+/// Gives the corners of flat faces their polygon's normal, unless they have their own.
+void add_face_normals(ObjStatements& obj, ObjPart& part) {
+  part.normals.resize(part.positions.size(), none);
+  for (std::size_t face = 0, first = 0; face < part.face_sizes.size();
+       first += part.face_sizes[face++]) {
+    const std::span normals = std::span(part.normals).subspan(first, part.face_sizes[face]);
+    if (!part.flat_faces[face] || std::ranges::count(normals, none) == 0) continue;
+    const auto edge = [&](std::size_t corner) {
+      return obj.positions[part.positions[first + corner]] - obj.positions[part.positions[first]];
+    };
+    glm::dvec3 area(0.0);
+    for (std::size_t i = 2; i < normals.size(); ++i) area += glm::cross(edge(i - 1), edge(i));
+    if (!std::isnormal(glm::length(area))) continue;
+    std::ranges::replace(normals, none, static_cast<unsigned>(obj.normals.size()));
+    obj.normals.emplace_back(glm::normalize(area));
+  }
+}
+
+Mesh make_mesh(ObjStatements& obj, ObjPart part, VertexTable& table, Triangulator& triangulator) {
+  const std::size_t flat_faces = std::ranges::count(part.flat_faces, true);
+  const bool is_flat = flat_faces == part.flat_faces.size();
+  if (flat_faces > 0 && !is_flat) add_face_normals(obj, part);
   table.clear();
   // In place, since touching fresh memory costs as much as parsing.
   std::vector<unsigned>& indices = part.positions;
@@ -81,7 +101,7 @@ Mesh make_mesh(const ObjStatements& obj, ObjPart part, VertexTable& table,
   part.uvs = std::vector<unsigned>();
   part.normals = std::vector<unsigned>();
 
-  Mesh mesh{.points = part.points};
+  Mesh mesh{.flat = is_flat, .points = part.points};
   mesh.positions = gather(obj.positions, table.vertices(), &ObjCorner::position);
   mesh.normals = gather(obj.normals, table.vertices(), &ObjCorner::normal);
   mesh.uvs[0] = gather(obj.uvs, table.vertices(), &ObjCorner::uv);

@@ -57,6 +57,9 @@ class ObjReader {
       (keyword == "o" ? object_ : group_) =
           names_.try_emplace(text_.rest_of_line(), names_.size() + 1).first->second;
       part_ = nullptr;
+    } else if (keyword == "s") {
+      const std::string group = text_.at_line_end() ? "off" : lower_case(text_.word());
+      is_flat_ = is_one_of(group, {"off", "0", "null"});
     } else if (keyword == "usemtl") {
       use_material(unquoted(text_.rest_of_line()));
     } else if (keyword == "mtllib") {
@@ -132,6 +135,7 @@ class ObjReader {
       return;
     }
     part.face_sizes.push_back(static_cast<unsigned>(size));
+    part.flat_faces.push_back(is_flat_);
     triangles_ += size - 2;
     source_.limits().triangles.require(triangles_, source_.name());
   }
@@ -176,10 +180,10 @@ class ObjReader {
       source_.repair("skipped surfaces", "free-form surfaces; export them as a mesh");
     } else if (is_binary(keyword)) {
       text_.fail_on(keyword, "a statement");
-    } else if (!is_one_of(keyword, {"s",     "vp",    "mg",     "cstype", "deg",      "bmat",
-                                    "step",  "parm",  "trim",   "hole",   "scrv",     "sp",
-                                    "end",   "con",   "bevel",  "lod",    "c_interp", "d_interp",
-                                    "ctech", "stech", "usemap", "maplib"})) {
+    } else if (!is_one_of(keyword,
+                          {"vp",   "mg",       "cstype",   "deg",   "bmat",  "step",   "parm",
+                           "trim", "hole",     "scrv",     "sp",    "end",   "con",    "bevel",
+                           "lod",  "c_interp", "d_interp", "ctech", "stech", "usemap", "maplib"})) {
       // Enough to show what is wrong, without listing every word of a file that is not OBJ.
       constexpr int max_reported = 5;
       if (unknown_++ < max_reported) source_.repair("unknown statement", excerpt(keyword));
@@ -240,6 +244,8 @@ class ObjReader {
   std::unordered_map<std::string_view, std::size_t> names_, material_numbers_;
   std::map<std::tuple<std::size_t, std::size_t, std::size_t, bool>, std::size_t> part_numbers_;
   std::size_t object_ = 0, group_ = 0, material_ = 0;
+  /// Blender draws faces flat until a smoothing group starts. Scans name none, and are smooth.
+  bool is_flat_ = source_.options().as_blender;
   ObjPart* part_ = nullptr;  ///< Null once any of those three has changed.
 
   std::size_t faces_ = 0, triangles_ = 0, points_ = 0, skipped_ = 0, unknown_ = 0;

@@ -27,6 +27,7 @@ struct ObjPart {
   /// costs no memory. `uvs` and `normals` stop at the last corner that has one.
   std::vector<unsigned> positions, uvs, normals;
   std::vector<unsigned> face_sizes;
+  std::vector<bool> flat_faces;  ///< Those outside every smoothing group.
 
   void add(const ObjCorner& corner) {
     const auto add_optional = [this](std::vector<unsigned>& indices, unsigned index) {

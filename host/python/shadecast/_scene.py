@@ -332,6 +332,6 @@ class Scene:
     def _warn_of_repairs(self) -> None:
         repairs = self.info.repairs
         for kind, detail in repairs:
-            if kind != "computed normals" and (kind, detail) not in self._warned:
+            if (kind, detail) not in self._warned:
                 warnings.warn(f"{self._name}: {kind}: {detail}", stacklevel=3)
         self._warned = repairs

@@ -70,7 +70,8 @@ Look build_look(const SceneDescription& scene, const Shapes& shapes, const Bound
   Look look;
   build_materials(scene, shapes.space, limits, cache, look, repairs);
   if (scene.environment && scene.environment->image) {
-    look.panorama = cache.panorama(*scene.environment->image, scene.integrator, limits);
+    look.panorama = cache.panorama(*scene.environment->image, scene.integrator,
+                                   scene.environment->is_visible, limits);
   }
   look.environment = build_environment(scene);
   look.environment.sampled_level = look.panorama->sampled_level;
@@ -92,7 +93,10 @@ Look build_look(const SceneDescription& scene, const Shapes& shapes, const Bound
 ImageSettings build_image_settings(const SceneDescription& scene, const RenderSpace& space) {
   ImageSettings image = scene.image;
   image.background = {working_color(image.background, scene), image.background.a};
-  image.lattice_step = best_lattice_step(image.samples);
+  // Samples at one point differ only in their paths.
+  if (scene.point_filter && scene.integrator != Integrator::path) image.samples = 1;
+  image.lattice_step = scene.point_filter ? 0 : best_lattice_step(image.samples);
+  image.shows_sky = scene.environment && scene.environment->is_visible;
   image.depth_scale = static_cast<float>(1.0 / space.scale);
   image.origin = space.origin;
   image.gain = std::exp2(scene.exposure_stops / (image.linear ? 1.0f : 2.2f));

@@ -205,7 +205,7 @@ void build_materials(const SceneDescription& scene, const RenderSpace& space, co
   for (ShaderMaterials::Map& map : shaders.maps()) number_texture(map.use, map.srgb, map.in_scene);
   for (const TextureUse& use : textures.keys) {
     TextureImage& texture = look.textures.emplace_back(texture_for(use, decoded[use.image].image));
-    texture.mipmapped = scene.image.samples > 1;
+    texture.mipmapped = scene.image.samples > 1 && !scene.point_filter;
   }
   shaders.finish(space, look);
 }

@@ -94,7 +94,7 @@ Vector<float> build_cdf(const HdrImage& image) {
 
 }  // namespace
 
-PanoramaImage prepare_panorama(const HdrImage& image, Integrator integrator) {
+PanoramaImage prepare_panorama(const HdrImage& image, Integrator integrator, bool is_visible) {
   PanoramaImage panorama;
   const auto add = [&](const HdrImage& level) {
     if (integrator != Integrator::direct && std::ssize(panorama.levels) == panorama.sampled_level) {
@@ -114,6 +114,8 @@ PanoramaImage prepare_panorama(const HdrImage& image, Integrator integrator) {
     const int width = fifths < 3 ? 128 : 64;
     add(blurred(resized(sharp, width, width / 2), 0.2 * fifths));
   }
+  // At this size a default view of 512 pixels has about two texels across each.
+  if (is_visible) add(resized(image, std::min(image.width, 8192), std::min(image.height, 4096)));
   return panorama;
 }
 

@@ -66,11 +66,13 @@ std::vector<DecodedTexture> TextureCache::decode(std::span<const SourceImage* co
 }
 
 std::shared_ptr<const PanoramaImage> TextureCache::panorama(const SourceImage& image,
-                                                            Integrator integrator,
+                                                            Integrator integrator, bool is_visible,
                                                             const Limits& limits) {
-  if (!panorama_ || integrator != panorama_integrator_ || !same_bytes(panorama_file_, image.file)) {
-    panorama_ = std::make_shared<const PanoramaImage>(prepare_panorama(
-        decode_hdr_image(image.file.bytes, image.name, limits.texture_pixels), integrator));
+  if (!panorama_ || integrator != panorama_integrator_ || !same_bytes(panorama_file_, image.file) ||
+      (is_visible && panorama_->levels.size() <= backdrop_level)) {
+    panorama_ = std::make_shared<const PanoramaImage>(
+        prepare_panorama(decode_hdr_image(image.file.bytes, image.name, limits.texture_pixels),
+                         integrator, is_visible));
     panorama_file_ = image.file;
     panorama_integrator_ = integrator;
   }

@@ -24,7 +24,7 @@ class TextureCache {
                                      const Limits& limits);
 
   std::shared_ptr<const PanoramaImage> panorama(const SourceImage& image, Integrator integrator,
-                                                const Limits& limits);
+                                                bool is_visible, const Limits& limits);
 
  private:
   struct Entry {

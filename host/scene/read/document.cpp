@@ -17,19 +17,6 @@ constexpr std::pair<std::string_view, std::string_view> alternatives[] = {
     {"gloss", "shininess"},  {"shininess", "gloss"}, {"fov", "ortho_height"},
     {"ortho_height", "fov"}, {"model", "shader"},    {"shader", "model"}};
 
-/// "lights[0].color" and "lights.0.color" alike.
-std::vector<std::string> split_key(std::string_view key) {
-  std::vector<std::string> steps(1);
-  for (const char c : key) {
-    if (c == '.' || c == '[') {
-      steps.emplace_back();
-    } else if (c != ']') {
-      steps.back() += c;
-    }
-  }
-  return steps;
-}
-
 Json& step_into(Json& parent, const std::string& step, std::string_view key) {
   std::size_t index = 0;
   const char* end = step.data() + step.size();
@@ -46,7 +33,29 @@ Json& step_into(Json& parent, const std::string& step, std::string_view key) {
   return parent[step];
 }
 
+void collect_file_names(const Json& json, const Path& folder, std::vector<std::string>& files) {
+  if (json.is_string()) {
+    std::string name = json;
+    std::ranges::replace(name, '\\', '/');
+    if (Path(name).has_extension()) files.push_back(folder / name);
+  } else if (json.is_structured()) {
+    for (const Json& member : json) collect_file_names(member, folder, files);
+  }
+}
+
 }  // namespace
+
+std::vector<std::string> split_key(std::string_view key) {
+  std::vector<std::string> steps(1);
+  for (const char c : key) {
+    if (c == '.' || c == '[') {
+      steps.emplace_back();
+    } else if (c != ']') {
+      steps.back() += c;
+    }
+  }
+  return steps;
+}
 
 bool is_scene_name(const Path& path) {
   const std::string extension = lower_extension(path);
@@ -55,6 +64,7 @@ bool is_scene_name(const Path& path) {
 
 SceneDocument::SceneDocument(Json json, Path path, const Limits& limits)
     : json_(std::make_shared<const Json>(std::move(json))),
+      original_(json_),
       path_(std::move(path)),
       limits_(limits) {
   if (!json_->is_object()) {
@@ -131,6 +141,7 @@ void SceneDocument::assign(std::string_view key, Json value) {
 SceneDescription SceneDocument::describe() const {
   SceneDescription scene = read_scene_in_look(*json_, path_, has_subject_);
   scene.name = path_.string();
+  collect_file_names(*original_, path_.parent_path(), scene.mentioned_files);
   limits_.image_pixels.require(static_cast<double>(scene.image.width) * scene.image.height,
                                scene.name + ": image");
   // An override of a misspelt material would otherwise change nothing, silently.
@@ -151,10 +162,7 @@ SceneDescription SceneDocument::describe() const {
 }
 
 std::string SceneDocument::text() const {
-  Json json = *json_;
-  // Naming the default changes nothing, so it must not make finished work look different.
-  if (json.value("look", Json()) == looks[0].name) json.erase("look");
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return json_->dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 }  // namespace shadecast

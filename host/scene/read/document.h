@@ -13,6 +13,9 @@ namespace shadecast {
 
 bool is_scene_name(const Path& path);
 
+/// The steps of a key, of "lights[0].color" and "lights.0.color" alike.
+std::vector<std::string> split_key(std::string_view key);
+
 /// A scene's JSON, open to overrides. Copies are independent.
 class SceneDocument {
  public:
@@ -46,6 +49,7 @@ class SceneDocument {
   void assign(std::string_view key, nlohmann::json value);
 
   std::shared_ptr<const nlohmann::json> json_;
+  std::shared_ptr<const nlohmann::json> original_;  ///< Before any override.
   Path path_;
   Limits limits_;
   bool has_subject_ = false;

@@ -18,11 +18,11 @@ LightDescription zero123_area_light(Random& random) {
           .size = glm::dvec2(side)};
 }
 
-bool light_bare_asset(SceneDescription& scene) {
+void light_bare_asset(SceneDescription& scene) {
   if (!scene.has_subject || scene.objects.size() > 1 || scene.names_look || scene.lights ||
       scene.environment || scene.ambient || scene.integrator != Integrator::direct || scene.model ||
       scene.shader || !scene.materials.empty()) {
-    return false;
+    return;
   }
   const ObjectDescription& object = scene.objects[0];
   // These two give a part's colour to its faces or vertices. Elsewhere such colours are a scan's.
@@ -31,8 +31,7 @@ bool light_bare_asset(SceneDescription& scene) {
   const auto is_bare = [&](const Mesh& mesh) {
     return !mesh.points && (is_printed || (mesh.material < 0 && mesh.colors.empty()));
   };
-  if (!object.asset->images.empty() || !std::ranges::all_of(object.asset->meshes, is_bare))
-    return false;
+  if (!object.asset->images.empty() || !std::ranges::all_of(object.asset->meshes, is_bare)) return;
 
   Json keys = Json::parse(std::ranges::find(looks, "cad", &LookRow::name)->scene_keys);
   keys["shadows"] = scene.shadows;
@@ -40,7 +39,6 @@ bool light_bare_asset(SceneDescription& scene) {
   read_lighting(Field(keys, "cad"), {}, cad);
   scene.ambient = cad.ambient;
   scene.lights = cad.lights;
-  return true;
 }
 
 SceneDescription read_scene_in_look(const Json& document, const Path& path, bool has_subject) {

@@ -41,7 +41,7 @@ inline constexpr LookRow looks[] = {{"preview", "{}"},
          "intensity": 4}]})"},
                                     {"zero123", R"({
       "integrator": "baked", "bounces": 1, "backfaces": "draw", "tangents": "computed",
-      "image": {"tone_map": "filmic"},
+      "image": {"tone_map": "filmic", "filter": "point"},
       "environment": {"color": [0.25, 0.25, 0.25]},
       "lights": [
         {"type": "point", "position": [4.076, 5.904, -1.005], "falloff": "inverse-square",
@@ -58,8 +58,8 @@ inline constexpr LookRow looks[] = {{"preview", "{}"},
          "color": [0.5, 0.42, 0.32], "shadows": false}]})"}};
 
 /// Gives the lights of "cad" to a lone asset without materials or colours, unless the scene says
-/// anything of light or shading itself. The objects have their assets. Returns whether it did.
-bool light_bare_asset(SceneDescription& scene);
+/// anything of light or shading itself. The objects have their assets.
+void light_bare_asset(SceneDescription& scene);
 
 /// Reads a document over the keys of its look. Its own lights or panorama replace the look's lamps.
 SceneDescription read_scene_in_look(const nlohmann::json& document, const Path& path,

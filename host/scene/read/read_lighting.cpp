@@ -112,9 +112,10 @@ void read_ground(const Field& field, GroundDescription& ground) {
 EnvironmentDescription read_environment(const Field& field, const Path& folder) {
   EnvironmentDescription environment;
   if (field.is_object()) {
-    field.allow_keys({"file", "color", "intensity", "rotate"});
+    field.allow_keys({"file", "color", "intensity", "rotate", "visible"});
     field.exclude("file", "color");
     if (const auto f = field.find("intensity")) environment.intensity = f->number(0.0);
+    if (const auto f = field.find("visible")) environment.is_visible = f->boolean();
     if (const auto f = field.find("rotate")) environment.rotate_degrees = f->number();
     if (const auto f = field.find("color")) {
       environment.color = f->color();

@@ -16,13 +16,14 @@ constexpr int scene_format_version = 1;
 constexpr int default_samples[] = {4, 9, 64};  ///< For each integrator.
 
 constexpr Choice<bool> color_spaces[] = {{"linear", true}, {"gamma", false}};
+constexpr Choice<bool> pixel_filters[] = {{"box", false}, {"point", true}};
 constexpr Choice<bool> tangent_sources[] = {{"file", false}, {"computed", true}};
 constexpr Choice<Backfaces> backface_rules[] = {
     {"draw", Backfaces::draw}, {"cull", Backfaces::cull}, {"auto", Backfaces::automatic}};
 
 void read_image(const Field& field, SceneDescription& scene) {
-  field.allow_keys(
-      {"width", "height", "samples", "background", "color_space", "tone_map", "exposure"});
+  field.allow_keys({"width", "height", "samples", "background", "color_space", "tone_map",
+                    "exposure", "filter"});
   constexpr int longest_side = 262144;  // Within a launch grid's height, and a float's 1/64 pixel.
   ImageSettings& image = scene.image;
   if (const auto f = field.find("width")) image.width = f->integer(1, longest_side);
@@ -32,6 +33,7 @@ void read_image(const Field& field, SceneDescription& scene) {
   if (const auto f = field.find("color_space")) image.linear = f->choice(color_spaces);
   if (const auto f = field.find("tone_map")) image.tone_map = f->choice(tone_maps);
   if (const auto f = field.find("exposure")) scene.exposure_stops = f->number(-32.0, 32.0);
+  if (const auto f = field.find("filter")) scene.point_filter = f->choice(pixel_filters);
 }
 
 double read_angle(const Field& field) {

@@ -56,6 +56,10 @@ class ShaderReader {
     if (material_) {
       shader_.is_material = true;
       for (const Path& file : material_->files) shader_.files.push_back(Stamp::take(file));
+      for (const std::string& guid : material_->mentioned_guids) {
+        if (const auto file = material_->project.file_with_guid(guid))
+          scene_.mentioned_files.push_back(*file);
+      }
       variant_.saved_keywords = material_->keywords;
       variant_.disabled_light_modes = material_->disabled_light_modes;
     }

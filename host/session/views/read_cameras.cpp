@@ -100,10 +100,33 @@ void refuse_other_lens_keys(const Field& object) {
   for (const auto& [key, value] : object.members()) {
     std::string plain = lower_case(key);
     std::erase_if(plain, [](char c) { return c == '_' || c == '-' || c == ' '; });
-    if (key == "y_fov" || !contains(others, ' ' + plain + ' ')) continue;
+    if (key == "y_fov" || key == "ortho_scale" || !contains(others, ' ' + plain + ' ')) continue;
     value.fail(
         R"(this way to give a lens is not read; add "fl_x" in pixels, or "camera_angle_x" in radians)");
   }
+}
+
+/// Programs that render with Blender each say it in their own way.
+bool says_orthographic(const Frame& frame) {
+  if (const auto model = frame.find("camera_model")) return model->choice(is_orthographic);
+  for (const char* key : {"orthographic", "is_orthographic", "ortho", "is_ortho"}) {
+    if (const auto flag = frame.find(key)) return flag->boolean();
+  }
+  for (const char* key : {"proj_type", "projection", "projection_type", "projection_mode",
+                          "camera_type", "cam_type", "type"}) {
+    const auto kind = frame.find(key);
+    if (!kind || kind->is_array() || kind->is_object()) continue;
+    if (!kind->is_string()) {
+      if (key == std::string_view("proj_type")) return kind->integer(0, 1) == 1;  // Hunyuan3D.
+      continue;
+    }
+    const std::string name = lower_case(kind->string());
+    if (contains(name, "pano") || contains(name, "fish") || contains(name, "equirect"))
+      kind->fail("only perspective and orthographic cameras can be rendered");
+    if (contains(name, "ortho") || contains(name, "persp")) return contains(name, "ortho");
+  }
+  // Blender has a scale for a perspective camera too, so beside a lens it says nothing.
+  return frame.find("ortho_scale") && !gives_lens(frame.own) && !gives_lens(frame.file);
 }
 
 GivenCamera read_nerf_frame(const Frame& frame) {
@@ -111,8 +134,15 @@ GivenCamera read_nerf_frame(const Frame& frame) {
   const glm::dmat4 to_world = read_matrix(pose, 4);
   GivenCamera camera{to_world[3], require_rotation(pose, to_world)};
   GivenLens lens{.size = frame.size(), .principal_point = frame.pair("cx", "cy", false)};
-  if (const auto model = frame.find("camera_model")) {
-    lens.orthographic = model->choice(is_orthographic);
+  lens.orthographic = says_orthographic(frame);
+  // Only nerfstudio's focal lengths are an orthographic camera's. Others leave a perspective lens.
+  if (lens.orthographic && !(frame.find("camera_model") && frame.find("fl_x", "fx"))) {
+    camera.size = lens.size;
+    const auto scale = frame.find("ortho_scale");
+    camera.needs_ortho_height = !scale;
+    if (scale)
+      camera.lens = {.size = lens.size, .orthographic = true, .ortho_scale = scale->positive()};
+    return camera;
   }
   // A frame's own lens wins, however it and the file's are spelt.
   const bool has_own = gives_lens(frame.own);
@@ -126,7 +156,7 @@ GivenCamera read_nerf_frame(const Frame& frame) {
   if (!fl_x && (fl_y || !has_angle)) {
     refuse_other_lens_keys(frame.file);
     camera.size = lens.size;
-    if (!fl_y && !lens.principal_point && !lens.orthographic) return camera;
+    if (!fl_y && !lens.principal_point) return camera;
     frame.own.fail("the lens has no focal length; add \"fl_x\"");
   }
   camera.lens = lens;
@@ -134,8 +164,10 @@ GivenCamera read_nerf_frame(const Frame& frame) {
 }
 
 GivenCamera read_opencv_frame(const Frame& frame) {
-  if (const auto model = frame.find("camera_model"); model && model->choice(is_orthographic)) {
-    model->fail("\"K\" describes a pinhole camera; give \"transform_matrix\" and \"fl_x\"");
+  if (says_orthographic(frame)) {
+    frame.own.fail(
+        "\"K\" describes a pinhole camera; for an orthographic one give \"transform_matrix\" and "
+        "\"ortho_scale\"");
   }
   const Field rotation = frame.own.require("R", "[[1, 0, 0], ...]");
   const glm::dmat3 to_world = glm::transpose(require_rotation(rotation, read_matrix(rotation, 3)));
@@ -171,9 +203,9 @@ void refuse_distortion(const Frame& frame) {
         "distortion", "distortion_coefficients", "distortion_params"}) {
     if (const auto value = frame.find(key)) require_no_distortion(*value);
   }
-  for (const char* key : {"is_fisheye", "fisheye", "latlong", "equirectangular", "orthographic"}) {
+  for (const char* key : {"is_fisheye", "fisheye", "latlong", "equirectangular"}) {
     if (const auto value = frame.find(key); value && value->boolean()) {
-      value->fail("only pinhole cameras, and nerfstudio's ORTHOPHOTO, can be rendered");
+      value->fail("only perspective and orthographic cameras can be rendered");
     }
   }
   if (const auto value = frame.find("ftheta_p0")) value->fail("an f-theta lens cannot be rendered");
@@ -217,6 +249,7 @@ Viewpoint GivenCamera::viewpoint(const ImageSettings& image) const {
         point->x, point->y, size.x, size.y);
   }
   glm::dvec2 focal_length = lens->focal_length.value_or(glm::dvec2(0.0));
+  if (lens->ortho_scale) focal_length = glm::dvec2(std::max(given.x, given.y) / *lens->ortho_scale);
   if (const auto angle = lens->angle_x_radians) {
     focal_length = glm::dvec2(given.x / (2.0 * std::tan(*angle / 2.0)));
   }

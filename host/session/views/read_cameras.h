@@ -14,13 +14,16 @@ struct GivenLens {
   std::optional<double> angle_x_radians, angle_y_radians;
   std::optional<glm::dvec2> principal_point;
   bool orthographic = false;
+  /// Blender's stand-in for an orthographic focal length: the longer side of the view.
+  std::optional<double> ortho_scale;
 };
 
 struct GivenCamera {
   glm::dvec3 position{0.0};
   glm::dmat3 axes{1.0};  ///< As a Viewpoint's.
   std::optional<GivenLens> lens;
-  std::optional<glm::dvec2> size;  ///< Of the image, in a file that gives no lens.
+  std::optional<glm::dvec2> size;   ///< Of the image, in a file that gives no lens.
+  bool needs_ortho_height = false;  ///< The file says that it is orthographic, but not how wide.
 
   /// With the lens scaled to this image. Throws if the image has another shape than the lens's.
   Viewpoint viewpoint(const ImageSettings& image) const;

@@ -121,6 +121,26 @@ double fov_at(const ViewPlan& plan, Range degrees, double share) {
                    std::sqrt(Range{nearness(degrees.low), nearness(degrees.high)}.at(share))));
 }
 
+Viewpoint given_viewpoint(const GivenCamera& camera, const Scene& scene) {
+  const std::optional<double> height = scene.camera.ortho_height;
+  if (camera.needs_ortho_height && !height) {
+    throw UsageError(
+        "--views: the file's cameras are orthographic, and it does not say how much they see; add "
+        "--set camera.ortho_height=H, which is 1.2 for Hunyuan3D");
+  }
+  const Viewpoint own = with_lens(scene, camera.position, camera.axes);
+  if (!camera.lens) return own;
+  const Viewpoint given = camera.viewpoint(scene.image);
+  constexpr double rounding = 1e-3;  // Of a file with four digits.
+  if (height && !(given.orthographic &&
+                  std::abs(given.focal_length.y / own.focal_length.y - 1.0) < rounding)) {
+    throw UsageError(
+        "--views: the camera file gives a lens, and camera.ortho_height another; take the lens out "
+        "of the file, or add --set camera.ortho_height=null");
+  }
+  return given;
+}
+
 }  // namespace
 
 ViewPlan parse_views(const std::string& text, bool z_up) {
@@ -172,9 +192,7 @@ std::vector<Viewpoint> aim_shots(const ViewPlan& plan, std::span<const Shot> sho
     if (plan.sampler == Sampler::camera) {
       views.push_back(scene_viewpoint(lensed));
     } else if (plan.sampler == Sampler::file) {
-      const GivenCamera& camera = plan.given[shot.index];
-      views.push_back(camera.lens ? camera.viewpoint(scene.image)
-                                  : with_lens(lensed, camera.position, camera.axes));
+      views.push_back(given_viewpoint(plan.given[shot.index], lensed));
     } else {
       const double focal_length =
           perspective({}, glm::dmat3(1.0), lensed.camera.fov_degrees, scene.image).focal_length.y;

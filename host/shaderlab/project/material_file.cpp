@@ -14,13 +14,20 @@ namespace {
 
 constexpr std::size_t max_parents = 16;
 
+/// With line feeds alone at the ends of its lines, and without a byte-order mark.
 Blob read_yaml_text(const Path& path) {
   std::error_code ignored;
   if (is_regular_file(path, ignored) && file_size(path, ignored) > max_source_bytes) {
     throw Error("{}: it may have {} MiB of text, and has more", path.string(),
                 max_source_bytes >> 20);
   }
-  return read_file(path);
+  const Blob file = read_file(path);
+  const std::string_view bytes = file.bytes.substr(file.bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+  std::string text;
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    if (!bytes.substr(i).starts_with("\r\n")) text += bytes[i] == '\r' ? '\n' : bytes[i];
+  }
+  return Blob::from(std::move(text));
 }
 
 /// A file may hold other objects too, whose tags a YAML library takes only in the first.
@@ -96,6 +103,7 @@ void add_values(const YamlNode& saved, const Path& path, MaterialFile& material)
       return std::array{number_in(node[key]["x"], otherwise, path),
                         number_in(node[key]["y"], otherwise, path)};
     };
+    material.mentioned_guids.insert(guid_of(node["m_Texture"], path));
     material.textures.try_emplace(
         name, MaterialFile::Texture{guid_of(node["m_Texture"], path), pair("m_Scale", 1.0),
                                     pair("m_Offset", 0.0)});

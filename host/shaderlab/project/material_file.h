@@ -24,6 +24,7 @@ struct MaterialFile {
   std::map<std::string, double> numbers;
   std::map<std::string, std::array<double, 4>> vectors;  ///< And colours.
   std::map<std::string, Texture> textures;
+  std::set<std::string> mentioned_guids;  ///< Also of slots that are unused or overridden.
   std::set<std::string> keywords;
   std::set<std::string> disabled_light_modes;  ///< In lower case.
 

@@ -16,8 +16,8 @@ class UnityProject {
  public:
   explicit UnityProject(const Path& member);
 
-  /// For messages.
-  const Path& root() const { return root_; }
+  /// For messages. It ends with a slash.
+  Path root() const { return root_ / ""; }
 
   /// The file whose .meta has this GUID.
   std::optional<Path> file_with_guid(const std::string& guid);

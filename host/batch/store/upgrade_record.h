@@ -1,0 +1,13 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <vector>
+
+namespace shadecast {
+
+/// Brings the JSON of an asset.json to `batch_format_version`, in memory. No other code knows an
+/// earlier version. Returns the options as today's release would record them; there are two sets
+/// where the earlier one recorded two commands alike.
+std::vector<nlohmann::json> upgrade_record(nlohmann::json& record);
+
+}  // namespace shadecast
