@@ -31,7 +31,7 @@ SceneOptions asset_options(const Options& options) {
   SceneOptions result{
       .up = {options.z_up ? "z" : ""},
       .settings = inner(options.settings),
-      .load = {{.readable_folders = options.allow_read, .clips = true}, options.strict}};
+      .load = {{.readable_folders = options.allow_read, .clips = Clips::listed}, options.strict}};
   if (!options.scene_template.empty()) result.scene_template = options.scene_template;
   try {
     for (const std::string& limit : options.limits) result.load.import.limits.set(limit);
@@ -118,7 +118,8 @@ Scene Scene::from_bytes(std::span<const std::byte> bytes, std::string_view forma
   const Path name = fmt::format("bytes.{}", format.substr(format.starts_with('.') ? 1 : 0));
   if (name.has_parent_path() || !is_asset_name(name))
     wrong_argument("format: expected an extension such as glb or obj, got \"{}\"", format);
-  const SceneOptions given = asset_options(options);
+  SceneOptions given = asset_options(options);
+  given.load.import.clips = Clips::read;  // The bytes are not kept, to be read again.
   given.load.import.limits.file_bytes.require(static_cast<double>(bytes.size()), name.native());
   const Blob copy = Blob::from({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
   return Scene(make_guest<State>(

@@ -9,13 +9,17 @@
 
 namespace shadecast {
 
-Assets read_into_memory(SceneDescription& description, const Assets& known,
-                        const ImportOptions& options) {
+Assets read_into_memory(SceneDescription& description, const Assets& known, ImportOptions options) {
+  if (needs_clips(description)) options.clips = Clips::read;
+  const auto suffices = [&](const Asset& asset) {
+    return options.clips != Clips::read || !asset.animation || !asset.animation->is_only_listed;
+  };
   Assets assets;
   std::vector<Assets::pointer> unread;
   for (const ObjectDescription& object : description.objects) {
     if (object.asset || assets.contains(object.file)) continue;
-    if (const auto found = known.find(object.file); found != known.end()) {
+    if (const auto found = known.find(object.file);
+        found != known.end() && suffices(*found->second)) {
       assets.insert(*found);
     } else {
       unread.push_back(&*assets.try_emplace(object.file).first);

@@ -67,6 +67,7 @@ struct Animation {
   std::vector<Rig> rigs;                ///< One for each mesh.
   std::vector<Attachment> attachments;  ///< One for each instance.
   std::vector<Clip> clips;
+  bool is_only_listed = false;  ///< The file has to be read again before a clip is played.
 };
 
 /// The nodes at one time.

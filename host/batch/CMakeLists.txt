@@ -9,7 +9,7 @@ add_library(shadecast_batch STATIC
   run/pipeline_list.cpp run/resume.cpp run/staging.cpp run/supervisor.cpp run/worker.cpp
   store/archive.cpp store/damage.cpp store/failure_log.cpp store/folder.cpp store/input_places.cpp
   store/output_file.cpp store/record.cpp store/revisions.cpp store/tar_format.cpp
-  store/upgrade_record.cpp)
+  store/unread_list.cpp store/upgrade_record.cpp)
 shadecast_exports(shadecast_batch PUBLIC .)
 target_compile_definitions(shadecast_batch PRIVATE SHADECAST_VERSION="${PROJECT_VERSION}")
 target_link_libraries(shadecast_batch

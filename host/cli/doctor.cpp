@@ -4,6 +4,7 @@
 #include "cli/arguments.h"
 #include "gpu/device/gpu_error.h"
 #include "gpu/device/gpus.h"
+#include "import/external/external.h"
 #include "io/json.h"
 #include "io/programs.h"
 #include "shaderlab/compile/nvrtc.h"
@@ -66,11 +67,16 @@ Json examine_programs(const GpuSurvey& survey) {
       return program;
     });
   };
-  Json programs{examine_program("shadecast-assimp", "FBX, COLLADA, 3DS and OFF files",
+  Json programs{examine_program("shadecast-assimp", "FBX, COLLADA, 3DS and 3MF files",
                                 [] { return find_shipped_program("shadecast-assimp").string(); }),
                 tool(shaderlab::glslang, "Unity shaders"),
                 tool(shaderlab::spirv_opt, "Unity shaders"),
                 tool(shaderlab::c_compiler, "Unity shaders on the CPU")};
+  for (const Converter* converter :
+       {&usd_converter, &blend_converter, &fbx_converter, &step_converter}) {
+    programs.push_back(examine_program(converter->name, converter->needed_for,
+                                       [&] { return locate_converter(*converter); }));
+  }
   if (!survey.build_version.empty()) {
     programs.push_back(examine_program("NVRTC", "Unity shaders on a GPU",
                                        [] { return "version " + shaderlab::nvrtc_version(); }));
@@ -121,9 +127,10 @@ void print_findings(const Json& report) {
                 : (gpu["faulty"] == true ? "FAULTY: " : "not usable: ") + text(gpu["problem"]));
   }
   for (const Json& program : report["programs"]) {
-    row(text(program["name"]), program["found"].is_null() ? "missing: " + text(program["problem"])
-                                                          : text(program["found"]) + ", for " +
-                                                                text(program["needed_for"]));
+    row(text(program["name"]),
+        program["found"].is_null()
+            ? "missing: " + text(program["problem"]) + " (for " + text(program["needed_for"]) + ")"
+            : text(program["found"]) + ", for " + text(program["needed_for"]));
   }
 }
 

@@ -117,7 +117,7 @@ int run(const InfoArguments& arguments) {
     print_shader(read_shader_or_material(*arguments.input), arguments.json);
   } else if (arguments.input) {
     LoadOptions options = arguments.scene.load;
-    options.import.clips = true;
+    options.import.clips = Clips::listed;
     SceneLoader loader(options);
     const Scene scene = loader.load(describe_input(*arguments.input, arguments.scene));
     print_scene(scene, clips_of(loader.source_of(*arguments.input).get()), arguments.json);

@@ -40,8 +40,10 @@ const Decoder& decoder_for(std::string_view bytes, std::string_view name) {
   }
   for (const Signature& signature : unsupported_formats) {
     if (!has_at(bytes, signature.offset, signature.bytes)) continue;
-    throw Error("{}: {} is not supported here; convert the image to PNG or JPEG", name,
-                signature.format);
+    throw Error(
+        "{}: {} is not supported here; convert the image to PNG or JPEG{}", name, signature.format,
+        signature.format == "KTX2" ? ", as `ktx extract --transcode rgba8 IN.ktx2 OUT.png` does"
+                                   : "");
   }
   return stb_decoder;
 }

@@ -19,8 +19,9 @@ target_link_libraries(shadecast_source PUBLIC shadecast_asset PRIVATE FastFloat:
 # The part of that program which needs no assimp, and can be fuzzed.
 add_library(shadecast_converter STATIC
   assimp/collada_precision.cpp assimp/mend_collada.cpp assimp/mend_fbx.cpp
-  3mf/3mf.cpp 3mf/3mf_colors.cpp 3mf/package.cpp)
-target_link_libraries(shadecast_converter PUBLIC shadecast_source PRIVATE PkgConfig::packages)
+  3mf/3mf.cpp 3mf/3mf_colors.cpp 3mf/package.cpp 3mf/slicer_project.cpp)
+target_link_libraries(shadecast_converter PUBLIC shadecast_source
+  PRIVATE PkgConfig::packages nlohmann_json::nlohmann_json)
 
 add_executable(shadecast-assimp
   assimp/convert_animation.cpp assimp/convert_materials.cpp assimp/convert_mesh.cpp
@@ -33,7 +34,8 @@ install(TARGETS shadecast-assimp DESTINATION libexec/shadecast COMPONENT Runtime
 
 add_library(shadecast_import STATIC
   gzip.cpp import.cpp common/asset_fault.cpp common/bump_map.cpp common/signature.cpp
-  assimp/assimp.cpp external/blend.cpp external/script.cpp external/usd.cpp
+  assimp/assimp.cpp external/converted_materials.cpp external/converted_scene.cpp
+  external/external.cpp external/script.cpp
   obj/mtl.cpp obj/obj.cpp obj/obj_materials.cpp obj/obj_statements.cpp
   ply/ply.cpp ply/ply_elements.cpp ply/ply_header.cpp ply/ply_records.cpp
   molecule/cif_syntax.cpp molecule/mmcif.cpp molecule/molecule.cpp molecule/pdb.cpp
@@ -47,9 +49,12 @@ target_link_libraries(shadecast_import
   PRIVATE shadecast_image FastFloat::fast_float ZLIB::ZLIB nlohmann_json::nlohmann_json
           meshoptimizer::meshoptimizer draco::draco)
 # The converters' scripts become text in the library, so that they cannot be lost or out of date.
-foreach(script answer from_blend from_usd usd_materials)
-  file(READ external/${script}.py ${script})
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS external/${script}.py)
+file(GLOB scripts CONFIGURE_DEPENDS external/python/*.py)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scripts})
+foreach(script ${scripts})
+  file(READ ${script} text)
+  get_filename_component(name ${script} NAME)
+  string(APPEND script_files "{\"${name}\", R\"python(${text})python\"},\n")
 endforeach()
 configure_file(external/scripts.cpp.in scripts.cpp @ONLY)
 target_sources(shadecast_import PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/scripts.cpp)

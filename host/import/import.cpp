@@ -34,6 +34,7 @@ void read_format(FormatReader reader, Source& source) {
     case FormatReader::assimp: return import_with_assimp(source);
     case FormatReader::usd: return import_usd(source);
     case FormatReader::blender: return import_blend(source);
+    case FormatReader::step: return import_step(source);
   }
 }
 

@@ -29,11 +29,18 @@ namespace {
 /// `streams` become the child's 0, 1 and 2. A negative one is inherited. So is the process group if
 /// `group` is absent, and 0 starts a new one.
 pid_t spawn(const Path& program, const std::vector<std::string>& arguments,
-            std::array<int, 3> streams, std::optional<pid_t> group) {
+            std::array<int, 3> streams, std::optional<pid_t> group, std::string variable) {
   std::vector<char*> words{const_cast<char*>(program.c_str())};
   for (const std::string& argument : arguments)
     words.push_back(const_cast<char*>(argument.c_str()));
   words.push_back(nullptr);
+  std::vector<char*> environment;
+  if (!variable.empty()) environment.push_back(variable.data());
+  const std::string name = variable.substr(0, variable.find('=') + 1);
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (name.empty() || !std::string_view(*entry).starts_with(name)) environment.push_back(*entry);
+  }
+  environment.push_back(nullptr);
 
   posix_spawn_file_actions_t actions;
   ::posix_spawn_file_actions_init(&actions);
@@ -53,7 +60,7 @@ pid_t spawn(const Path& program, const std::vector<std::string>& arguments,
   ::posix_spawnattr_setpgroup(&attributes, group.value_or(0));
   pid_t id = 0;
   const int code =
-      ::posix_spawnp(&id, program.c_str(), &actions, &attributes, words.data(), environ);
+      ::posix_spawnp(&id, program.c_str(), &actions, &attributes, words.data(), environment.data());
   ::posix_spawnattr_destroy(&attributes);
   ::posix_spawn_file_actions_destroy(&actions);
   if (code != 0) fail_to_start(program, code);
@@ -102,7 +109,7 @@ ChildProcess::ChildProcess(const Path& program, const std::vector<std::string>& 
     theirs[stream].reset(moved);
   }
   id_ = spawn(program, arguments, {theirs[0].number(), theirs[1].number(), theirs[2].number()},
-              group);
+              group, std::move(options.variable));
   signalled_ = watchdog_ ? watchdog_->signalled_ : group ? -id_ : id_;
 }
 

@@ -31,6 +31,8 @@ struct ChildOptions {
   bool own_group = true;
   /// That group is killed when we end, even by SIGKILL. For programs that cannot `end_with_parent`.
   bool ends_with_us = false;
+  /// "NAME=VALUE", to set in its environment.
+  std::string variable;
 };
 
 /// A spawned program with its standard streams attached. Safe in a process that holds threads or

@@ -59,8 +59,8 @@ Asset load_asset(const Path& file, const ImportOptions& options, const std::opti
 }
 
 void SceneLoader::read_assets(SceneDescription& description) {
-  if (!options_.import.clips && needs_clips(description)) {
-    options_.import.clips = true;
+  if (options_.import.clips != Clips::read && needs_clips(description)) {
+    options_.import.clips = Clips::read;
     assets_.clear();
   }
   std::map<Path, std::shared_ptr<const Asset>> needed;

@@ -39,10 +39,10 @@ const Clip& chosen_clip(const ObjectDescription& object) {
 }
 
 /// Blender opens at frame 1 of 24 a second. It puts glTF's time 0 at frame 0 and FBX's at frame 1,
-/// and a .blend file opens as it was saved.
+/// a .blend file opens as it was saved, and a USD stage at its start.
 std::optional<double> blenders_seconds(const Path& file) {
   const std::string extension = lower_extension(file);
-  if (extension == ".blend") return std::nullopt;
+  if (extension == ".blend" || extension.starts_with(".usd")) return std::nullopt;
   return extension == ".fbx" ? 0.0 : 1.0 / 24.0;
 }
 

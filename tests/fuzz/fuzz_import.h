@@ -21,7 +21,7 @@ inline const ScratchFolder& fuzz_folder() {
 /// Aborts unless `import` throws an Error or makes a sound asset.
 inline void fuzz_import(void (*import)(Source&), const Path& name, std::string_view bytes) {
   // Low, so that the fuzzer's own limits on time and memory catch only real faults.
-  ImportOptions options{.clips = true};
+  ImportOptions options{.clips = Clips::read};
   options.limits.triangles.value = options.limits.spheres.value = 10'000;
   options.limits.parts.value = options.limits.nesting.value = 100;
   options.limits.texture_pixels.value = options.limits.unpacked_bytes.value = 1 << 20;

@@ -210,7 +210,7 @@ TEST_F(AnyFormat, DamageGivesAnErrorOrASoundAsset) {
       if (trial % 3 == 2) bytes.insert(at, bytes.substr(random() % bytes.size(), random() % 12));
       const Path damaged = folder.write(sample.filename(), bytes);
       const Path path = sample.extension() == ".mtl" ? user : damaged;
-      options.clips = trial % 2 == 0;
+      options.clips = trial % 2 == 0 ? Clips::read : Clips::none;
       try {
         const Asset asset = import_asset(path, options);
         EXPECT_EQ(asset_fault(asset), "") << bytes;

@@ -132,7 +132,7 @@ void require_few_views(const Job& job, const SceneDescription& description) {
 
 /// A template's own objects are read once, so that they are the same for all assets of a run.
 void load_template(ImportOptions options, Recipe& recipe) {
-  options.clips = std::ranges::any_of(recipe.variants, needs_clips);
+  options.clips = std::ranges::any_of(recipe.variants, needs_clips) ? Clips::read : Clips::none;
   for (SceneDescription& scene : recipe.variants) {
     for (ObjectDescription& object : scene.objects) {
       if (object.file.empty()) continue;

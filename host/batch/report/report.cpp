@@ -8,6 +8,7 @@
 #include "batch/report/gallery.h"
 #include "batch/run/progress.h"
 #include "batch/store/folder.h"
+#include "batch/store/unread_list.h"
 #include "io/json.h"
 
 namespace shadecast {
@@ -46,7 +47,8 @@ class Survey {
     }
     add_assets(paths);
     add_failures();
-    if (report_.finished + report_.failed + report_.unfinished == 0) {
+    add_unsupported();
+    if (report_.finished + report_.failed + report_.unfinished + report_.unsupported.size() == 0) {
       throw Error("{}: there is no batch here; name the folder that batch wrote to",
                   folder_.string());
     }
@@ -135,6 +137,17 @@ class Survey {
                  {&filter, 1});
   }
 
+  void add_unsupported() {
+    const Filter filter{Group::assets, "Unsupported format"};
+    for (const std::string& name : read_unread_lists(folder_)) {
+      report_.unsupported.push_back(name);
+      gallery_.add({.state = Entry::State::failed,
+                    .name = name,
+                    .cause = "this 3D format is not supported; convert it to glTF"},
+                   {&filter, 1});
+    }
+  }
+
   void add_failed(const Entry& entry) {
     ++report_.failed;
     ++report_.failures[entry.gist];
@@ -195,6 +208,11 @@ std::string Report::text() const {
   add(blank, "blank in every view");
   add(partly_blank, "blank in some views");
   add(option_sets > 1 ? option_sets : 0, "different sets of options; asset.json has each asset's");
+  add(unsupported.size(), "not read, as their format is not supported:");
+  constexpr std::size_t max_named = 20;
+  for (std::size_t i = 0; i < std::min(unsupported.size(), max_named); ++i)
+    text += fmt::format("{:>11}{}\n", "", one_line(unsupported[i]));
+  if (unsupported.size() > max_named) text += fmt::format("{:>11}and more, in the gallery\n", "");
   return text + table("Failures by cause", failures) + table("Assets by repair", repairs) +
          fmt::format("\nGallery: {}\n", one_line(page.native()));
 }
@@ -204,6 +222,7 @@ std::string Report::json() const {
                     {"failed", failed},
                     {"unfinished", unfinished},
                     {"other_revision", other_revision},
+                    {"unsupported", unsupported},
                     {"blank", blank},
                     {"partly_blank", partly_blank},
                     {"views", views},

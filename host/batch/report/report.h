@@ -19,6 +19,7 @@ struct Report {
   std::size_t option_sets = 0;  ///< More than one means that runs with different options are mixed.
   std::map<std::string, std::size_t> repairs;   ///< Assets with each kind.
   std::map<std::string, std::size_t> failures;  ///< By cause.
+  std::vector<std::string> unsupported;         ///< 3D files that were passed over.
   Path page;
 
   std::string text() const;

@@ -1,9 +1,12 @@
 #include "batch/run/ledger.h"
 
+#include "batch/store/unread_list.h"
+
 namespace shadecast {
 
 Ledger::Ledger(const Job& job, bool quiet)
-    : inputs_(job, true),
+    : job_(job),
+      inputs_(job, true),
       failures_(Path(job.options.output) / failure_log_name(job.shard, job.shard_count),
                 failure_logs_in(job.options.output, job.shard_count)),
       list_(job),
@@ -65,6 +68,7 @@ bool Ledger::failed(const Input& input, std::string_view kind, std::string_view 
 void Ledger::unsupported(const Input& input) {
   const std::lock_guard lock(mutex_);
   totals_.unsupported.push_back(input.source);
+  unread_.insert(input.name);
   progress_.warn(
       fmt::format("shadecast: warning: {}: this 3D format is not supported; convert it to glTF",
                   input.source.string()));
@@ -97,6 +101,7 @@ Totals Ledger::close() {
   try {
     failures_.close();
     list_.write();
+    if (!stopped_) write_unread_list(job_.options.output, job_.shard, job_.shard_count, unread_);
   } catch (const Error& error) {
     stop(error.what());
   }

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <chrono>
 #include <mutex>
+#include <set>
 
 #include "batch/inputs/input_stream.h"
 #include "batch/run/pipeline_list.h"
@@ -41,11 +42,13 @@ class Ledger {
   void note_time();
 
   std::mutex input_mutex_;  // Apart from the other, since reading a list can block.
+  const Job& job_;
   InputStream inputs_;
 
   std::mutex mutex_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   Totals totals_;
+  std::set<std::string> unread_;
   std::optional<std::size_t> expected_;
   FailureLog failures_;
   PipelineList list_;

@@ -1,6 +1,11 @@
 #include "import/3mf/3mf.h"
 
+#include <algorithm>
+#include <sstream>
+#include <unordered_map>
+
 #include "import/3mf/3mf_colors.h"
+#include "import/3mf/slicer_project.h"
 #include "import/common/text_reader.h"
 
 namespace shadecast::three_mf {
@@ -14,9 +19,27 @@ struct Model {
   std::map<std::string_view, Node> objects;
 };
 
+/// The extensions whose content is read, or does not change how a model looks.
+constexpr std::string_view known_extensions[] = {
+    "/core/",        "/material/",         "/production/",        "/trianglesets/",
+    "/beamlattice/", "schemas.slic3r.org", "schemas.bambulab.com"};
+
+/// Gives `mesh` the positions that its triangles index in `whole`, and renumbers them.
+void take_used_vertices(const Mesh& whole, Mesh& mesh) {
+  std::unordered_map<unsigned, unsigned> numbers;
+  for (glm::uvec3& corners : mesh.triangles) {
+    for (int i = 0; i < 3; ++i) {
+      const auto [known, is_new] = numbers.try_emplace(corners[i], mesh.positions.size());
+      if (is_new) mesh.positions.push_back(whole.positions[corners[i]]);
+      corners[i] = known->second;
+    }
+  }
+}
+
 class Importer {
  public:
-  explicit Importer(Source& source) : source_(source), package_(source) {}
+  explicit Importer(Source& source)
+      : source_(source), package_(source), project_(source, package_) {}
 
   void run() {
     std::string_view start;
@@ -26,18 +49,32 @@ class Importer {
     if (start.empty()) source_.fail("it names no 3D model, so it is not a 3MF file");
     const glm::dmat4 z_up_to_y_up(glm::dmat3(1, 0, 0, 0, 0, -1, 0, 1, 0));
     for (const Node item : children(child(package_.xml(start), "build"), "item")) {
-      place(item, start, z_up_to_y_up, 1);
+      place(item, start, z_up_to_y_up, project_.part(attribute(item, "objectid"), ""), 1);
     }
   }
 
  private:
   Model& model(std::string_view part) {
     if (const auto known = models_.find(part); known != models_.end()) return known->second;
+    require_known_extensions(package_.xml(part));
     const Node resources = child(package_.xml(part), "resources");
     Model& model = models_.emplace(part, Model{{source_, package_, resources}}).first->second;
     for (const Node object : children(resources, "object"))
       model.objects.emplace(attribute(object, "id"), object);
     return model;
+  }
+
+  void require_known_extensions(Node root) const {
+    std::istringstream prefixes(root.attribute("requiredextensions").value());
+    for (std::string prefix; prefixes >> prefix;) {
+      const std::string_view name = root.attribute(("xmlns:" + prefix).c_str()).value();
+      if (std::ranges::none_of(known_extensions,
+                               [&](auto known) { return contains(name, known); })) {
+        source_.fail(
+            "it requires the 3MF extension {}, which is not supported; export it as plain meshes",
+            name.empty() ? prefix : name.substr(0, 200));
+      }
+    }
   }
 
   /// Twelve numbers: the images of the three axes, and then of the origin.
@@ -52,7 +89,9 @@ class Importer {
   }
 
   /// `reference` is an item of the build, or a component of an object in `part`.
-  void place(Node reference, std::string_view part, glm::dmat4 transform, std::size_t depth) {
+  void place(Node reference, std::string_view part, glm::dmat4 transform, Volume volume,
+             std::size_t depth) {
+    if (!volume.is_printed) return;
     const Limits& limits = source_.limits();
     limits.nesting.require(depth, source_.name());
     limits.parts.require(std::max(++visits_ / 4, source_.asset.instances.size() + 1),
@@ -67,15 +106,20 @@ class Importer {
       source_.fail("it uses the object {}, which is missing", excerpt(id));
     const Node object = found->second;
 
-    const auto [entry, is_new] = meshes_.try_emplace(object);
-    if (is_new) entry->second = read_meshes(object, owner.properties);
+    const auto [entry, is_new] = meshes_.try_emplace({object, volume.material});
+    if (is_new) {
+      std::map<std::size_t, Volume> runs = project_.runs(id);
+      runs.emplace(0, volume);
+      entry->second = read_meshes(object, runs, owner.properties);
+    }
     for (const std::size_t mesh : entry->second) {
       limits.triangles.require(triangles_ += source_.asset.meshes[mesh].triangles.size(),
                                source_.name());
       source_.asset.instances.push_back({mesh, transform, mesh != entry->second[0]});
     }
     for (const Node component : children(child(object, "components"), "component")) {
-      place(component, part, transform, depth + 1);
+      place(component, part, transform,
+            depth == 1 ? project_.part(id, attribute(component, "objectid")) : volume, depth + 1);
     }
   }
 
@@ -86,9 +130,10 @@ class Importer {
     return *index;
   }
 
-  /// One for the plain triangles, which share their vertices, and one for each way to paint the
-  /// rest.
-  std::vector<std::size_t> read_meshes(Node object, Properties& properties) {
+  /// One for the plain triangles of each filament, which share their vertices, and one for each way
+  /// to paint the rest. `runs` has the volume that starts at each triangle.
+  std::vector<std::size_t> read_meshes(Node object, const std::map<std::size_t, Volume>& runs,
+                                       Properties& properties) {
     const Node shape = child(object, "mesh");
     if (!child(shape, "beamlattice").empty()) source_.repair("skipped lines", "a lattice of beams");
     Mesh plain;
@@ -104,7 +149,10 @@ class Importer {
       return own.empty() ? usual : own;
     };
     std::map<int, Mesh> painted;
-    for (const Node triangle : triangles) {
+    std::map<int, std::vector<glm::uvec3>> by_filament;
+    for (std::size_t number = 0; const Node triangle : triangles) {
+      const Volume volume = std::prev(runs.upper_bound(number++))->second;
+      if (!volume.is_printed) continue;
       glm::uvec3 corners;
       for (int i = 0; const char* name : {"v1", "v2", "v3"}) {
         corners[i++] = read_index(attribute(triangle, name), plain.positions.size());
@@ -116,7 +164,7 @@ class Importer {
       const std::string_view id = or_else(attribute(triangle, "pid"), usual_id);
       const PropertyGroup* group = id.empty() ? nullptr : &properties.group(id);
       if (group == nullptr || (group->colors.empty() && group->material < 0)) {
-        plain.triangles.push_back(corners);
+        by_filament[volume.material].push_back(corners);
         continue;
       }
       Mesh& mesh = painted[group->material];
@@ -136,15 +184,21 @@ class Importer {
       numbers.push_back(source_.asset.meshes.size());
       source_.asset.meshes.push_back(std::move(mesh));
     };
-    if (!plain.triangles.empty()) add(plain);
+    for (auto& [material, own] : by_filament) {
+      Mesh mesh{.triangles = std::move(own), .material = material};
+      runs.size() == 1 ? void(mesh.positions = std::move(plain.positions))
+                       : take_used_vertices(plain, mesh);
+      add(mesh);
+    }
     for (auto& [material, mesh] : painted) add(mesh);
     return numbers;
   }
 
   Source& source_;
   Package package_;
+  SlicerProject project_;
   std::map<std::string_view, Model> models_;
-  std::map<Node, std::vector<std::size_t>> meshes_;  ///< By object.
+  std::map<std::pair<Node, int>, std::vector<std::size_t>> meshes_;  ///< By object and filament.
   std::size_t visits_ = 0;  ///< Bounds the work on components that hold no mesh.
   double triangles_ = 0;
 };

@@ -7,7 +7,14 @@
 namespace shadecast::three_mf {
 namespace {
 
-/// "#RRGGBB" or "#RRGGBBAA".
+Wrap read_wrap(std::string_view style) {
+  return style == "mirror"                     ? Wrap::mirror
+         : style == "clamp" || style == "none" ? Wrap::clamp
+                                               : Wrap::repeat;
+}
+
+}  // namespace
+
 glm::vec4 read_color(const Source& source, std::string_view text) {
   std::uint32_t bits = 0;
   if (!text.starts_with('#') || (text.size() != 7 && text.size() != 9) ||
@@ -18,14 +25,6 @@ glm::vec4 read_color(const Source& source, std::string_view text) {
   if (text.size() == 7) bits = bits << 8 | 255;
   return glm::vec4(bits >> 24, bits >> 16 & 255, bits >> 8 & 255, bits & 255) / 255.0f;
 }
-
-Wrap read_wrap(std::string_view style) {
-  return style == "mirror"                     ? Wrap::mirror
-         : style == "clamp" || style == "none" ? Wrap::clamp
-                                               : Wrap::repeat;
-}
-
-}  // namespace
 
 double number(const Source& source, pugi::xml_node element, std::string_view name) {
   const std::string_view text = attribute(element, name);

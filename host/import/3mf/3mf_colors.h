@@ -30,6 +30,9 @@ class Properties {
   std::map<std::string_view, PropertyGroup> groups_;
 };
 
+/// "#RRGGBB" or "#RRGGBBAA".
+glm::vec4 read_color(const Source& source, std::string_view text);
+
 /// Throws if the attribute is absent or no number.
 double number(const Source& source, pugi::xml_node element, std::string_view name);
 

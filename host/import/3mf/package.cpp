@@ -2,6 +2,8 @@
 
 #include <unzip.h>
 
+#include <utility>
+
 #include "import/common/words.h"
 
 namespace shadecast::three_mf {
@@ -9,7 +11,7 @@ namespace {
 
 /// What minizip reads in place of a file.
 struct Memory {
-  std::string_view bytes;
+  std::string bytes;
   ZPOS64_T at = 0;
 
   static Memory& of(void* self) { return *static_cast<Memory*>(self); }
@@ -37,6 +39,26 @@ struct Memory {
     return table;
   }
 };
+
+/// minizip before 1.2.12 does not read a directory entry's ZIP64 field on a 64-bit machine. This
+/// moves the sizes and the offset that fit back to their 32-bit places (ZIP's APPNOTE, 4.5.3).
+void narrow_zip64_entry(std::string& bytes, std::size_t entry) {
+  const auto number = [&](std::size_t at, std::size_t size) {
+    std::uint64_t value = 0;
+    if (at < bytes.size()) bytes.copy(reinterpret_cast<char*>(&value), size, at);
+    return value;
+  };
+  constexpr std::uint64_t elsewhere = 0xFFFFFFFF, zip64_tag = 1, fixed_size = 46;
+  std::size_t field = entry + fixed_size + number(entry + 28, 2);
+  const std::size_t end = field + number(entry + 30, 2);
+  while (field < end && number(field, 2) != zip64_tag) field += 4 + number(field + 2, 2);
+  std::size_t at = field + 4;
+  for (const std::size_t place : {entry + 24, entry + 20, entry + 42}) {
+    if (at + 8 > end || number(place, 4) != elsewhere) continue;
+    const std::uint64_t value = number(std::exchange(at, at + 8), 8);
+    if (value < elsewhere) bytes.replace(place, 4, reinterpret_cast<const char*>(&value), 4);
+  }
+}
 
 std::string key_of(std::string_view name) {
   return lower_case(name.substr(name.starts_with('/') ? 1 : 0));
@@ -75,7 +97,7 @@ struct Package::Archive {
 };
 
 Package::Package(Source& source) : source_(source), archive_(std::make_unique<Archive>()) {
-  archive_->memory = {source.file().bytes};
+  archive_->memory = {std::string(source.file().bytes)};
   zlib_filefunc64_def functions = archive_->memory.functions();
   archive_->zip.reset(unzOpen2_64("", &functions));
   void* zip = archive_->zip.get();
@@ -85,13 +107,16 @@ Package::Package(Source& source) : source_(source), archive_(std::make_unique<Ar
     char name[1024] = "";
     unz_file_info64 info{};
     unz64_file_pos position{};
-    unzGetCurrentFileInfo64(zip, &info, name, sizeof(name) - 1, nullptr, 0, nullptr, 0);
     unzGetFilePos64(zip, &position);
+    narrow_zip64_entry(archive_->memory.bytes, position.pos_in_zip_directory);
+    unzGetCurrentFileInfo64(zip, &info, name, sizeof(name) - 1, nullptr, 0, nullptr, 0);
     archive_->parts[key_of(name)] = {position, info.uncompressed_size};
   }
 }
 
 Package::~Package() = default;
+
+bool Package::has(std::string_view name) const { return archive_->parts.contains(key_of(name)); }
 
 std::optional<std::string> Package::unpack(std::string_view name) {
   const auto part = archive_->parts.find(key_of(name));

@@ -25,6 +25,8 @@ class Package {
   Package& operator=(const Package&) = delete;
   ~Package();
 
+  bool has(std::string_view name) const;
+
   /// Empty if there is no such part.
   std::optional<std::string> unpack(std::string_view name);
 

@@ -9,20 +9,21 @@
 #include "import/common/asset_fault.h"
 #include "import/common/bump_map.h"
 #include "import/common/words.h"
+#include "import/external/external.h"
 #include "io/child_process.h"
 #include "io/programs.h"
 
 namespace shadecast {
 namespace {
 
-std::string run_converter(const Source& source) {
+std::string run_assimp(const Source& source) {
   const Limits& limits = source.limits();
   std::vector<std::string> arguments{source.name()};
   for (const Limit& limit : {limits.triangles, limits.spheres, limits.parts, limits.nesting,
                              limits.unpacked_bytes, limits.import_bytes}) {
     arguments.push_back(fmt::format("{}={}", limit.name, limit.value));
   }
-  if (source.options().clips) arguments.emplace_back(clips_argument);
+  if (source.options().clips != Clips::none) arguments.emplace_back(clips_argument);
   ChildProcess child(find_shipped_program("shadecast-assimp"), arguments);
   child.feed(source.file());
   const ExitStatus status = child.finish(Seconds(limits.import_seconds.value));
@@ -97,10 +98,30 @@ void reveal_if_all_invisible(Source& source) {
   }
 }
 
+bool is_black(const Mesh& mesh) {
+  return std::ranges::all_of(mesh.colors, [](glm::vec3 color) { return color == glm::vec3(0); });
+}
+
+/// Modelling programs export colour sets that no material shows: masks for a game's shaders beside
+/// a texture, and sets that were never painted.
+void drop_unused_colors(bool is_fbx, Source& source) {
+  Asset& asset = source.asset;
+  const bool all_black = std::ranges::all_of(asset.meshes, is_black);
+  for (Mesh& mesh : asset.meshes) {
+    const bool textured = mesh.material >= 0 && asset.materials[mesh.material].values.color_map;
+    if (!all_black && !(textured && (is_fbx || is_black(mesh)))) continue;
+    if (std::ranges::count(mesh.colors, glm::vec4(1)) < std::ssize(mesh.colors)) {
+      source.repair("ignored colours",
+                    textured ? "vertex colours beside a texture" : "every vertex is black");
+    }
+    mesh.colors.clear();
+  }
+}
+
 /// assimp holds positions in floats, whose spacing grows with the distance from the origin.
-void report_lost_precision(Source& source) {
+std::optional<Repair> lost_precision(const Asset& asset) {
   double extent = 0, reach = 0;  // The largest of any mesh, so that one small part does not count.
-  for (const Mesh& mesh : source.asset.meshes) {
+  for (const Mesh& mesh : asset.meshes) {
     if (mesh.positions.size() < 2) continue;
     for (int axis = 0; axis < 3; ++axis) {
       double low = HUGE_VAL, high = -HUGE_VAL;
@@ -114,34 +135,78 @@ void report_lost_precision(Source& source) {
     }
   }
   constexpr double fewest_steps = 1000;  // About one for each pixel of a picture.
-  if (extent >= fewest_steps * FLT_EPSILON * reach) return;
-  source.repair("lost precision", fmt::format("a size of {:.3g} at {:.3g} from the origin is too "
+  if (extent >= fewest_steps * FLT_EPSILON * reach) return std::nullopt;
+  return Repair{"lost precision", fmt::format("a size of {:.3g} at {:.3g} from the origin is too "
                                               "fine for floats; save it as PLY or OBJ",
-                                              extent, reach));
+                                              extent, reach)};
+}
+
+/// Takes assimp's materials, and returns the rest of what it read.
+Asset read_materials(Source& source) {
+  Asset converted = unpack_asset(run_assimp(source));
+  if (const std::string_view fault = asset_fault(converted); !fault.empty()) {
+    source.fail("the file is damaged: in what assimp made of it, {}", fault);
+  }
+  source.asset.others = std::move(converted.others);
+  adopt_images(converted, source);
+  source.asset.materials = std::move(converted.materials);
+  for (SourceMaterial& material : source.asset.materials) {
+    let_maps_replace_factors(material.values, source.asset.images);
+  }
+  if (lower_extension(source.path()) != ".3mf") {
+    if (const std::optional<Repair> loss = lost_precision(converted))
+      converted.repairs.push_back(*loss);
+  }
+  return converted;
+}
+
+void adopt_shapes(Asset converted, Source& source) {
+  Asset& asset = source.asset;
+  asset.meshes = std::move(converted.meshes);
+  asset.instances = std::move(converted.instances);
+  asset.animation = std::move(converted.animation);
+  for (Repair& repair : converted.repairs) {
+    if (repair.detail == key_curves && source.options().clips == Clips::listed) {
+      Animation listed = *asset.animation;
+      listed.is_only_listed = true;
+      asset.animation = std::make_shared<const Animation>(std::move(listed));
+      continue;
+    }
+    if (repair.kind == needs_ufbx)
+      repair.detail += fmt::format(" may be drawn wrongly; {}", fbx_converter.advice);
+    source.repair(std::move(repair.kind), std::move(repair.detail));
+  }
+}
+
+/// assimp is always there and is faster, so ufbx reads only the files that need it.
+void read_fbx(Source& source) {
+  Asset converted;
+  try {
+    converted = read_materials(source);
+  } catch (const Error& error) {
+    if (!contains(error.what(), "assimp cannot read") &&
+        !contains(error.what(), "probably damaged"))
+      throw;
+    if (import_with_ufbx(source)) return;
+    throw Error("{}; if it is of version 6100 or older, {}", error.what(), fbx_converter.advice);
+  }
+  const auto asks_for_ufbx = [](const Repair& repair) {
+    return repair.kind == needs_ufbx || repair.kind == "lost precision";
+  };
+  if (std::ranges::none_of(converted.repairs, asks_for_ufbx) || !import_with_ufbx(source))
+    return adopt_shapes(std::move(converted), source);
+  for (Repair& repair : converted.repairs) {
+    if (repair.kind == "skipped texture") source.repair(repair.kind, repair.detail);
+  }
 }
 
 }  // namespace
 
 void import_with_assimp(Source& source) {
-  Asset converted = unpack_asset(run_converter(source));
-  if (const std::string_view fault = asset_fault(converted); !fault.empty()) {
-    source.fail("the file is damaged: in what assimp made of it, {}", fault);
-  }
-  for (Repair& repair : converted.repairs) {
-    source.repair(std::move(repair.kind), std::move(repair.detail));
-  }
-  Asset& asset = source.asset;
-  asset.others = std::move(converted.others);
-  adopt_images(converted, source);
-  asset.meshes = std::move(converted.meshes);
-  asset.instances = std::move(converted.instances);
-  asset.animation = std::move(converted.animation);
-  asset.materials = std::move(converted.materials);
-  for (SourceMaterial& material : asset.materials) {
-    let_maps_replace_factors(material.values, asset.images);
-  }
+  const std::string extension = lower_extension(source.path());
+  extension == ".fbx" ? read_fbx(source) : adopt_shapes(read_materials(source), source);
+  if (extension != ".3mf") drop_unused_colors(extension == ".fbx", source);
   reveal_if_all_invisible(source);
-  if (lower_extension(source.path()) != ".3mf") report_lost_precision(source);
 }
 
 }  // namespace shadecast

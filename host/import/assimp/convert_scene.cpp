@@ -8,6 +8,7 @@
 #include "import/assimp/convert_animation.h"
 #include "import/assimp/convert_materials.h"
 #include "import/assimp/convert_mesh.h"
+#include "import/assimp/transfer.h"
 #include "import/common/words.h"
 
 namespace shadecast {
@@ -63,10 +64,6 @@ struct Place {
   }
 };
 
-bool is_black(const Mesh& mesh) {
-  return std::ranges::all_of(mesh.colors, [](glm::vec3 color) { return color == glm::vec3(0); });
-}
-
 class SceneConverter {
  public:
   SceneConverter(const aiScene& scene, Source& source)
@@ -105,9 +102,10 @@ class SceneConverter {
     }
     source_.limits().triangles.require(triangles, source_.name());
     source_.limits().spheres.require(spheres, source_.name());
-    drop_unused_colors();
     materials_.mention_all_textures();
     if (!has_clips_) return;
+    // Blender writes a linear key in every frame, and no pivots.
+    if (!header_names(source_, "Blender")) source_.repair(needs_ufbx, key_curves);
     for (const aiAnimation* clip : std::span(scene_.mAnimations, scene_.mNumAnimations)) {
       animation_.clips.push_back(convert_clip(*clip, nodes_));
     }
@@ -129,6 +127,7 @@ class SceneConverter {
     place.node = static_cast<int>(transforms_.size());
     transforms_.push_back(place.transform);
     nodes_.emplace(node.mName.C_Str(), place.node);
+    check_inheritance(node);
     for (unsigned i = 0; i < node.mNumMeshes; ++i) {
       const unsigned mesh = node.mMeshes[i];
       if (mesh >= scene_.mNumMeshes) source_.fail("a node uses mesh {}, which is missing", mesh);
@@ -178,8 +177,10 @@ class SceneConverter {
     } else {
       for (std::size_t i = 0; i < skin.joints.size(); ++i)
         joints.push_back(transforms_[skin.joints[i]] * skin.inverse_binds[i]);
-      if (original.mNumAnimMeshes > 0)
-        source_.repair("skipped morph targets", "the base shape is drawn");
+    }
+    if (original.mNumAnimMeshes > 0) {
+      is_fbx_ ? source_.repair(needs_ufbx, "the weights of blend shapes")
+              : source_.repair("skipped morph targets", "the base shape is drawn");
     }
     Mesh mesh = convert_mesh(original, joints, source_);
     mesh.material = materials_.use(original.mMaterialIndex);
@@ -190,20 +191,19 @@ class SceneConverter {
     return skinned;
   }
 
-  /// Modelling programs export colour sets that no material shows: masks for a game's shaders
-  /// beside a texture, and sets that were never painted.
-  void drop_unused_colors() {
-    Asset& asset = source_.asset;
-    const bool all_black = std::ranges::all_of(asset.meshes, is_black);
-    for (Mesh& mesh : asset.meshes) {
-      const bool textured = mesh.material >= 0 && asset.materials[mesh.material].values.color_map;
-      if (!all_black && !(textured && (is_fbx_ || is_black(mesh)))) continue;
-      if (std::ranges::count(mesh.colors, glm::vec4(1)) < std::ssize(mesh.colors)) {
-        source_.repair("ignored colours",
-                       textured ? "vertex colours beside a texture" : "every vertex is black");
-      }
-      mesh.colors.clear();
-    }
+  /// assimp hands a parent's whole transform down, as FBX's InheritType 1 does. Type 0 differs
+  /// below an uneven scale, and type 2 below any.
+  void check_inheritance(const aiNode& node) {
+    std::int32_t type = 1;
+    if (!is_fbx_ || node.mMetaData == nullptr || !node.mMetaData->Get("InheritType", type)) return;
+    const aiNode* parent = node.mParent;
+    while (parent != nullptr && contains(parent->mName.C_Str(), "$AssimpFbx$"))
+      parent = parent->mParent;
+    if (type == 1 || parent == nullptr || parent == scene_.mRootNode) return;
+    const glm::dmat3 m(transforms_[nodes_.at(parent->mName.C_Str())]);
+    const glm::dvec3 scale{glm::length(m[0]), glm::length(m[1]), glm::length(m[2])};
+    const glm::dvec3 error = glm::abs(scale / (type == 2 ? 1.0 : scale.x) - 1.0);
+    if (error.x + error.y + error.z > 1e-4) source_.repair(needs_ufbx, "scale compensation");
   }
 
   const aiScene& scene_;

@@ -98,7 +98,8 @@ void convert(Source& source) {
   Assimp::Importer importer;
   importer.SetIOHandler(new NoFiles);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, source.options().clips);
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS,
+                           source.options().clips != Clips::none);
   for (const char* unused : {AI_CONFIG_IMPORT_FBX_READ_CAMERAS, AI_CONFIG_IMPORT_FBX_READ_LIGHTS}) {
     importer.SetPropertyBool(unused, false);
   }
@@ -118,7 +119,7 @@ int run(const Path& name, std::span<char*> arguments) {
   try {
     for (const char* argument : arguments) {
       if (argument == clips_argument) {
-        options.clips = true;
+        options.clips = Clips::read;
       } else {
         options.limits.set(argument);
       }

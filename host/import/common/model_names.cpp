@@ -19,7 +19,8 @@ constexpr Format formats[] = {
     {".3mf", FormatReader::assimp},       {".3ds", FormatReader::assimp},
     {".usd", FormatReader::usd},          {".usda", FormatReader::usd},
     {".usdc", FormatReader::usd},         {".usdz", FormatReader::usd},
-    {".blend", FormatReader::blender}};
+    {".blend", FormatReader::blender},    {".step", FormatReader::step},
+    {".stp", FormatReader::step}};
 
 constexpr std::string_view unreadable_extensions =
     // Scenes and meshes.
@@ -28,7 +29,7 @@ constexpr std::string_view unreadable_extensions =
     " .x .u3d .b3dm .i3dm .mesh .msh .vtk .vtp .vtu .urdf .vdb"
     " .3dxml .mdl .nif .bgeo .geo .sog .glxf"
     // CAD.
-    " .step .stp .iges .igs .brep .dxf .dwg .3dm .ifc .rvt .sldprt .sldasm .ipt .iam .f3d .fcstd"
+    " .iges .igs .brep .dxf .dwg .3dm .ifc .rvt .sldprt .sldasm .ipt .iam .f3d .fcstd"
     " .scad .x_t .x_b .sat .jt .catpart .prt"
     // Points and molecules.
     " .las .laz .e57 .pcd .pts .ptx .pnts .splat .ksplat .spz .sdf .mol .mol2 .gro .bcif .mmtf "

@@ -20,9 +20,10 @@ enum class FormatReader : std::uint8_t {
   pdb,
   mmcif,
   assimp,
-  // These two need a program of the user's.
+  // These need a program of the user's.
   usd,
   blender,
+  step,
 };
 
 struct Format {

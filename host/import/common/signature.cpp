@@ -41,7 +41,7 @@ std::optional<Content> by_magic(std::string_view bytes) {
       {"BLENDER", {"a Blender file", "rename it to .blend", {".blend"}}},
       {"PXR-USDC", {"a USD file", "rename it to .usd", {".usd", ".usdc"}}},
       {"#usda", {"a USD file", "rename it to .usd", {".usd", ".usda"}}},
-      {"ISO-10303-21", {"a STEP file", conversion_hint}},
+      {"ISO-10303-21", {"a STEP file", "rename it to .step", {".step", ".stp"}}},
       {"LASF", {"a LAS point cloud", conversion_hint}},
       {"\x89PNG", {"a PNG image", fetch}},
       {"\xFF\xD8\xFF", {"a JPEG image", fetch}},

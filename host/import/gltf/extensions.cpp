@@ -75,8 +75,9 @@ void check_version_and_extensions(const Document& document) {
   check_version(document);
   for (const Value& required : document.root()["extensionsRequired"].elements()) {
     if (is_honoured(required.text()) || is_in(approximated, required.text())) continue;
-    required.fail("the required extension {} is not supported; export the file without it",
-                  required.text());
+    required.fail(
+        "the required extension {} is not supported; {}", required.text(),
+        required.text() == "KHR_texture_basisu" ? ktx2_advice : "export the file without it");
   }
   for (const char* list : {"extensionsRequired", "extensionsUsed"}) {
     for (const Value& declared : document.root()[list].elements()) {

@@ -61,7 +61,8 @@ class Importer {
       source_.repair("skipped lines", fmt::format("{} primitives", line_primitives_));
     }
     require_within_limits(drawn);
-    if (source_.options().clips) animation_.clips = read_clips(document_, nodes_, accessors_);
+    if (source_.options().clips != Clips::none)
+      animation_.clips = read_clips(document_, nodes_, accessors_);
     morphing_ = nodes_with_moving_weights(animation_.clips);
     for (const std::size_t index : drawn) place(index);
     if (!animation_.clips.empty()) hand_over_animation();

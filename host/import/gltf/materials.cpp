@@ -230,7 +230,9 @@ TextureMap Materials::read_map(const Value& info) {
   if (!image) {
     document_.source().repair(
         "missing texture",
-        fmt::format("texture {} has no PNG, JPEG or WebP image", info["index"].natural()));
+        fmt::format(
+            "texture {} has no PNG, JPEG or WebP image{}", info["index"].natural(),
+            texture.extension("KHR_texture_basisu") ? fmt::format("; {}", ktx2_advice) : ""));
     return map;
   }
   map.texture = use_image(image);

@@ -40,21 +40,4 @@ ToolResult run_tool(const Tool& tool, const std::vector<std::string>& arguments)
   return {status.succeeded(), child.output + child.errors, child.output};
 }
 
-WorkFolder::WorkFolder() {
-  const char* parent = std::getenv("TMPDIR");
-  std::string name =
-      absolute(Path(parent != nullptr && *parent != '\0' ? parent : "/tmp") / "shadecast-XXXXXX");
-  if (mkdtemp(name.data()) == nullptr) {
-    throw Error(
-        "cannot make a folder in {} to compile a shader; set TMPDIR to one that can be written",
-        Path(name).parent_path().string());
-  }
-  path_ = name;
-}
-
-WorkFolder::~WorkFolder() {
-  std::error_code ignored;
-  remove_all(path_, ignored);
-}
-
 }  // namespace shadecast::shaderlab

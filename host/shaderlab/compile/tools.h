@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "io/files.h"
+#include "io/work_folder.h"
 
 // The optional programs that compile shaders.
 
@@ -31,19 +31,5 @@ struct ToolResult {
 
 /// Throws if the tool is not installed, crashes or takes too long.
 ToolResult run_tool(const Tool& tool, const std::vector<std::string>& arguments);
-
-/// A private folder for the tools' files, removed with this object.
-class WorkFolder {
- public:
-  WorkFolder();
-  WorkFolder(const WorkFolder&) = delete;
-  WorkFolder& operator=(const WorkFolder&) = delete;
-  ~WorkFolder();
-
-  std::string operator/(const char* name) const { return (path_ / name).string(); }
-
- private:
-  Path path_;
-};
 
 }  // namespace shadecast::shaderlab

@@ -1,0 +1,29 @@
+#include "batch/store/unread_list.h"
+
+#include "io/json.h"
+
+namespace shadecast {
+
+void write_unread_list(const Path& folder, int shard, int shard_count,
+                       const std::set<std::string>& names) {
+  const Path file =
+      folder / (shard_count == 1 ? "unsupported.json"
+                                 : fmt::format("unsupported-{}-of-{}.json", shard, shard_count));
+  std::error_code ignored;
+  names.empty() ? void(remove(file, ignored)) : write_file(file, json_file(names));
+}
+
+std::set<std::string> read_unread_lists(const Path& folder) {
+  std::set<std::string> names;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    const std::string file = entry.path().filename();
+    if (!file.starts_with("unsupported") || !file.ends_with(".json") || !entry.is_regular_file())
+      continue;
+    for (const Json& name : Json::parse(read_file(entry).bytes, nullptr, false)) {
+      if (name.is_string()) names.insert(name.get<std::string>());
+    }
+  }
+  return names;
+}
+
+}  // namespace shadecast

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <set>
+
+#include "io/files.h"
+
+// The 3D files that a batch passed over for their format. Each shard keeps the names from its
+// latest run in a file of its own, for the report.
+
+namespace shadecast {
+
+/// Removes the shard's list if there are no names.
+void write_unread_list(const Path& folder, int shard, int shard_count,
+                       const std::set<std::string>& names);
+
+std::set<std::string> read_unread_lists(const Path& folder);
+
+}  // namespace shadecast
