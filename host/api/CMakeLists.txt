@@ -2,7 +2,7 @@ include(CMakePackageConfigHelpers)
 
 # What libshadecast and the Python module share. Each adds a back end.
 add_library(shadecast_api OBJECT
-  cameras.cpp guest.cpp images.cpp render.cpp scene.cpp scene_files.cpp shapes.cpp)
+  cameras.cpp guest.cpp images.cpp render.cpp scene.cpp scene_files.cpp shapes.cpp surfaces.cpp)
 shadecast_exports(shadecast_api PUBLIC .)
 target_include_directories(shadecast_api PUBLIC include)
 target_link_libraries(shadecast_api PUBLIC shadecast_render shadecast_session TBB::tbb ${CMAKE_DL_LIBS})

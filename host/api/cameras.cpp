@@ -108,6 +108,8 @@ std::vector<v1::Camera> v1::Scene::cameras(const std::string& views,
   if (!plan.orbits() && (plan.elevation_degrees || plan.distance || options.fit)) {
     wrong_argument("elevation and distance are for views such as sphere:24, not for \"{}\"", views);
   }
+  if (plan.sampler == Sampler::angles && plan.elevation_degrees)
+    wrong_argument("elevation: \"{}\" gives the elevations", views);
   std::vector<Camera> cameras;
   for (const Viewpoint& view :
        make_views(plan, scene, state_->placed.subject, Path(scene.name).filename().native())) {

@@ -15,8 +15,8 @@ namespace shadecast::v1 {
 namespace {
 
 shadecast::Pass inner(Pass pass) {
-  static_assert(static_cast<int>(Pass::float_normal) ==
-                static_cast<int>(shadecast::Pass::float_normal));
+  static_assert(static_cast<int>(Pass::float_color) ==
+                static_cast<int>(shadecast::Pass::float_color));
   if (static_cast<std::size_t>(pass) >= pass_count) {
     wrong_argument("there is no pass {}", static_cast<int>(pass));
   }
@@ -91,6 +91,8 @@ std::vector<Images> Scene::render(std::span<const Camera> cameras, const RenderO
     passes.add(inner(pass));
   }
   if (options.passes.empty()) wrong_argument("passes: give at least one");
+  if (passes.has(picture_pass) && passes.has(shadecast::Pass::float_color))
+    wrong_argument("passes: give color or float_color, not both");
   if (passes.has(shadecast::Pass::flow) && !state_->has_frames) {
     wrong_argument("passes: flow is the motion until the next frame; set \"frames\" first");
   }

@@ -32,6 +32,7 @@ SceneOptions asset_options(const Options& options) {
       .up = {options.z_up ? "z" : ""},
       .settings = inner(options.settings),
       .load = {{.readable_folders = options.allow_read, .clips = Clips::listed}, options.strict}};
+  if (options.as_blender) result.follow_blender();
   if (!options.scene_template.empty()) result.scene_template = options.scene_template;
   try {
     for (const std::string& limit : options.limits) result.load.import.limits.set(limit);
@@ -78,7 +79,7 @@ void Scene::State::adopt(SceneDocument changed) {
   }
   SceneDescription description = describe_document(changed, scene_options);
   const bool relative = has_relative_paths(description);
-  if (main_asset) name_asset(description, *main_asset);
+  if (main_asset) name_asset(description, *main_asset, scene_options.up);
   Assets in_use = read_into_memory(description, assets, scene_options.load.import);
   const std::shared_ptr<const Asset> first = description.objects[0].asset;
   placed = main_asset ? place_asset(loader, std::move(description), !normalize)
@@ -189,6 +190,12 @@ Info Scene::info() const {
     info.repairs.emplace_back(repair.kind, repair.detail);
   }
   info.clips = state_->clips;
+  for (const SceneObject& object : state_->placed.scene.objects) {
+    info.objects.push_back({object.name,
+                            object.category,
+                            {object.first_part + 1, object.first_part + object.part_count}});
+    for (int i = 0; i < 16; ++i) info.objects.back().matrix[i] = object.transform[i % 4][i / 4];
+  }
   return info;
 }
 

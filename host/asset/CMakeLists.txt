@@ -1,5 +1,5 @@
 # What importers fill in.
-add_library(shadecast_asset STATIC animation.cpp atoms.cpp pose.cpp)
+add_library(shadecast_asset STATIC animation.cpp atoms.cpp counts.cpp pose.cpp)
 shadecast_exports(shadecast_asset PUBLIC .)
 target_link_libraries(shadecast_asset PUBLIC shadecast_io shadecast_material)
 
@@ -9,5 +9,6 @@ add_library(shadecast_repair STATIC
 target_link_libraries(shadecast_repair PUBLIC shadecast_asset PRIVATE shadecast_image TBB::tbb)
 
 # The shape itself, which some pipelines want beside the cameras.
-add_library(shadecast_surface STATIC surface/surface_ply.cpp surface/surface_samples.cpp)
+add_library(shadecast_surface STATIC
+  surface/crease_samples.cpp surface/surface_ply.cpp surface/surface_samples.cpp)
 target_link_libraries(shadecast_surface PUBLIC shadecast_asset shadecast_scene_data)

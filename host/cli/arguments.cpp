@@ -16,7 +16,11 @@ constexpr Choice<Backend> backends[] = {{"auto", Backend::automatic},
                                         {"cuda", Backend::cuda},
                                         {"cpu", Backend::cpu},
                                         {"reference", Backend::reference}};
-constexpr Choice<FloatFormat> position_formats[] = {float_formats[0], float_formats[1]};
+constexpr Choice<ColorFormat> picture_extensions[] = {{".png", ColorFormat::png},
+                                                      {".jpg", ColorFormat::jpeg},
+                                                      {".jpeg", ColorFormat::jpeg},
+                                                      {".npy", ColorFormat::npy},
+                                                      {".exr", ColorFormat::exr}};
 constexpr Choice<std::optional<FloatFormat>> normal_formats[] = {{"png8", {}},
                                                                  {"png16", FloatFormat::png16},
                                                                  {"npy", FloatFormat::npy},
@@ -135,20 +139,26 @@ void add_random_options(CLI::App& app, SceneOptions& scene) {
 }
 
 void add_output_options(CLI::App& app, OutputOptions& files, SceneOptions& scene) {
-  add_text(
-      app, "--passes", "LIST",
-      "Any of depth,normal,albedo,id,position,material,flow; color is always written",
-      [&](const std::string& name) {
-        files.passes.add(choose(
-            "--passes", std::span(pass_table).first(static_cast<int>(Pass::float_normal)), name));
-      })
+  add_text(app, "--passes", "LIST",
+           "Any of depth,normal,albedo,id,object,position,material,flow; color is always written",
+           [&](const std::string& name) {
+             // The passes of floats are chosen by their formats.
+             std::vector<PassRow> named(std::begin(pass_table), std::end(pass_table));
+             std::erase_if(named,
+                           [](const PassRow& row) { return row.name.starts_with("float_"); });
+             files.passes.add(choose("--passes", named, name));
+           })
       ->delimiter(',');
+  add_text(app, "--color-format", "png|exr|npy",
+           "exr and npy hold linear floats, with no tone map (png)", [&](const std::string& name) {
+             files.set_color_format(choose("--color-format", color_formats, name));
+           });
   add_text(app, "--depth-format", "npy|exr|png16", "(npy for render, png16 for batch)",
            [&](const std::string& name) {
              files.depth_format = choose("--depth-format", float_formats, name);
              files.depth_format_is_given = true;
            });
-  add_choice(app, "--position-format", position_formats, files.position_format, "(npy)");
+  add_choice(app, "--position-format", float_formats, files.position_format, "(npy)");
   add_text(app, "--normal-format", "png8|png16|npy|exr", "(png8)", [&](const std::string& name) {
     const std::optional<FloatFormat> format = choose("--normal-format", normal_formats, name);
     if (!files.passes.has(Pass::normal) && !files.passes.has(Pass::float_normal)) return;
@@ -186,7 +196,7 @@ void add_render(CLI::App& app, RenderArguments& arguments, Command& command) {
   CLI::App& render = *app.add_subcommand("render", "Render a scene or an asset to an image");
   add_path(render, "input", arguments.input, "A scene (.json), an asset, or a shader to preview");
   add_path(render, "-o,--output", arguments.output,
-           "A .png or .jpg file (the input's name as .png, in the working folder)");
+           "A .png, .jpg, .exr or .npy file (the input's name as .png, in the working folder)");
   add_backend_option(render, arguments.backend);
   add_device_option(render, arguments.device);
   add_output_options(render, arguments.files, arguments.scene);
@@ -208,13 +218,19 @@ void add_render(CLI::App& app, RenderArguments& arguments, Command& command) {
       if (arguments.input.empty() && setting.key == "shader") arguments.input = setting.value;
     }
     if (arguments.input.empty()) throw CLI::RequiredError("input");
-    if (arguments.output.empty()) arguments.output = arguments.input.stem() += ".png";
-    const std::string extension = lower_extension(arguments.output);
-    if (extension == ".jpg" || extension == ".jpeg") {
-      arguments.files.color_format = ColorFormat::jpeg;
-    } else if (extension != ".png") {
-      throw CLI::ValidationError("--output", "the name must end in .png or .jpg");
+    const ColorFormat asked = arguments.files.color_format;
+    if (arguments.output.empty()) {
+      arguments.output = arguments.input.stem() +=
+          std::ranges::find(picture_extensions, asked, &Choice<ColorFormat>::value)->name;
     }
+    const auto* named = std::ranges::find(picture_extensions, lower_extension(arguments.output),
+                                          &Choice<ColorFormat>::name);
+    if (named == std::end(picture_extensions))
+      throw CLI::ValidationError(
+          "--output", "the name must end in .png or .jpg, or in .exr or .npy for floats");
+    if (render.count("--color-format") > 0 && named->value != asked)
+      throw CLI::ValidationError("--color-format", "the output's name has another extension");
+    arguments.files.set_color_format(named->value);
     command = arguments;
   });
 }
@@ -225,7 +241,8 @@ void add_view_options(CLI::App& app, BatchOptions& options) {
     app.add_option(option, text, help)->type_name(type);
   };
   add("--views", "VIEWS", options.views,
-      "sphere:N, upper:N, ring:N, random:N, hammersley:N, camera, or a camera file (sphere:24)");
+      "sphere:N, upper:N, ring:N, random:N, hammersley:N, axes, angles:AZ/EL,..., camera, or a "
+      "camera file (sphere:24)");
   add("--elevation", "DEG[:DEG]", options.elevation, "Above the horizon: one angle or a range");
   add("--distance", "D[:D]|fit", options.distance,
       "In longest sides (the least that crops nothing)");
@@ -234,11 +251,17 @@ void add_view_options(CLI::App& app, BatchOptions& options) {
            [&](const std::string& name) { options.cameras.push_back(name); })
       ->delimiter(',');
   add("--preset", "NAME", options.preset,
-      "A pipeline's views, axes and files: zero123 trellis trellis-cond");
+      "A pipeline's views, axes and files: zero123 trellis trellis-cond trellis2; or thumbnails");
   add("--world-up", "y|z", options.world_up, "Up axis of the camera files and the passes (y)");
   app.add_flag("--keep-units", options.keep_units, "Do not centre and scale the assets");
-  app.add_option("--points", options.colmap_points, "Surface points in a COLMAP model (10000)")
+  add_text(app, "--geometry", "LIST", "Also write any of mesh,points, in the cameras' world",
+           [&](const std::string& name) { options.geometry.push_back(name); })
+      ->delimiter(',');
+  app.add_option("--points", options.points,
+                 "Samples in points.npz (100000), or in a COLMAP model (10000); at most 10000000")
       ->check(CLI::Range(0, 10'000'000).description(""));
+  add("--annotations", "coco", options.annotations,
+      "Also write each object's box, mask and pose in each view");
   add_text(app, "--sweep", "KEY=A,B,...", "One render for each value, and a labelled sheet",
            [&](const std::string& text) { options.sweeps.push_back(text); });
   CLI::Option* turntable =
@@ -287,6 +310,7 @@ void add_batch(CLI::App& app, BatchArguments& arguments, Command& command) {
 void add_report(CLI::App& app, ReportArguments& arguments, Command& command) {
   CLI::App& report = *app.add_subcommand("report", "Sum up a batch, and write its index.html");
   add_path(report, "folder", arguments.folder, "The output folder of a batch")->required();
+  add_path(report, "--table", arguments.table, "Also write a .csv file with a row for each asset");
   report.add_flag("--json", arguments.json, "Print JSON");
   report.callback([&] { command = arguments; });
 }

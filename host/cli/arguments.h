@@ -40,6 +40,7 @@ struct BatchArguments {
 
 struct ReportArguments {
   Path folder;
+  std::optional<Path> table;
   bool json = false;
 };
 

@@ -20,7 +20,8 @@ std::string write_frame(Renderer& renderer, const Scene& scene, const Path& outp
   for (const PassRow& row : arguments.files.passes.rows()) {
     const Pass pass = row.value;
     Path& path = paths[pass] = output;
-    if (pass != picture_pass) path.replace_extension() += file_suffix(pass, scene, arguments.files);
+    if (pass != arguments.files.picture())
+      path.replace_extension() += file_suffix(pass, scene, arguments.files);
     refuse_to_replace(path, inputs, arguments.scene.load.import);
   }
   const Viewpoint view = scene_viewpoint(scene);
@@ -38,12 +39,14 @@ std::string write_frame(Renderer& renderer, const Scene& scene, const Path& outp
   if (const auto repair = drawing_repair(renderer, scene, arguments.scene.load.strict))
     warn_of(scene, *repair);
   make_folder(output.parent_path());
-  std::string written;
+  std::string written = output;
   // The picture goes last, so that a new one means that its passes are new too.
-  for (auto entry = paths.rbegin(); entry != paths.rend(); ++entry) {
-    write_file(entry->second, files[static_cast<int>(entry->first)]);
-    written.insert(0, entry->second.string() + (written.empty() ? "" : ", "));
+  for (const auto& [pass, path] : paths) {
+    if (path == output) continue;
+    write_file(path, files[static_cast<int>(pass)]);
+    written += ", " + path.string();
   }
+  write_file(output, files[static_cast<int>(arguments.files.picture())]);
   return written;
 }
 

@@ -5,7 +5,7 @@
 namespace shadecast {
 
 int run(const ReportArguments& arguments) {
-  const Report report = make_report(arguments.folder);
+  const Report report = make_report(arguments.folder, arguments.table);
   fmt::print("{}", arguments.json ? report.json() : report.text());
   return success;
 }

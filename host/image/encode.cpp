@@ -129,4 +129,34 @@ std::string encode_npy(std::string_view type, std::initializer_list<std::size_t>
   return file;
 }
 
+std::string encode_npz(std::span<const std::pair<std::string, std::string>> arrays) {
+  const auto number = [](std::uint64_t value, std::size_t size) {
+    return std::string(reinterpret_cast<const char*>(&value), size);
+  };
+  std::string file, directory;
+  for (const auto& [array, bytes] : arrays) {
+    const std::string name = array + ".npy";
+    // Version 2.0, no flags, stored, on 1 January 1980 (ZIP's APPNOTE, 4.3.7 and 4.3.12).
+    const std::string facts = number(20, 8) + number(0x21, 2) +
+                              number(libdeflate_crc32(0, bytes.data(), bytes.size()), 4) +
+                              number(bytes.size(), 4) + number(bytes.size(), 4) +
+                              number(name.size(), 4);
+    directory += fmt::format("PK\1\2{}{}{}{}{}", number(20, 2), facts, std::string(10, '\0'),
+                             number(file.size(), 4), name);
+    file.append("PK\3\4").append(facts).append(name).append(bytes);
+  }
+  const std::string count = number(arrays.size(), 2);
+  file += fmt::format("{}PK\5\6{}{}{}{}{}", directory, number(0, 4), count, count,
+                      number(directory.size(), 4), number(file.size(), 6));
+  return file;
+}
+
+std::string with_png_text(std::string_view png, std::string_view key, std::string_view text) {
+  constexpr std::size_t signature_and_header = 33;
+  std::string file(png.substr(0, signature_and_header));
+  // The zeros say that it is not compressed, and has no language.
+  append_chunk(file, fmt::format("iTXt{}{}{}", key, std::string(5, '\0'), text));
+  return file.append(png.substr(signature_and_header));
+}
+
 }  // namespace shadecast

@@ -44,4 +44,10 @@ std::string encode_exr(ImageSize size, const float* values, std::size_t values_p
 std::string encode_npy(std::string_view type, std::initializer_list<std::size_t> shape,
                        std::span<const std::byte> values);
 
+/// A ZIP archive of .npy files, each with its array's name. Together they are under 4 GiB.
+std::string encode_npz(std::span<const std::pair<std::string, std::string>> arrays);
+
+/// A PNG file with a UTF-8 text entry before its pixels.
+std::string with_png_text(std::string_view png, std::string_view key, std::string_view text);
+
 }  // namespace shadecast

@@ -120,8 +120,45 @@ nb::tuple info(const Scene& scene) {
   nb::list clips;
   for (const v1::Clip& clip : info.clips)
     clips.append(nb::make_tuple(text_of(clip.name), clip.start, clip.end));
+  nb::list objects;
+  for (const v1::Object& object : info.objects)
+    objects.append(nb::make_tuple(text_of(object.name), text_of(object.category), object.parts,
+                                  object.matrix));
   return nb::make_tuple(info.backend, info.hardware, info.triangles, info.spheres, info.min,
-                        info.max, repairs, clips);
+                        info.max, repairs, clips, objects);
+}
+
+template <class Number>
+nb::bytes bytes_of(const std::vector<Number>& numbers) {
+  return nb::bytes(numbers.data(), numbers.size() * sizeof(Number));
+}
+
+/// Tuples in the order of the structs' members.
+nb::tuple surfaces(const Scene& scene) {
+  const v1::Surfaces all = scene.surfaces();
+  nb::list parts, materials, textures;
+  for (const v1::SurfacePart& part : all.parts) {
+    nb::list uv_sets;
+    for (const std::vector<float>& uvs : part.uv_sets) uv_sets.append(bytes_of(uvs));
+    parts.append(nb::make_tuple(part.object, part.material, bytes_of(part.positions),
+                                bytes_of(part.faces), bytes_of(part.normals), bytes_of(part.colors),
+                                bytes_of(part.radii), uv_sets));
+  }
+  for (const v1::SurfaceMaterial& m : all.materials) {
+    nb::list maps;
+    for (const auto& map : {m.color_map, m.opacity_map, m.metallic_map, m.roughness_map,
+                            m.normal_map, m.emission_map}) {
+      maps.append(map ? nb::make_tuple(map->texture, map->channel, map->uv_set, map->transform,
+                                       static_cast<int>(map->wrap[0]),
+                                       static_cast<int>(map->wrap[1]), map->nearest)
+                      : nb::tuple());
+    }
+    materials.append(nb::make_tuple(m.color, m.emission, m.metallic, m.roughness,
+                                    static_cast<int>(m.alpha_mode), m.alpha_cutoff, maps));
+  }
+  for (const v1::Texture& texture : all.textures)
+    textures.append(nb::make_tuple(texture.width, bytes_of(texture.texels)));
+  return nb::make_tuple(parts, materials, textures);
 }
 
 nb::bytes png_of(const Array<const std::uint8_t, nb::shape<-1, -1, 4>>& pixels) {
@@ -178,7 +215,7 @@ void define_images(nb::module_& module) {
 void define_scene(nb::module_& module) {
   nb::class_<Options>(module, "Options")
       .def(nb::init<std::string, int, std::filesystem::path, v1::Settings, bool, bool, bool,
-                    std::vector<std::filesystem::path>, std::vector<std::string>>());
+                    std::vector<std::filesystem::path>, std::vector<std::string>, bool>());
   nb::class_<Scene>(module, "Scene")
       .def_static("load", &Scene::load, ReleasesGil())
       .def_static(
@@ -190,6 +227,7 @@ void define_scene(nb::module_& module) {
       .def("vary", &Scene::vary, nb::arg(), nb::arg(), nb::arg().none(), ReleasesGil())
       .def("set", &Scene::set, ReleasesGil())
       .def("info", &info)
+      .def("surfaces", &surfaces)
       .def("backend_warning", &Scene::backend_warning)
       .def("cameras", &cameras, nb::arg("views"), nb::arg("elevation").none(),
            nb::arg("distance").none(), nb::arg("seed"), nb::arg("fov").none(), nb::arg("fit"))

@@ -10,6 +10,9 @@
 namespace shadecast {
 namespace {
 
+/// Half the side of the unit cube, with room for the rounding of a grazing ray's hit.
+constexpr float half_cube = 0.501f;
+
 enum class Encoding : std::uint8_t { png, png16, jpeg, npy, exr };
 
 Encoding encoding_of(FloatFormat format) {
@@ -20,7 +23,8 @@ Encoding encoding_of(FloatFormat format) {
 Encoding encoding_of(Storage storage, const Scene& scene, const OutputOptions& options) {
   switch (storage) {
     case Storage::picture:
-      return options.color_format == ColorFormat::jpeg ? Encoding::jpeg : Encoding::png;
+      return std::array{Encoding::png, Encoding::jpeg, Encoding::npy,
+                        Encoding::exr}[static_cast<int>(options.color_format)];
     case Storage::png: return Encoding::png;
     case Storage::distance: return encoding_of(options.depth_format);
     case Storage::point: return encoding_of(options.position_format);
@@ -32,12 +36,15 @@ Encoding encoding_of(Storage storage, const Scene& scene, const OutputOptions& o
   return Encoding::npy;
 }
 
-/// n / 2 + 1 / 2, and no alpha for the background's zeros.
-std::string encode_directions(ImageSize size, const glm::vec3* directions, Effort effort) {
+/// Stores `scale * v + 1 / 2`. The background has no alpha, and neither has what does not fit.
+/// Without `ids`, the background is where the vector is zero.
+std::string encode_vectors(ImageSize size, const glm::vec3* vectors, float scale,
+                           const std::int32_t* ids, Effort effort) {
   std::vector<std::uint8_t> bytes(8 * size.count());
   for (std::size_t i = 0; i < size.count(); ++i) {
-    if (directions[i] == glm::vec3(0.0f)) continue;
-    const glm::vec4 levels = 65535.0f * glm::vec4(saturated(0.5f * directions[i] + 0.5f), 1.0f);
+    if (ids != nullptr ? ids[i] == 0 : vectors[i] == glm::vec3(0.0f)) continue;
+    if (largest(glm::abs(scale * vectors[i])) > half_cube) continue;
+    const glm::vec4 levels = 65535.0f * glm::vec4(saturated(scale * vectors[i] + 0.5f), 1.0f);
     for (std::size_t channel = 0; channel < 4; ++channel) {
       const long level = std::lround(levels[channel]);
       bytes[8 * i + 2 * channel] = level >> 8;
@@ -46,6 +53,26 @@ std::string encode_directions(ImageSize size, const glm::vec3* directions, Effor
   }
   return encode_png(png_head(size, PngLayout::rgba16), size, PngLayout::rgba16, bytes.data(),
                     effort);
+}
+
+/// OpenEXR's colours are premultiplied by their alpha.
+std::string encode_exr_picture(ImageSize size, const glm::vec4* pixels) {
+  std::vector<glm::vec4> light(pixels, pixels + size.count());
+  for (glm::vec4& color : light) color = {glm::vec3(color) * color.a, color.a};
+  return encode_exr(size, &light[0].r, 4, "RGBA");
+}
+
+bool has_png_positions(const OutputOptions& options) {
+  return options.passes.has(Pass::position) && options.position_format == FloatFormat::png16;
+}
+
+void require_unit_cube(const Scene& scene) {
+  const Bounds& bounds = scene.shapes.visible;
+  if (largest(glm::vec3(glm::max(bounds.high, -bounds.low))) <= half_cube) return;
+  throw Error(
+      "{}: --position-format png16 holds the cube from -0.5 to 0.5, and this scene is outside it; "
+      "use npy or exr, or let batch normalise a lone asset",
+      scene.name);
 }
 
 /// How the images of one pass become files.
@@ -74,19 +101,22 @@ struct PassEncoder {
     return {PngSource::Kind::distance, static_cast<float>(1.0 / depth_unit)};
   }
 
-  std::string encode(const std::byte* pixels) const {
+  std::string encode(const std::byte* pixels, const std::int32_t* ids) const {
     switch (encoding) {
       case Encoding::png: return encode_png(head(), size, PngLayout::rgba8, pixels, effort);
       case Encoding::jpeg: return encode_jpeg(size, reinterpret_cast<const Rgba8*>(pixels));
       case Encoding::npy: return encode_npy(row, size, {pixels, row.pixel_bytes() * size.count()});
       case Encoding::exr:
+        if (row.channels == 4)
+          return encode_exr_picture(size, reinterpret_cast<const glm::vec4*>(pixels));
         // Depth's usual channel is Z, but OpenCV reads only Y as grey.
         return encode_exr(size, reinterpret_cast<const float*>(pixels), row.channels,
                           row.channels == 1 ? "YZ" : "RGB");
       case Encoding::png16: break;
     }
-    if (row.storage == Storage::direction) {
-      return encode_directions(size, reinterpret_cast<const glm::vec3*>(pixels), effort);
+    if (row.channels == 3) {
+      return encode_vectors(size, reinterpret_cast<const glm::vec3*>(pixels),
+                            row.storage == Storage::direction ? 0.5f : 1.0f, ids, effort);
     }
     const auto* words = reinterpret_cast<const std::uint32_t*>(pixels);
     std::vector<std::uint16_t> grey(size.count());
@@ -120,7 +150,7 @@ std::string file_suffix(Pass pass, const Scene& scene, const OutputOptions& opti
   constexpr const char* extensions[] = {".png", ".png", ".jpg", ".npy", ".exr"};
   const char* extension =
       extensions[static_cast<int>(encoding_of(row_of(pass).storage, scene, options))];
-  if (pass == picture_pass) return extension;
+  if (pass == options.picture()) return extension;
   return fmt::format("_{}{}", row_of(pass == Pass::float_normal ? Pass::normal : pass).name,
                      extension);
 }
@@ -158,9 +188,17 @@ void encode_drawn(Renderer& renderer, const Scene& scene, std::size_t count,
         continue;
       }
     }
+    // A surface can pass through the origin, so positions alone do not tell the background.
+    std::vector<std::int32_t> ids;
+    if (pass == Pass::position && has_png_positions(options)) {
+      const auto* drawn = reinterpret_cast<const std::int32_t*>(renderer.pixels(Pass::id).data());
+      ids.assign(drawn, drawn + count * size.count());
+    }
     const std::byte* pixels = renderer.pixels(pass).data();
     for_each_view(count, [&](std::size_t i) {
-      sink(i, pass, encoder.encode(pixels + row.pixel_bytes() * size.count() * i));
+      sink(i, pass,
+           encoder.encode(pixels + row.pixel_bytes() * size.count() * i,
+                          ids.empty() ? nullptr : &ids[size.count() * i]));
     });
   }
 }
@@ -173,16 +211,23 @@ void render_files(Renderer& renderer, const Scene& scene, std::span<const Viewpo
 
 void render_files(Renderer& renderer, const Scene& scene, std::span<const Viewpoint> views,
                   const OutputOptions& options, double depth_unit, const FileSink& sink,
-                  const DrawObserver& observer) {
-  draw_views(
-      renderer, scene, views, options.passes,
-      [&](std::size_t first, std::size_t count) {
-        encode_drawn(renderer, scene, count, options, depth_unit,
-                     [&](std::size_t i, Pass pass, std::string_view bytes) {
-                       sink(first + i, pass, bytes);
-                     });
-      },
-      observer);
+                  const DrawObserver& observer, const ObjectSink& objects) {
+  PassSet passes = options.passes;
+  if (objects) passes.add(Pass::object);
+  if (has_png_positions(options)) {
+    require_unit_cube(scene);
+    passes.add(Pass::id);
+  }
+  const auto take_images = [&](std::size_t first, std::size_t count) {
+    encode_drawn(
+        renderer, scene, count, options, depth_unit,
+        [&](std::size_t i, Pass pass, std::string_view bytes) { sink(first + i, pass, bytes); });
+    if (!objects) return;
+    const std::size_t pixels = ImageSize{scene.image.width, scene.image.height}.count();
+    const auto* drawn = reinterpret_cast<const std::int32_t*>(renderer.pixels(Pass::object).data());
+    for_each_view(count, [&](std::size_t i) { objects(first + i, {drawn + i * pixels, pixels}); });
+  };
+  draw_views(renderer, scene, views, passes, take_images, observer);
 }
 
 }  // namespace shadecast

@@ -11,7 +11,9 @@
 
 namespace shadecast {
 
-enum class ColorFormat : std::uint8_t { png, jpeg };
+enum class ColorFormat : std::uint8_t { png, jpeg, npy, exr };
+inline constexpr Choice<ColorFormat> color_formats[] = {
+    {"png", ColorFormat::png}, {"npy", ColorFormat::npy}, {"exr", ColorFormat::exr}};
 /// For a pass of floats.
 enum class FloatFormat : std::uint8_t { npy, exr, png16 };
 inline constexpr Choice<FloatFormat> float_formats[] = {
@@ -22,9 +24,19 @@ struct OutputOptions {
   ColorFormat color_format = ColorFormat::png;
   FloatFormat depth_format = FloatFormat::npy;
   bool depth_format_is_given = false;
-  FloatFormat position_format = FloatFormat::npy;  ///< Never a PNG.
-  FloatFormat normal_format = FloatFormat::npy;    ///< Of `Pass::float_normal`.
-  bool small_png = false;                          ///< Compresses harder, on the CPU.
+  FloatFormat position_format = FloatFormat::npy;
+  FloatFormat normal_format = FloatFormat::npy;  ///< Of `Pass::float_normal`.
+  bool small_png = false;                        ///< Compresses harder, on the CPU.
+
+  Pass picture() const { return passes.has(Pass::float_color) ? Pass::float_color : picture_pass; }
+
+  /// Also chooses the picture's pass.
+  void set_color_format(ColorFormat format) {
+    passes.remove(picture());
+    passes.add(format == ColorFormat::npy || format == ColorFormat::exr ? Pass::float_color
+                                                                        : picture_pass);
+    color_format = format;
+  }
 };
 
 /// NumPy's name for it, such as "<f4".
@@ -43,6 +55,9 @@ double depth_unit(const Scene& scene, std::span<const Viewpoint> views);
 /// are valid during the call. A file may come twice, if a GPU ran out of memory in between.
 using FileSink = std::function<void(std::size_t view, Pass pass, std::string_view bytes)>;
 
+/// Takes a view's object pass, in the same way.
+using ObjectSink = std::function<void(std::size_t view, std::span<const std::int32_t> objects)>;
+
 /// Encodes every pass of the `count` views that the renderer drew last.
 void encode_drawn(Renderer& renderer, const Scene& scene, std::size_t count,
                   const OutputOptions& options, double depth_unit, const FileSink& sink);
@@ -55,6 +70,6 @@ void render_files(Renderer& renderer, const Scene& scene, std::span<const Viewpo
 /// The same for some of the views that share a `depth_unit`.
 void render_files(Renderer& renderer, const Scene& scene, std::span<const Viewpoint> views,
                   const OutputOptions& options, double depth_unit, const FileSink& sink,
-                  const DrawObserver& observer);
+                  const DrawObserver& observer, const ObjectSink& objects = {});
 
 }  // namespace shadecast

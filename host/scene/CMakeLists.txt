@@ -1,7 +1,8 @@
 add_library(shadecast_scene STATIC
   built_in_assets.cpp shapes.cpp store_meshes.cpp viewpoint.cpp
   read/document.cpp read/json_field.cpp read/looks.cpp read/option_text.cpp read/read_lighting.cpp
-  read/read_material.cpp read/read_scene.cpp read/read_shader.cpp read/shader_textures.cpp
+  read/read_material.cpp read/read_scene.cpp read/read_shader.cpp
+  read/read_transform.cpp read/shader_textures.cpp
   look/emitters.cpp look/lights.cpp look/look.cpp look/materials.cpp look/panorama.cpp
   look/shader_materials.cpp look/suns.cpp look/surfel_layout.cpp look/texture_cache.cpp)
 shadecast_exports(shadecast_scene PUBLIC .)

@@ -57,6 +57,7 @@ struct Travel {
 };
 
 struct ObjectDescription {
+  std::optional<std::string> name, category;
   Path file;
   std::shared_ptr<const Asset> asset;  ///< The loader reads `file` if this is null.
   glm::dmat4 transform{1.0};
@@ -117,7 +118,8 @@ struct SceneDescription {
   std::optional<int> frame;       ///< Which of them. The loader takes the first if this is absent.
   bool poses_as_blender = false;  ///< An object with no pose of its own is as in Blender's frame 1.
 
-  bool names_look = false;
+  std::string look;                     ///< Empty if the document names none.
+  std::optional<glm::vec3> bare_color;  ///< Of meshes without a material or colours, if not white.
   std::shared_ptr<const Look> kept_look;  ///< One that is known to serve, and so keeps its bake.
 
   bool has_subject = false;  ///< The first object is an asset, and the rest is around it.

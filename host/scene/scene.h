@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "asset/bounds.h"
+#include "asset/counts.h"
 #include "kernel/scene/scene_data.h"
 #include "scene/description.h"
 
@@ -28,6 +29,15 @@ struct Shapes {
   bool spans_frames = false;  ///< Both hold every frame of an animation.
 };
 
+/// One of the scene's objects. Its number in the object pass is its index plus one.
+struct SceneObject {
+  std::string name;
+  std::string category;
+  glm::dmat4 transform{1.0};  ///< From its file's coordinates, or from the unit sphere.
+  std::size_t first_part = 0;
+  std::size_t part_count = 0;
+};
+
 /// A scene that is ready to draw.
 struct Scene {
   std::string name;
@@ -35,6 +45,8 @@ struct Scene {
   std::shared_ptr<const Look> look;
   ImageSettings image;
   CameraDescription camera;
+  std::vector<SceneObject> objects;
+  AssetCounts counts;  ///< Of the subject, or else of all objects.
   std::vector<Repair> repairs;
   Provenance others;             ///< Shaders, and what assets read besides their own file.
   std::optional<Moment> moment;  ///< Of the first object that a clip poses.

@@ -108,6 +108,9 @@ std::string unread_in_light(Steps steps, const SceneDescription& scene) {
     return "the scene has no lamps";
   if (top == "environment" && last == "rotate" && !(scene.environment && scene.environment->image))
     return "an even sky is the same from all sides; add a panorama with --environment";
+  if (top == "environment" &&
+      (last == "visible" || (scene.environment && scene.environment->is_visible)))
+    return "";
   // The ground shows shadows whatever stands on it, and takes its rays from ambient_occlusion.
   if (scene.ground) return "";
   if (top == "ambient_occlusion" && is_traced)

@@ -28,7 +28,14 @@ bool same_shape(const ObjectDescription& a, const ObjectDescription& b) {
 
 void collect_facts(const SceneDescription& description, Scene& scene) {
   std::set<const Asset*> seen;
+  std::size_t first_part = 0;
   for (const ObjectDescription& object : description.objects) {
+    const std::string name =
+        object.name.value_or(object.file.empty() ? "sphere" : object.file.filename().native());
+    const std::size_t parts = object.asset->instances.size();
+    if (scene.objects.empty() || !description.has_subject) scene.counts.add(*object.asset);
+    scene.objects.push_back({name, object.category.value_or(name), object.transform,
+                             std::exchange(first_part, first_part + parts), parts});
     scene.hidden_water += object.asset->hidden_water;
     if (!scene.moment) scene.moment = object.asset->moment;
     if (!seen.insert(object.asset.get()).second) continue;

@@ -19,6 +19,14 @@ struct SceneOptions {
   std::string default_look;  ///< For a document that names none.
   Measure subject_measure = Measure::visible;
   std::uint64_t seed = 0;
+
+  /// Reads and measures assets as pipelines that load through Blender do. It takes STL and PLY as
+  /// Z-up.
+  void follow_blender() {
+    subject_measure = Measure::object_boxes;
+    load.import.as_blender = true;
+    if (up.all.empty()) up.by_extension.insert({{".stl", "z"}, {".ply", "z"}});
+  }
 };
 
 }  // namespace shadecast

@@ -121,12 +121,12 @@ TEST_P(GpuPng, AnySizeAndContentDecodesToItsPixels) {
   }
 }
 
-TEST_P(GpuPng, DepthRoundsToStepsAndOnlyTheBackgroundIsZero) {
+TEST_P(GpuPng, DepthRoundsToStepsAndIsZeroOnlyWhereThereIsNone) {
   std::vector<std::uint32_t> words;
-  for (const float depth : {0.0f, 1e-6f, 2.576f, 1e9f})
+  for (const float depth : {0.0f, 1e-6f, 2.576f, 655.35f, 1e9f})
     words.push_back(std::bit_cast<std::uint32_t>(depth));
-  EXPECT_EQ(decode_strictly(encode(words, {4, 1}, {PngSource::Kind::distance, 100.0f})[0]),
-            std::string("\0\0\0\1\1\2\xff\xff", 8));
+  EXPECT_EQ(decode_strictly(encode(words, {5, 1}, {PngSource::Kind::distance, 100.0f})[0]),
+            std::string("\0\0\0\1\1\2\xff\xff\0\0", 10));
 }
 
 TEST_P(GpuPng, AFileDoesNotDependOnItsStack) {

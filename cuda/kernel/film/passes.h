@@ -97,8 +97,13 @@ HOST_DEVICE glm::vec3 pass_value(PassTag<Pass::albedo>, const MaterialPoint<feat
   return point.albedo(to_eye);
 }
 
-/// Roughness in green and metalness in blue, as in glTF. A classic model is no metal, and has the
-/// roughness whose highlight is as wide as its own (Walter et al. 2007, section 5.2).
+/// The roughness whose highlight is as wide as a classic model's (Walter et al. 2007, section 5.2).
+HOST_DEVICE inline float classic_roughness(const Material& material) {
+  const bool is_matte = material.shininess <= 1.0f || largest(material.specular) == 0.0f;
+  return is_matte ? 1.0f : sqrtf(sqrtf(2.0f / (material.shininess + 2.0f)));
+}
+
+/// Roughness in green and metalness in blue, as in glTF. A classic model is no metal.
 template <Features features>
 HOST_DEVICE glm::vec3 pass_value(PassTag<Pass::material>, const MaterialPoint<features>& point,
                                  glm::vec3) {
@@ -106,9 +111,7 @@ HOST_DEVICE glm::vec3 pass_value(PassTag<Pass::material>, const MaterialPoint<fe
     const PbrInputs in = point.pbr_inputs();
     return {0.0f, in.roughness, in.metallic};
   }
-  const Material& material = point.material;
-  const bool is_matte = material.shininess <= 1.0f || largest(material.specular) == 0.0f;
-  return {0.0f, is_matte ? 1.0f : sqrtf(sqrtf(2.0f / (material.shininess + 2.0f))), 0.0f};
+  return {0.0f, classic_roughness(point.material), 0.0f};
 }
 
 HOST_DEVICE inline glm::vec3 with_z_up(glm::vec3 v) { return {v.x, -v.z, v.y}; }

@@ -1,9 +1,8 @@
 #include "asset/surface/surface_samples.h"
 
+#include <algorithm>
 #include <numbers>
 #include <span>
-
-#include "io/hash.h"
 
 namespace shadecast {
 namespace {
@@ -20,10 +19,11 @@ double area_of(const Geometry& geometry, const Triangle& triangle, const MeshIns
 }
 
 template <class Visit>
-void for_each_triangle(const Geometry& geometry, Visit visit) {
+void for_each_triangle(const Geometry& geometry, std::size_t parts, Visit visit) {
   geometry.for_each_run([&](const SharedMesh& run, const MeshInstance* instance) {
     for (std::uint32_t i = 0; i < run.triangle_count; ++i) {
-      visit(geometry.triangles[run.first_triangle + i], instance);
+      const Triangle& triangle = geometry.triangles[run.first_triangle + i];
+      if ((instance != nullptr ? instance->part : triangle.part) < parts) visit(triangle, instance);
     }
   });
 }
@@ -44,6 +44,7 @@ glm::vec4 nearest_texel(const Look& look, const TextureMap& map, glm::vec2 uv) {
 struct Spot {
   glm::vec3 position;
   std::uint32_t part;
+  glm::vec3 normal{0.0f};
   glm::vec4 color{1.0f};
   std::array<glm::vec2, max_uv_sets> uvs{};
 };
@@ -59,6 +60,12 @@ Spot on_triangle(const Geometry& geometry, const Triangle& triangle, const MeshI
   };
   Spot spot{blend(geometry.positions), triangle.part};
   if (instance != nullptr) spot = {instance->place(spot.position), instance->part};
+  const glm::dvec3 a = geometry.position(triangle.corners.x, instance),
+                   b = geometry.position(triangle.corners.y, instance),
+                   c = geometry.position(triangle.corners.z, instance);
+  const bool is_reversed =
+      (triangle.flipped != 0) != (instance != nullptr && instance->mirrored != 0);
+  spot.normal = glm::normalize(is_reversed ? glm::cross(c - a, b - a) : glm::cross(b - a, c - a));
   if (!geometry.colors.empty()) spot.color = blend(geometry.colors);
   if (!geometry.first_uvs.empty()) spot.uvs[0] = blend(geometry.first_uvs);
   for (std::size_t set = 1, first = 0; first < geometry.later_uvs.size();
@@ -73,7 +80,7 @@ Spot on_sphere(const Geometry& geometry, std::size_t index, Random& random) {
   const double parallel = std::sqrt(1.0 - height * height);
   const glm::vec3 outward(parallel * std::cos(angle), height, parallel * std::sin(angle));
   const Sphere sphere = geometry.spheres[index];
-  Spot spot{sphere.center + sphere.radius * outward, geometry.sphere_parts[index]};
+  Spot spot{sphere.center + sphere.radius * outward, geometry.sphere_parts[index], outward};
   if (!geometry.sphere_colors.empty()) spot.color = geometry.sphere_colors[index];
   spot.uvs.fill(sphere_uv(unit(glm::mat3(geometry.parts[spot.part].to_object) * outward)));
   return spot;
@@ -87,36 +94,39 @@ void add_point(const Look& look, bool linear, const Spot& spot, std::vector<Surf
   if (const TextureMap& opacity = material.opacity_map) {
     color.a *= nearest_texel(look, opacity, spot.uvs[opacity.uv_set])[opacity.channel];
   }
-  if (material.alpha_mode == AlphaMode::mask && color.a < material.alpha_cutoff) return;
-  if (material.alpha_mode == AlphaMode::blend && nearest_byte(color.a) == 0) return;
-  points.push_back({spot.position, to_bytes(color, linear)});
+  const bool is_cut_out =
+      material.alpha_mode == AlphaMode::mask
+          ? color.a < material.alpha_cutoff
+          : material.alpha_mode == AlphaMode::blend && nearest_byte(color.a) == 0;
+  points.push_back({spot.position, spot.normal, to_bytes(color, linear), is_cut_out});
 }
 
 }  // namespace
 
-std::vector<SurfacePoint> sample_surface(const Geometry& geometry, const Look& look, bool linear,
-                                         int count) {
+std::vector<SurfacePoint> sample_surface(const Geometry& geometry, std::size_t parts,
+                                         const Look& look, bool linear, int count, Random& random) {
+  const std::size_t spheres =
+      std::ranges::lower_bound(geometry.sphere_parts, parts) - geometry.sphere_parts.begin();
   double total = 0.0;
-  for_each_triangle(geometry, [&](const Triangle& triangle, const MeshInstance* instance) {
+  for_each_triangle(geometry, parts, [&](const Triangle& triangle, const MeshInstance* instance) {
     total += area_of(geometry, triangle, instance);
   });
-  for (const Sphere& sphere : geometry.spheres) total += area_of(sphere);
+  for (std::size_t i = 0; i < spheres; ++i) total += area_of(geometry.spheres[i]);
 
   // One point in each equal share of the area, which needs no table of the primitives.
   std::vector<SurfacePoint> points;
-  Random random(0, {});
+  points.reserve(count);
   double passed = 0.0;
-  int taken = 0;
   const auto cover = [&](double area, const auto& make_spot) {
-    for (passed += area; taken < count && (taken + 0.5) * total < passed * count; ++taken) {
+    passed += area;
+    while (std::ssize(points) < count && (points.size() + 0.5) * total < passed * count)
       add_point(look, linear, make_spot(), points);
-    }
   };
-  for_each_triangle(geometry, [&](const Triangle& triangle, const MeshInstance* instance) {
+  for_each_triangle(geometry, parts, [&](const Triangle& triangle, const MeshInstance* instance) {
     cover(area_of(geometry, triangle, instance),
           [&] { return on_triangle(geometry, triangle, instance, random); });
   });
-  for (std::size_t i = 0; i < geometry.spheres.size(); ++i) {
+  for (std::size_t i = 0; i < spheres; ++i) {
     cover(area_of(geometry.spheres[i]), [&] { return on_sphere(geometry, i, random); });
   }
   return points;

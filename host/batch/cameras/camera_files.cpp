@@ -1,6 +1,5 @@
 #include "batch/cameras/camera_files.h"
 
-#include "asset/surface/surface_ply.h"
 #include "batch/cameras/colmap.h"
 #include "batch/cameras/json_arrays.h"
 #include "image/encode.h"
@@ -49,10 +48,13 @@ std::string file_with_frames(Json file, const CameraSet& set, Json frames) {
 
 void add_varied(const CameraSet& set, std::size_t index, Json& frame) {
   if (!set.varied.empty()) frame["varied"] = labels_json(set.varied[index]);
+  if (set.lights.empty()) return;
+  frame["sky"] = set.lights[index].sky;
+  frame["lights"] = set.lights[index].lamps_json(set.z_up);
 }
 
 Json frame_head(const CameraSet& set, std::size_t index) {
-  Json frame{{"file_path", view_stem(index) + ".png"}};
+  Json frame{{"file_path", view_stem(index) + set.picture_suffix}};
   if (!set.depth_suffix.empty()) frame["depth_file_path"] = view_stem(index) + set.depth_suffix;
   add_varied(set, index, frame);
   return frame;
@@ -132,14 +134,6 @@ std::string trellis(const CameraSet& set) {
                     {"frames", std::move(frames)}});
 }
 
-std::string mesh_ply(const CameraSet& set) {
-  const Shapes& shapes = set.scene.shapes;
-  const glm::dmat3 to_world = to_file_world(set.z_up);
-  return surface_as_ply(*shapes.geometry, set.asset_parts, [&](glm::dvec3 position) {
-    return to_world * shapes.space.to_scene(position);
-  });
-}
-
 }  // namespace
 
 Viewpoint CameraSet::view(std::size_t index) const {
@@ -184,10 +178,7 @@ void add_camera_files(Dialect dialect, const CameraSet& set, std::vector<NamedFi
         files.push_back({view_stem(i) + ".npy", zero123(set.view(i))});
       }
       break;
-    case Dialect::trellis:
-      if (set.with_mesh) files.push_back({"mesh.ply", mesh_ply(set)});
-      files.push_back({"transforms.json", trellis(set)});
-      break;
+    case Dialect::trellis: files.push_back({"transforms.json", trellis(set)}); break;
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "batch/job/view_lights.h"
 #include "scene/read/json_field.h"
 #include "scene/viewpoint.h"
 #include "session/setting.h"
@@ -26,14 +27,14 @@ struct CameraSet {
   const Scene& scene;
   std::span<const Viewpoint> views;
   bool z_up = false;
+  std::string picture_suffix;
   std::string depth_suffix;          ///< Empty without a depth pass.
   std::optional<double> depth_unit;  ///< Of 16-bit depth.
   double scale = 1.0;                ///< With `offset`, the asset's normalisation.
   glm::dvec3 offset{0.0};
-  std::size_t asset_parts = SIZE_MAX;
   int point_count = 0;
-  bool with_mesh = false;                        ///< Beside TRELLIS's file.
   std::span<const std::vector<Setting>> varied;  ///< For each view, or empty.
+  std::span<const ViewLights> lights;            ///< The same.
 
   /// The same camera in the files' world.
   Viewpoint view(std::size_t index) const;

@@ -9,21 +9,29 @@ namespace shadecast {
 
 MetadataReader::MetadataReader(Path path, Path root)
     : table_(std::move(path)), root_(std::move(root)) {
-  const auto column = [&](std::string_view name) {
-    if (const std::optional<std::size_t> found = table_.column(name)) return *found;
+  const auto column = [](const CsvReader& table, std::string_view name) {
+    if (const std::optional<std::size_t> found = table.column(name)) return *found;
     throw Error(
         "{}: there is no column {}; give TRELLIS's metadata.csv, after its download.py and "
         "build_metadata.py have run",
-        table_.path().string(), name);
+        table.path().string(), name);
   };
-  hash_column_ = column("sha256");
-  path_column_ = column("local_path");
+  hash_column_ = column(table_, "sha256");
+  path_column_ = table_.column("local_path");
+  if (path_column_) return;
+  const Path downloads = table_.path().parent_path() / "raw/metadata.csv";
+  if (!exists(downloads)) column(table_, "local_path");
+  CsvReader raw(downloads);
+  const std::size_t hash = column(raw, "sha256"), file = column(raw, "local_path");
+  for (std::vector<std::string> row; !(row = raw.next()).empty();)
+    downloads_[std::string(trimmed(row[hash]))] = std::move(row[file]);
 }
 
 std::optional<MetadataReader::Row> MetadataReader::next() {
   for (std::vector<std::string> fields; !(fields = table_.next()).empty();) {
-    const std::string_view hash = trimmed(fields[hash_column_]),
-                           file = trimmed(fields[path_column_]);
+    const std::string_view hash = trimmed(fields[hash_column_]);
+    const std::string_view file =
+        trimmed(path_column_ ? fields[*path_column_] : downloads_[std::string(hash)]);
     if (file.empty()) continue;
     const auto is_plain = [](char c) {
       return is_digit(c) || c == '-' || c == '_' || (lower_case(c) >= 'a' && lower_case(c) <= 'z');
@@ -39,6 +47,12 @@ std::optional<MetadataReader::Row> MetadataReader::next() {
 
 Path MetadataReader::locate(std::string_view name) const {
   const Path beside = table_.path().parent_path();
+  // The paths of TRELLIS.2's raw/metadata.csv start at the dataset's folder.
+  if (std::error_code ignored;
+      name.starts_with("raw/") && !exists(beside / "raw", ignored) &&
+      absolute(beside / "").lexically_normal().parent_path().filename() == "raw") {
+    name.remove_prefix(4);
+  }
   if (root_.empty() && !contains(name, "\\")) return beside / name;
   std::string with_slashes(name);
   std::ranges::replace(with_slashes, '\\', '/');

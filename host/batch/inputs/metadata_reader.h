@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "batch/inputs/csv_reader.h"
 
 namespace shadecast {
@@ -23,7 +25,10 @@ class MetadataReader {
 
   CsvReader table_;
   Path root_;
-  std::size_t hash_column_ = 0, path_column_ = 0;
+  std::size_t hash_column_ = 0;
+  std::optional<std::size_t> path_column_;
+  /// Without that column, the paths by hash, from the raw/metadata.csv of TRELLIS.2.
+  std::unordered_map<std::string, std::string> downloads_;
 };
 
 }  // namespace shadecast

@@ -8,14 +8,15 @@ namespace shadecast {
 namespace {
 
 constexpr Choice<bool> is_z[] = {{"y", false}, {"z", true}};
-constexpr Choice<bool> packings[] = {{"none", false}, {"tar", true}};
+constexpr Choice<Layout> packings[] = {{"none", Layout::folder}, {"tar", Layout::archive}};
 
 std::string views_text(const BatchOptions& options, const std::optional<Preset>& preset) {
   if (!options.views.empty()) return options.views;
   if (options.turntable) return "ring:72";
   if (preset) return preset->views;
   const bool placed = !options.elevation.empty() || !options.distance.empty();
-  if (!options.sweeps.empty()) return placed ? "ring:1" : "camera";
+  if (!options.sweeps.empty() || options.preset == thumbnails_preset)
+    return placed ? "ring:1" : "camera";
   return "sphere:24";
 }
 
@@ -34,6 +35,8 @@ void read_views(const std::optional<Preset>& preset, Job& job) {
     if (!preset->distance) views.fit = Fit::cube_sphere;
   }
   if (!options.elevation.empty()) {
+    if (views.sampler == Sampler::angles)
+      throw UsageError("--views {} gives the elevations; leave out --elevation", options.views);
     views.elevation_degrees = parse_range("--elevation", options.elevation, allowed_elevations);
   }
   if (options.distance == "fit") {
@@ -124,7 +127,8 @@ void require_free_keys(const Job& job) {
 void read_dialects(const std::optional<Preset>& preset, Job& job) {
   const std::vector<std::string>& names = job.options.cameras;
   if (preset) job.dialects.push_back(preset->dialect);
-  if (!preset && names.empty()) job.dialects.push_back(Dialect::nerfstudio);
+  if (!preset && !job.makes_thumbnails && names.empty())
+    job.dialects.push_back(Dialect::nerfstudio);
   for (const std::string& name : names) {
     if (name == "none" && names.size() == 1) continue;
     const Dialect dialect = choose("--cameras", dialect_names, name);
@@ -137,11 +141,57 @@ void read_dialects(const std::optional<Preset>& preset, Job& job) {
   }
 }
 
-/// The pipelines load through Blender, which takes STL and PLY as Z-up, and measure its objects.
-void follow_blender(SceneOptions& scene) {
-  scene.subject_measure = Measure::object_boxes;
-  scene.load.import.as_blender = true;
-  if (scene.up.all.empty()) scene.up.by_extension.insert({{".stl", "z"}, {".ply", "z"}});
+void read_sidecars(Job& job) {
+  const BatchOptions& options = job.options;
+  constexpr Choice<bool Job::*> geometries[] = {{"mesh", &Job::writes_mesh},
+                                                {"points", &Job::writes_points}};
+  constexpr Choice<bool> annotations[] = {{"none", false}, {"coco", true}};
+  job.writes_mesh = job.preset && job.preset->writes_mesh;
+  for (const std::string& name : options.geometry)
+    job.*choose("--geometry", geometries, name) = true;
+  job.writes_coco =
+      !options.annotations.empty() && choose("--annotations", annotations, options.annotations);
+  if (job.writes_points && options.points == 0)
+    throw UsageError("--points: --geometry points needs at least 1");
+  if (options.geometry.empty()) return;
+  for (const Variation& variation : job.render.scene.view_variations) {
+    if (variation.key.starts_with("objects") || variation.key == "frame") {
+      throw UsageError(
+          "--geometry writes one shape for all views, and --vary-view {} changes it; use --vary",
+          variation.key);
+    }
+  }
+}
+
+void require_fitting_formats(const Job& job) {
+  const OutputOptions& files = job.render.files;
+  if (files.picture() == Pass::float_color) {
+    if (!job.options.preset.empty() || job.options.turntable || job.writes(Dialect::nerf) ||
+        job.writes(Dialect::colmap)) {
+      throw UsageError(
+          "--color-format: presets, --turntable and the nerf and colmap camera files need PNG "
+          "pictures; leave one out");
+    }
+  }
+  if (files.passes.has(Pass::position) && files.position_format == FloatFormat::png16 &&
+      job.options.keep_units) {
+    throw UsageError(
+        "--position-format png16 holds the unit cube; leave out --keep-units, or use npy or exr");
+  }
+}
+
+void prepare_thumbnails(Job& job) {
+  const BatchOptions& options = job.options;
+  if (job.views.count > 1 || job.render.files.passes.rows().size() > 1 || !options.sweeps.empty() ||
+      !job.dialects.empty() || !options.geometry.empty() || job.writes_coco || options.turntable) {
+    throw UsageError(
+        "--preset thumbnails writes one picture for each file; for more views, passes, cameras or "
+        "geometry, use --look thumbnail without the preset");
+  }
+  SceneOptions& scene = job.render.scene;
+  scene.default_look = "thumbnail";
+  if (scene.up.all.empty()) scene.up.by_extension.emplace(".stl", "z");
+  if (job.layout == Layout::folder) job.layout = Layout::picture;
 }
 
 void read_shard(Job& job) {
@@ -178,7 +228,8 @@ void allow_input_trees(Job& job) {
     if (!Job::is_metadata(input)) continue;
     if (!job.preset || job.preset->folder == nullptr) {
       throw UsageError(
-          "{}: a table of assets needs --preset trellis or trellis-cond; give other lists as "
+          "{}: a table of assets needs --preset trellis, trellis-cond or trellis2; give other "
+          "lists as "
           "@list.txt",
           input);
     }
@@ -193,7 +244,12 @@ Job::Job(BatchOptions batch_options, RenderSettings render_settings)
   if (options.output.empty()) throw UsageError("--output: name a folder");
   if (std::isnan(options.timeout_seconds.value_or(0.0)))
     throw UsageError("--timeout: give seconds");
-  if (!options.preset.empty()) preset = choose("--preset", presets, options.preset);
+  std::vector<std::string_view> preset_names = names_of(presets);
+  preset_names.push_back(thumbnails_preset);
+  if (!options.preset.empty()) index_of_choice("--preset", preset_names, options.preset);
+  makes_thumbnails = options.preset == thumbnails_preset;
+  if (!options.preset.empty() && !makes_thumbnails)
+    preset = choose("--preset", presets, options.preset);
   keeps_extensions = !preset;
   world_z_up =
       options.world_up.empty() ? preset.has_value() : choose("--world-up", is_z, options.world_up);
@@ -204,14 +260,17 @@ Job::Job(BatchOptions batch_options, RenderSettings render_settings)
   render.scene.world_z_up = world_z_up;
   render.scene.default_look = preset ? preset->look : "";
   given_up = render.scene.up;
-  if (preset) follow_blender(render.scene);
-  packed = !options.pack.empty() && choose("--pack", packings, options.pack);
+  if (preset) render.scene.follow_blender();
+  if (!options.pack.empty()) layout = choose("--pack", packings, options.pack);
   sweep = parse_sweeps(options.sweeps);
   read_shard(*this);
   all_devices = options.devices == "all";
   if (options.devices && !all_devices) devices = read_devices(*options.devices);
   read_dialects(preset, *this);
   read_views(preset, *this);
+  read_sidecars(*this);
+  require_fitting_formats(*this);
+  if (makes_thumbnails) prepare_thumbnails(*this);
   add_lens_settings(preset, *this);
   require_visible_sweeps(*this);
   require_free_keys(*this);
@@ -235,9 +294,7 @@ bool Job::is_metadata(const Path& input) {
 }
 
 Path Job::output_of(std::string_view name) const {
-  Path path = Path(options.output) / name;
-  if (packed) path += ".tar";
-  return path;
+  return (Path(options.output) / name) += suffix_of(layout);
 }
 
 }  // namespace shadecast

@@ -3,6 +3,7 @@
 #include "batch/job/options.h"
 #include "batch/job/presets.h"
 #include "batch/job/sweep.h"
+#include "batch/store/layout.h"
 #include "render/backend.h"
 #include "render/output.h"
 #include "session/options.h"
@@ -22,7 +23,7 @@ struct Job {
   /// Throws a UsageError for a wrong option.
   Job(BatchOptions batch_options, RenderSettings render_settings);
 
-  /// The folder or the archive of the asset with this name.
+  /// The folder, the archive or the picture of the asset with this name.
   Path output_of(std::string_view name) const;
   bool has_only_scenes() const;
   /// Whether an input is TRELLIS's table of assets.
@@ -34,6 +35,8 @@ struct Job {
   /// Without --timeout, an asset may take any time, but not go for this long without progress.
   double patience_seconds() const { return options.timeout_seconds.value_or(600.0); }
   bool writes(Dialect dialect) const { return std::ranges::count(dialects, dialect) > 0; }
+  int colmap_points() const { return options.points.value_or(10'000); }
+  int sample_points() const { return options.points.value_or(100'000); }
 
   BatchOptions options;
   RenderSettings render;  ///< With the settings of the preset, the camera file and --fov.
@@ -47,7 +50,11 @@ struct Job {
   std::vector<Dialect> dialects;
   bool world_z_up = false;  ///< Of the camera files and the normal pass.
   bool keeps_extensions = true;
-  bool packed = false;
+  Layout layout = Layout::folder;
+  bool makes_thumbnails = false;
+  bool writes_mesh = false;
+  bool writes_points = false;
+  bool writes_coco = false;
 
   int shard = 0;
   int shard_count = 1;

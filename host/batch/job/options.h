@@ -25,7 +25,9 @@ struct BatchOptions {
 
   std::vector<std::string> cameras;
   std::string world_up;
-  int colmap_points = 10'000;
+  std::vector<std::string> geometry;
+  std::optional<int> points;
+  std::string annotations;
   bool turntable = false;
   int frames_per_second = 20;
   std::string pack;

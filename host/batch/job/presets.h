@@ -18,6 +18,8 @@ struct Preset {
   // For the assets of a metadata.csv: their folder, and the column that marks them finished.
   const char* folder = nullptr;
   const char* column = nullptr;
+  const char* records = nullptr;  ///< How the names of the tables with that column begin.
+  bool relights_each_view = false;
 };
 
 /// That of a 35 mm lens on a 32 mm sensor.
@@ -35,7 +37,8 @@ inline constexpr Choice<Preset> presets[] = {
       {},
       true,
       "renders",
-      "rendered"}},
+      "rendered",
+      "rendered_"}},
     {"trellis-cond",
      {"trellis",
       "hammersley:24",
@@ -45,6 +48,22 @@ inline constexpr Choice<Preset> presets[] = {
       1024,
       false,
       "renders_cond",
-      "cond_rendered"}}};
+      "cond_rendered",
+      "cond_rendered_"}},
+    {"trellis2",
+     {"trellis",
+      "hammersley:16",
+      {},
+      {10.0, 70.0},
+      Dialect::trellis,
+      1024,
+      false,
+      "renders_cond",
+      "cond_rendered",
+      "renders_cond/new_records/part_",
+      true}}};
+
+/// This preset follows no pipeline: it keeps Y up and the names whole, and writes no cameras.
+inline constexpr std::string_view thumbnails_preset = "thumbnails";
 
 }  // namespace shadecast

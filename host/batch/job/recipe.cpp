@@ -14,7 +14,7 @@ namespace shadecast {
 namespace {
 
 constexpr const char* sampler_names[] = {"sphere",     "upper",  "ring", "random",
-                                         "hammersley", "camera", "file"};
+                                         "hammersley", "camera", "file", "angles"};
 constexpr const char* all_dialect_names[] = {"nerfstudio", "nerf",    "colmap",
                                              "opencv",     "zero123", "trellis"};
 
@@ -91,7 +91,14 @@ Json describe_options(const Job& job, const ImageSettings& image) {
   if (!job.given_up.by_extension.empty()) json["up"] = job.given_up.by_extension;
   if (!options.preset.empty() && job.given_up.all == "y") json["up"]["all"] = "y";
   if (options.keep_units) json["keep_units"] = true;
-  if (job.writes(Dialect::colmap)) json["points"] = options.colmap_points;
+  if (job.writes(Dialect::colmap)) json["points"] = job.colmap_points();
+  if (!options.geometry.empty() && job.writes_mesh) json["geometry"].push_back("mesh");
+  if (job.writes_points) json["geometry"].push_back(fmt::format("points:{}", job.sample_points()));
+  if (job.writes_coco) json["annotations"] = "coco";
+  if (files.picture() == Pass::float_color)
+    json["color_format"] = files.color_format == ColorFormat::exr ? "exr" : "npy";
+  for (const glm::dvec2 angles : job.views.angles_degrees)
+    json["angles"].push_back({json_number(angles.x), json_number(angles.y)});
   if (options.turntable) json["turntable_fps"] = options.frames_per_second;
   if (job.views.moves_in) json["moves_in"] = true;
   if (!options.sweeps.empty()) json["sweeps"] = job.sweep.summaries;
@@ -203,6 +210,9 @@ Recipe make_recipe(const Job& job, const SceneDocument& document) {
     require_lenses(job, variant);
     require_frames_for(job.render.files.passes, variant);
     require_few_views(job, variant);
+    if (job.makes_thumbnails && variant.frames && !variant.frame)
+      throw UsageError(
+          "--preset thumbnails writes one picture for each file; use --time, not --frames");
   }
   recipe.scene_options = with_variations_fitted(options, recipe.documents[0]);
   require_effects(recipe.documents, job.sweep.variants, options);

@@ -2,7 +2,12 @@
 
 #include <algorithm>
 #include <bit>
-#include <glm/glm.hpp>
+#include <charconv>
+#include <cstring>
+
+#include "image/decode.h"
+#include "io/error.h"
+#include "kernel/material/color.h"
 
 namespace shadecast {
 
@@ -36,6 +41,63 @@ Image thumbnail(const Image& image, int side) {
     }
   }
   return small;
+}
+
+Image decode_picture(std::string_view bytes, std::string_view name) {
+  const std::uint64_t most = Limits().image_pixels.ceiling;
+  if (!name.ends_with(".npy")) return decode_image(bytes, name, {"image-pixels", most, most});
+  int sides[2] = {0, 0};
+  const std::string_view head = bytes.substr(0, bytes.find('\n') + 1);
+  const char *at = head.data() + std::min(head.find('(') + 1, head.size()),
+             *end = head.data() + head.size();
+  for (int& side : sides) at = std::min(std::from_chars(at, end, side).ptr + 2, end);
+  bytes.remove_prefix(head.size());
+  if (sides[0] <= 0 || sides[1] <= 0 ||
+      1.0 * sides[0] * sides[1] * sizeof(glm::vec4) != bytes.size())
+    throw Error("{}: the array is damaged", name);
+  Image image(sides[1], sides[0]);
+  for (std::size_t i = 0; i < image.pixels.size(); ++i) {
+    glm::vec4 color;
+    std::memcpy(&color, &bytes[i * sizeof color], sizeof color);
+    image.pixels[i] = to_bytes(color, true);
+  }
+  return image;
+}
+
+void add_outline(Image& image) {
+  constexpr float grey = 128.0f, opacity = 0.85f;
+  const int reach = 1 + std::max(image.width, image.height) / 600;
+  const Image plain = image;
+  for (int y = 0; y < image.height; ++y) {
+    for (int x = 0; x < image.width; ++x) {
+      Rgba8& pixel = image.at(x, y);
+      if (pixel.a == 255) continue;
+      // The outline is the coverage, widened. It stays out of what is evenly see-through.
+      int most = 0, least = 255;
+      for (int v = std::max(y - reach, 0); v <= std::min(y + reach, image.height - 1); ++v) {
+        for (int u = std::max(x - reach, 0); u <= std::min(x + reach, image.width - 1); ++u) {
+          most = std::max<int>(most, plain.at(u, v).a);
+          least = std::min<int>(least, plain.at(u, v).a);
+        }
+      }
+      if (most == least) continue;
+      const float own = pixel.a / 255.0f, behind = (1.0f - own) * opacity * (most - least) / 255.0f;
+      const glm::vec3 color =
+          (own * glm::vec3(pixel.r, pixel.g, pixel.b) + behind * grey) / (own + behind);
+      pixel = to_bytes({color / 255.0f, own + behind}, false);
+    }
+  }
+}
+
+double coverage_of(const Image& image) {
+  const auto first = std::bit_cast<std::uint32_t>(image.pixels.front());
+  std::size_t alpha = 0, others = 0;
+  for (const Rgba8 pixel : image.pixels) {
+    alpha += pixel.a;
+    others += std::bit_cast<std::uint32_t>(pixel) != first ? 1 : 0;
+  }
+  const auto count = static_cast<double>(image.pixels.size());
+  return alpha == 255 * image.pixels.size() ? others / count : alpha / (255.0 * count);
 }
 
 bool is_blank(const Image& image) {

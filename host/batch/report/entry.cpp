@@ -5,9 +5,7 @@
 #include "batch/pictures/thumbnail.h"
 #include "batch/store/archive.h"
 #include "batch/store/damage.h"
-#include "batch/store/folder.h"
 #include "batch/store/tar_format.h"
-#include "image/decode.h"
 #include "image/encode.h"
 #include "io/without_folders.h"
 
@@ -17,18 +15,18 @@ namespace {
 constexpr int thumbnail_side = 192;
 
 /// "007.png", also in the folder of a sweep or a frame.
-bool is_color_image(std::string_view name) {
+bool is_color_image(std::string_view name, std::string_view extension) {
   for (const char* folder : {"sweep_", "frame_"}) {
     if (name.starts_with(folder)) name.remove_prefix(name.find('/') + 1);
   }
-  return name.ends_with(".png") && name.find_first_not_of("0123456789") == name.size() - 4;
+  return name.ends_with(extension) && name.find_first_not_of("0123456789") == name.size() - 4;
 }
 
-/// Reads the images of a folder or an archive.
+/// Reads the images of an asset.
 class Pictures {
  public:
-  Pictures(Path path, bool packed) : path_(std::move(path)) {
-    if (!packed) return;
+  Pictures(Path path, Layout layout) : path_(std::move(path)), layout_(layout) {
+    if (layout != Layout::archive) return;
     archive_ = map_file(path_);
     std::string_view rest = archive_.bytes;
     while (const auto member = take_tar_member(rest)) {
@@ -39,17 +37,16 @@ class Pictures {
   }
 
   Image decode(const std::string& name) const {
-    const Limit any_size{"image-pixels", Limits().image_pixels.ceiling,
-                         Limits().image_pixels.ceiling};
-    const Path path = path_ / name;
-    if (!archive_.owner) return decode_image(read_file(path).bytes, path.native(), any_size);
+    const Path path = layout_ == Layout::picture ? path_ : path_ / name;
+    if (layout_ != Layout::archive) return decode_picture(read_file(path).bytes, path.native());
     const auto member = members_.find(member_name({}, name));
     if (member == members_.end()) throw Error("{}: this member is missing", path.string());
-    return decode_image(member->second, path.native(), any_size);
+    return decode_picture(member->second, path.native());
   }
 
  private:
   Path path_;
+  Layout layout_;
   Blob archive_;
   std::map<std::string_view, std::string_view> members_;
 };
@@ -59,9 +56,9 @@ std::size_t count_blank(const Pictures& pictures, std::span<const StoredFile> by
   std::size_t blank = 0;
   std::uint64_t largest_worth_a_look = 0;
   for (const StoredFile& file : by_size) {
-    if (&file != by_size.data() && file.bytes > largest_worth_a_look) break;
+    if (file.bytes > by_size[0].bytes && file.bytes > largest_worth_a_look) break;
     if (!is_blank(pictures.decode(file.name))) {
-      if (blank == 0) break;
+      if (blank == 0 && !file.name.ends_with(".npy")) break;
       continue;
     }
     ++blank;
@@ -70,20 +67,28 @@ std::size_t count_blank(const Pictures& pictures, std::span<const StoredFile> by
   return blank;
 }
 
-void look_at_pictures(const Pictures& pictures, bool packed, Entry& entry) {
+void look_at_pictures(const Pictures& pictures, const Record& record, Layout layout,
+                      bool with_coverage, Entry& entry) {
   std::vector<StoredFile> images;
-  std::ranges::copy_if(entry.record->files, std::back_inserter(images),
-                       [](const StoredFile& file) { return is_color_image(file.name); });
+  const std::string extension = record.cover.empty() ? ".png" : Path(record.cover).extension();
+  std::ranges::copy_if(record.files, std::back_inserter(images), [&](const StoredFile& file) {
+    return is_color_image(file.name, extension);
+  });
   if (images.empty()) throw Error("{}: its record lists no image", entry.name);
-  // The view that compresses worst shows the most. Those of a sphere's first half are from above.
-  const std::string shown =
-      std::ranges::max(std::span(images).first((images.size() + 1) / 2), {}, &StoredFile::bytes)
-          .name;
   std::ranges::stable_sort(images, {}, &StoredFile::bytes);
   entry.blank_views = count_blank(pictures, images);
+  // The view that compresses worst shows the most. The cover must not show far less.
+  const auto cover = std::ranges::find(images, record.cover, &StoredFile::name);
+  const bool is_telling = cover != images.end() && cover->bytes >= images.back().bytes / 3;
+  const std::string shown = is_telling ? cover->name : images.back().name;
   const Image small = thumbnail(pictures.decode(shown), thumbnail_side);
   entry.thumbnail = encode_jpeg({small.width, small.height}, small.pixels.data());
-  if (!packed) entry.link = entry.name + '/' + (shown.starts_with("sweep_") ? "sheet.png" : shown);
+  if (layout == Layout::folder)
+    entry.link = entry.name + '/' + (shown.starts_with("sweep_") ? "sheet.png" : shown);
+  if (!with_coverage) return;
+  double sum = 0.0;
+  for (const StoredFile& image : images) sum += coverage_of(pictures.decode(image.name));
+  entry.coverage = sum / images.size();
 }
 
 /// "face uses vertex N, outside N..N" for "a.obj:4: face uses vertex 9, outside 1..3; re-export
@@ -111,22 +116,20 @@ std::string gist_of(std::string_view cause) {
 
 }  // namespace
 
-std::optional<Entry> inspect_asset(const Path& top, const std::string& path) {
-  const bool packed = path.ends_with(".tar");
-  const Path place = packed ? top / path : (top / path).parent_path();
-  Entry entry{.name = packed ? path.substr(0, path.size() - 4) : Path(path).parent_path().string(),
-              .link = packed ? path : ""};
+std::optional<Entry> inspect_asset(const Path& top, const StoredAsset& asset, bool with_coverage) {
+  const Path place = asset.below(top);
+  Entry entry{.name = asset.name, .link = asset.below({})};
   try {
-    entry.record = packed ? read_archive_record(place) : read_folder_record(place);
+    entry.record = read_stored_record(asset.layout, place);
   } catch (const ForeignFile&) {
     return std::nullopt;
   } catch (const Error& error) {
     entry.cause = error.what();
   }
   try {
-    if (entry.record && !is_marked_damaged(place) &&
-        (packed || has_all_files(place, *entry.record))) {
-      look_at_pictures(Pictures(place, packed), packed, entry);
+    if (entry.record && is_whole(asset.layout, place, *entry.record)) {
+      look_at_pictures(Pictures(place, asset.layout), *entry.record, asset.layout, with_coverage,
+                       entry);
       return entry;
     }
   } catch (const Error& error) {

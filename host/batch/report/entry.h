@@ -1,7 +1,7 @@
 #pragma once
 
 #include "batch/store/failure_log.h"
-#include "batch/store/record.h"
+#include "batch/store/layout.h"
 
 namespace shadecast {
 
@@ -16,14 +16,14 @@ struct Entry {
   std::optional<Record> record;
   std::string thumbnail;  ///< JPEG.
   std::size_t blank_views = 0;
+  std::optional<double> coverage;  ///< The mean over its views, if it was measured.
 
   std::string cause;  ///< Of a failure, in full.
   std::string gist;   ///< The same without names and numbers, to group by.
 };
 
-/// Reads the asset whose asset.json or archive is at `path` below `top`. It is a failure if it is
-/// damaged, and empty if it is not ours.
-std::optional<Entry> inspect_asset(const Path& top, const std::string& path);
+/// It is a failure if it is damaged, and empty if it is not ours. Its coverage takes all pictures.
+std::optional<Entry> inspect_asset(const Path& top, const StoredAsset& asset, bool with_coverage);
 
 Entry entry_of(const Failure& failure);
 

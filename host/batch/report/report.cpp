@@ -6,6 +6,7 @@
 
 #include "batch/inputs/folder_walk.h"
 #include "batch/report/gallery.h"
+#include "batch/report/table.h"
 #include "batch/run/progress.h"
 #include "batch/store/folder.h"
 #include "batch/store/unread_list.h"
@@ -29,11 +30,12 @@ bool is_backup(const Entry& entry) {
 
 class Survey {
  public:
-  explicit Survey(const Path& folder) : folder_(folder), walk_(folder), gallery_(folder) {}
+  Survey(const Path& folder, const std::optional<Path>& table)
+      : folder_(folder), walk_(folder), gallery_(folder), table_(table) {}
 
   Report run() {
     read_logs();
-    std::vector<std::string> paths;
+    std::vector<StoredAsset> assets;
     while (const auto file = walk_.next()) {
       const std::string_view name = std::string_view(file->name).substr(file->name.rfind('/') + 1);
       if (file->error != 0) {
@@ -41,11 +43,10 @@ class Survey {
                     std::generic_category().message(file->error));
       }
       if (name == unfinished_name) add_unfinished(Path(file->name).parent_path());
-      if ((name == record_name && name != file->name) || name.ends_with(".tar"))
-        paths.push_back(file->name);
-      if (paths.size() == assets_inspected_together) add_assets(std::exchange(paths, {}));
+      if (const auto asset = StoredAsset::of_file(file->name)) assets.push_back(*asset);
+      if (assets.size() == assets_inspected_together) add_assets(std::exchange(assets, {}));
     }
-    add_assets(paths);
+    add_assets(assets);
     add_failures();
     add_unsupported();
     if (report_.finished + report_.failed + report_.unfinished + report_.unsupported.size() == 0) {
@@ -54,6 +55,7 @@ class Survey {
     }
     report_.option_sets = options_.size();
     report_.page = gallery_.write();
+    if (table_) table_->write();
     return report_;
   }
 
@@ -89,17 +91,24 @@ class Survey {
     return std::ranges::any_of(logged->second, is_own);
   }
 
-  void add_assets(const std::vector<std::string>& paths) {
-    std::vector<std::optional<Entry>> entries(paths.size());
-    tbb::parallel_for(std::size_t{0}, paths.size(),
-                      [&](std::size_t i) { entries[i] = inspect_asset(folder_, paths[i]); });
-    for (std::size_t i = 0; i < paths.size(); ++i) {
-      if (!entries[i] || is_backup(*entries[i]) ||
-          is_superseded(entries[i]->name, folder_ / paths[i]))
+  void add_assets(const std::vector<StoredAsset>& assets) {
+    std::vector<std::optional<Entry>> entries(assets.size());
+    tbb::parallel_for(std::size_t{0}, assets.size(), [&](std::size_t i) {
+      entries[i] = inspect_asset(folder_, assets[i], table_.has_value());
+    });
+    for (std::size_t i = 0; i < assets.size(); ++i) {
+      Path record = assets[i].below(folder_);
+      if (assets[i].layout == Layout::folder) record /= record_name;
+      if (!entries[i] || is_backup(*entries[i]) || is_superseded(entries[i]->name, record))
         continue;
       entries[i]->state == Entry::State::finished ? add_finished(*entries[i])
                                                   : add_failed(*entries[i]);
     }
+  }
+
+  void list(const Entry& entry, std::span<const Filter> filters) {
+    gallery_.add(entry, filters);
+    if (table_) table_->add(entry);
   }
 
   void add_finished(const Entry& entry) {
@@ -124,27 +133,27 @@ class Survey {
       ++report_.repairs[repair.kind];
       filters.push_back({Group::repairs, repair.kind});
     }
-    gallery_.add(entry, filters);
+    list(entry, filters);
   }
 
   void add_unfinished(const std::string& name) {
     if (failures_.contains(json_line(name)) || exists(folder_ / name / record_name)) return;
     ++report_.unfinished;
     const Filter filter{Group::assets, "Unfinished"};
-    gallery_.add({.state = Entry::State::unfinished,
-                  .name = name,
-                  .cause = "being rendered, or its run was stopped"},
-                 {&filter, 1});
+    list({.state = Entry::State::unfinished,
+          .name = name,
+          .cause = "being rendered, or its run was stopped"},
+         {&filter, 1});
   }
 
   void add_unsupported() {
     const Filter filter{Group::assets, "Unsupported format"};
     for (const std::string& name : read_unread_lists(folder_)) {
       report_.unsupported.push_back(name);
-      gallery_.add({.state = Entry::State::failed,
-                    .name = name,
-                    .cause = "this 3D format is not supported; convert it to glTF"},
-                   {&filter, 1});
+      list({.state = Entry::State::failed,
+            .name = name,
+            .cause = "this 3D format is not supported; convert it to glTF"},
+           {&filter, 1});
     }
   }
 
@@ -152,7 +161,7 @@ class Survey {
     ++report_.failed;
     ++report_.failures[entry.gist];
     const Filter filters[] = {{Group::assets, "Failed"}, {Group::failures, entry.gist}};
-    gallery_.add(entry, filters);
+    list(entry, filters);
   }
 
   void add_failures() {
@@ -179,6 +188,7 @@ class Survey {
   Path folder_;
   FolderWalk walk_;
   Gallery gallery_;
+  std::optional<AssetTable> table_;
   Report report_;
   std::set<std::string> options_;
   /// By the asset's name as JSON spells it, and then by source.
@@ -233,6 +243,8 @@ std::string Report::json() const {
                     {"gallery", page.native()}});
 }
 
-Report make_report(const Path& folder) { return Survey(folder).run(); }
+Report make_report(const Path& folder, const std::optional<Path>& table) {
+  return Survey(folder, table).run();
+}
 
 }  // namespace shadecast

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <map>
+#include <optional>
+#include <vector>
 
 #include "io/files.h"
 
@@ -26,7 +28,7 @@ struct Report {
   std::string json() const;
 };
 
-/// Looks at every asset in the folder, and writes the gallery.
-Report make_report(const Path& folder);
+/// Looks at every asset in the folder, and writes the gallery and the table.
+Report make_report(const Path& folder, const std::optional<Path>& table);
 
 }  // namespace shadecast

@@ -3,9 +3,6 @@
 #include <csignal>
 #include <thread>
 
-#include "batch/store/archive.h"
-#include "batch/store/folder.h"
-
 namespace shadecast {
 namespace {
 
@@ -220,8 +217,7 @@ void Lane::blame(const Input& input, const char* kind, const std::string& cause)
 }
 
 void Lane::remove_unfinished(const Input& input) const {
-  const Path output = job_.output_of(input.name);
-  job_.packed ? remove_unfinished_archive(output) : remove_unfinished_folder(output);
+  shadecast::remove_unfinished(job_.layout, job_.output_of(input.name));
 }
 
 }  // namespace shadecast

@@ -63,10 +63,11 @@ void PipelineList::write_valid_paths() {
 void PipelineList::write_table() {
   const Preset preset = job_.preset.value_or(Preset());
   const Path top = job_.options.output;
-  const std::string start = fmt::format("{}_", preset.column),
+  const std::string start = Path(preset.records).filename(),
                     folder = fmt::format("{}/", preset.folder);
-  const Path own = top / fmt::format("{}{}.csv", start, job_.shard),
-             lock_path = top / temporary_name(stable_hash(start));
+  const Path own = top / fmt::format("{}{}.csv", preset.records, job_.shard),
+             lock_path = top / temporary_name(stable_hash(preset.records));
+  make_folder(own.parent_path());
   const Descriptor lock = lock_file(lock_path, Locking::wait);
 
   std::set<std::string> hashes;
@@ -79,7 +80,7 @@ void PipelineList::write_table() {
       hashes.insert(hash);
     }
   }
-  for (const Path& other : std::filesystem::directory_iterator(top)) {
+  for (const Path& other : std::filesystem::directory_iterator(own.parent_path())) {
     if (other == own || !other.filename().native().starts_with(start) ||
         other.extension() != ".csv")
       continue;

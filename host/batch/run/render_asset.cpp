@@ -6,10 +6,12 @@
 #include "batch/pictures/thumbnail.h"
 #include "batch/run/resume.h"
 #include "batch/run/staging.h"
+#include "batch/sidecars/annotations.h"
+#include "batch/sidecars/geometry_files.h"
 #include "batch/store/archive.h"
 #include "batch/store/damage.h"
 #include "batch/store/folder.h"
-#include "image/decode.h"
+#include "batch/store/picture_file.h"
 #include "image/encode.h"
 #include "render/draw_views.h"
 #include "session/documents.h"
@@ -19,6 +21,15 @@
 
 namespace shadecast {
 namespace {
+
+/// The view that is nearest to a three-quarter view from the front and a little above.
+std::size_t most_telling_view(std::span<const Viewpoint> views) {
+  const auto score = [](const Viewpoint& view) {
+    const glm::dvec3 back = view.axes[2];
+    return glm::dot({std::abs(back.x), back.y, back.z}, orbit_direction(35.0, 20.0));
+  };
+  return std::ranges::max_element(views, {}, score) - views.begin();
+}
 
 /// Renders the variants of one input into one writer, and gathers its record.
 class AssetRun {
@@ -62,7 +73,8 @@ class AssetRun {
       if (earlier && earlier->revision != drawing_revision) throw OtherRevision(output);
     }
     const auto check = [&] { return is_finished(job_, task_.recipe, task_.input); };
-    if (!job_.packed) return make_folder_writer(output, check);
+    if (job_.layout == Layout::folder) return make_folder_writer(output, check);
+    if (job_.layout == Layout::picture) return make_picture_writer(output, check);
     return make_archive_writer(output, sample_key(task_.input.name, job_.keeps_extensions), check);
   }
 
@@ -97,6 +109,9 @@ class AssetRun {
       if (!writer_) return false;
       const std::string folder = frame_folder(staging.description(), frame);
       std::string picture = write_frame(staging, views, depth_step, top + folder);
+      write_geometry(placed, top + folder);
+      if (record_.cover.empty())
+        record_.cover = top + folder + view_stem(most_telling_view(views)) + cameras.picture_suffix;
       // TRELLIS takes a folder with its camera file for finished, so these come last.
       std::vector<NamedFile> camera_files;
       for (const Dialect dialect : job_.dialects) add_camera_files(dialect, cameras, camera_files);
@@ -130,14 +145,15 @@ class AssetRun {
   void refuse_to_replace_inputs(const Staging& staging, const Scene& scene) const {
     std::error_code ignored;
     const Path output = job_.output_of(task_.input.name);
-    if (job_.packed || !exists(output, ignored)) return;
+    if (job_.layout != Layout::folder || !exists(output, ignored)) return;
     Provenance inputs = scene.others;
     inputs.named_files.push_back(task_.input.source);
     for (const Path& file : named_files(staging.description())) inputs.named_files.push_back(file);
     for (const Path& file : files_within(output, inputs)) {
       const std::string name = file.filename();
       const bool is_view = name.size() > 3 && name.find_first_not_of("0123456789") >= 3;
-      if (is_view || name == "sheet.png" || name == "turntable.png" || name == "mesh.ply") {
+      if (is_view || name == "sheet.png" || name == "turntable.png" || name == "mesh.ply" ||
+          name == "points.npz" || name == "coco.json") {
         throw Error(
             "{}: the scene reads or names this file, which a batch may write; use another "
             "output folder",
@@ -151,12 +167,12 @@ class AssetRun {
     CameraSet cameras{.scene = placed.scene,
                       .views = views,
                       .z_up = job_.world_z_up,
+                      .picture_suffix = file_suffix(files_.picture(), placed.scene, files_),
                       .scale = placed.scale,
                       .offset = placed.to_world[3],
-                      .asset_parts = placed.subject.parts,
-                      .point_count = job_.options.colmap_points,
-                      .with_mesh = job_.preset && job_.preset->writes_mesh,
-                      .varied = staging.varied_views()};
+                      .point_count = job_.colmap_points(),
+                      .varied = staging.varied_views(),
+                      .lights = staging.view_lights()};
     if (const PassRow* depth = files_.passes.find(Storage::distance)) {
       cameras.depth_suffix = file_suffix(depth->value, placed.scene, files_);
       if (files_.depth_format == FloatFormat::png16) cameras.depth_unit = depth_step;
@@ -170,6 +186,7 @@ class AssetRun {
       // A scene's text is among the options.
       record_.source = is_scene_name(source) ? Stamp::take(source) : placed.file;
       places_.note_source(record_);
+      record_.counts = placed.scene.counts;
       record_.triangles = placed.scene.shapes.geometry->triangle_count();
       record_.spheres = placed.scene.shapes.geometry->spheres.size();
     }
@@ -193,25 +210,43 @@ class AssetRun {
     std::vector<std::string> kept(job_.options.turntable ? views.size()
                                   : job_.sweep.empty()   ? 0
                                                          : 1);
+    CocoFile coco(job_.writes_coco ? views.size() : 0);
     for (const ViewGroup& group : staging.groups()) {
       const Scene scene = staging.scene_of(group);
       note_needs(scene);
       std::vector<Viewpoint> own;
       for (const std::size_t view : group.views) own.push_back(views[view]);
       const FileSink sink = announce_views(scene, group.views, folder, kept);
+      const ObjectSink annotate = [&](std::size_t i, std::span<const std::int32_t> objects) {
+        const std::string name =
+            view_stem(group.views[i]) + file_suffix(files_.picture(), scene, files_);
+        coco.add_view(group.views[i], name, scene, own[i], objects);
+      };
       task_.renderers.use([&](Renderer& renderer) {
         task_.still_going();
         if (may_use_gpu(backend_)) backend_ = renderer.on_gpu() ? Backend::cuda : Backend::cpu;
-        render_files(renderer, scene, own, files_, depth_step, sink,
-                     [&](DrawProgress) { task_.still_going(); });
+        render_files(
+            renderer, scene, own, files_, depth_step, sink,
+            [&](DrawProgress) { task_.still_going(); }, job_.writes_coco ? annotate : ObjectSink());
         if (const auto repair = drawing_repair(renderer, scene, job_.render.scene.load.strict))
           add_repair(*repair);
       });
     }
     if (job_.options.turntable)
       write_one(folder + "turntable.png", animated_png(kept, job_.options.frames_per_second));
+    if (job_.writes_coco) write_one(folder + "coco.json", coco.text());
     record_.views += views.size();
     return kept.empty() ? "" : kept[0];
+  }
+
+  void write_geometry(const PlacedScene& placed, const std::string& folder) {
+    const std::size_t parts = placed.subject.parts;
+    if (job_.writes_mesh)
+      write_one(folder + "mesh.ply", mesh_ply(placed.scene, parts, job_.world_z_up));
+    if (!job_.writes_points) return;
+    const Random random(job_.render.scene.seed, "points of " + task_.input.name);
+    write_one(folder + "points.npz",
+              points_npz(placed.scene, parts, job_.world_z_up, job_.sample_points(), random));
   }
 
   /// What writes these views' files, and puts the pictures that have a place in `kept` there.
@@ -223,17 +258,22 @@ class AssetRun {
         names.push_back(folder + view_stem(view) + file_suffix(pass, scene, files_));
     }
     // Gaussian Splatting looks for a COLMAP model's pictures in images/.
-    const bool has_twins = job_.writes(Dialect::colmap) && !job_.packed;
+    const bool has_twins = job_.writes(Dialect::colmap) && job_.layout == Layout::folder;
     for (std::size_t i = 0; has_twins && i < views.size(); ++i)
       names.push_back(folder + "images/" + view_stem(views[i]) + ".png");
     const std::size_t first = writer_->announce(names);
     return [=, this](std::size_t i, Pass pass, std::string_view bytes) {
       const std::size_t number =
           first + i * passes_.size() + (std::ranges::find(passes_, pass) - passes_.begin());
+      if (job_.makes_thumbnails) {
+        Image picture = decode_picture(bytes, task_.input.name + ".png");
+        add_outline(picture);
+        return writer_->write(number, encode_png(picture));
+      }
       writer_->write(number, bytes);
       if (pass == picture_pass && has_twins)
         writer_->write_twin(first + views.size() * passes_.size() + i, number, bytes);
-      if (pass == picture_pass && views[i] < kept.size()) kept[views[i]] = bytes;
+      if (pass == files_.picture() && views[i] < kept.size()) kept[views[i]] = bytes;
       task_.still_going();
     };
   }
@@ -255,6 +295,7 @@ class AssetRun {
     facts["normalization"] = {{"scale", json_number(placed.scale)},
                               {"offset", json_vector(glm::dvec3(to_world[3]))},
                               {"matrix", json_matrix(to_world)}};
+    facts["objects"] = objects_table(placed.scene, job_.world_z_up);
     if (cameras.depth_unit) facts["depth_unit_scale_factor"] = json_number(*cameras.depth_unit);
     if (const auto& moment = placed.scene.moment)
       facts["pose"] = {{"animation", moment->clip}, {"time", moment->seconds}};
@@ -266,8 +307,7 @@ class AssetRun {
 
   void note_variant(std::size_t variant, const std::string& folder, const Json& facts,
                     std::string_view first_view) {
-    const Image picture =
-        decode_image(first_view, folder, job_.render.scene.load.import.limits.image_pixels);
+    const Image picture = decode_picture(first_view, record_.cover);
     SheetCell& cell = cells_.emplace_back();
     cell.picture = thumbnail(picture, sheet_cell_side(job_.sweep.variants.size()));
     Json values;

@@ -1,9 +1,5 @@
 #include "batch/run/resume.h"
 
-#include "batch/store/archive.h"
-#include "batch/store/damage.h"
-#include "batch/store/folder.h"
-
 namespace shadecast {
 
 InputPlaces places_of(const Job& job, const Recipe& recipe, const Input& input) {
@@ -12,8 +8,7 @@ InputPlaces places_of(const Job& job, const Recipe& recipe, const Input& input) 
 }
 
 std::optional<Record> stored_record(const Job& job, const Input& input) {
-  const Path output = job.output_of(input.name);
-  return job.packed ? read_archive_record(output) : read_folder_record(output);
+  return read_stored_record(job.layout, job.output_of(input.name));
 }
 
 bool is_finished(const Job& job, const Recipe& recipe, const Input& input) {
@@ -34,14 +29,14 @@ bool is_finished(const Job& job, const Recipe& recipe, const Input& input) {
   return std::ranges::count(record->options_ids, recipe.options_id) > 0 &&
          record->template_id.value_or(recipe.template_id) == recipe.template_id &&
          (!job.render.scene.load.strict || record->repairs.empty()) &&
-         places.is_unchanged(*record) && !is_marked_damaged(output) &&
-         (job.packed || has_all_files(output, *record));
+         places.is_unchanged(*record) && is_whole(job.layout, output, *record);
 }
 
 bool needs_nothing(const Job& job, const Recipe& recipe, const Input& input) {
   std::error_code ignored;
   return is_finished(job, recipe, input) &&
-         (job.packed || !exists(job.output_of(input.name) / unfinished_name, ignored));
+         (job.layout != Layout::folder ||
+          !exists(job.output_of(input.name) / unfinished_name, ignored));
 }
 
 }  // namespace shadecast

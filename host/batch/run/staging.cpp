@@ -17,10 +17,39 @@ bool leaves_light_alone(const std::string& key) {
 bool changes_subjects_box(const std::string& key) {
   if (key == "frame" || key == "objects" || key == "objects.0") return true;
   // A transform applies after the normalisation, and is meant to show.
-  const bool is_transform = key.starts_with("objects.0.scale") ||
-                            key.starts_with("objects.0.rotate") ||
-                            key.starts_with("objects.0.translate");
-  return key.starts_with("objects.0.") && !is_transform;
+  for (const char* other :
+       {"scale", "rotate", "translate", "matrix", "quaternion", "name", "category"}) {
+    if (key.starts_with(fmt::format("objects.0.{}", other))) return false;
+  }
+  return key.starts_with("objects.0.");
+}
+
+/// A preset's lamps give way to any light that the user chooses.
+bool relights_each_view(const Job& job, const SceneDescription& description) {
+  const SceneOptions& options = job.render.scene;
+  std::vector<Setting> settings = options.settings;
+  for (const auto& more : {job.sweep.variants[0], first_settings(options.variations),
+                           first_settings(options.view_variations)})
+    settings.insert(settings.end(), more.begin(), more.end());
+  return job.preset && job.preset->relights_each_view && description.has_subject &&
+         description.lights_follow_subject && description.look == job.preset->look &&
+         std::ranges::none_of(settings, [](const Setting& setting) {
+           return setting.key.starts_with("environment") || setting.key.starts_with("lights");
+         });
+}
+
+std::vector<ViewLights> draw_view_lights(const Job& job, const CameraDescription& own,
+                                         const std::string& name) {
+  std::vector<ViewLights> lights;
+  for (const Shot& shot : choose_shots(job.views, {}, name)) {
+    glm::dvec3 eye =
+        own.position.value_or(orbit_direction(own.azimuth_degrees, own.elevation_degrees));
+    if (job.views.orbits()) eye = shot.back;
+    if (job.views.sampler == Sampler::file) eye = job.views.given[shot.index].position;
+    Random random(job.views.seed, fmt::format("lamps {} of {}", shot.index, name));
+    lights.push_back(ViewLights::draw(eye == glm::dvec3(0.0) ? eye : glm::normalize(eye), random));
+  }
+  return lights;
 }
 
 /// Views under one light follow each other, and so share its bake.
@@ -60,6 +89,10 @@ Staging::Staging(const Job& job, const Recipe& recipe, std::size_t variant, cons
     groups_ = group_views(varied_views_);
   }
   description_ = describe({});
+  if (!relights_each_view(job, description_)) return;
+  view_lights_ = draw_view_lights(job, description_.camera, input.name);
+  groups_.clear();
+  for (std::size_t view = 0; view < view_lights_.size(); ++view) groups_.push_back({{view}});
 }
 
 const PlacedScene& Staging::begin_frame(int frame) {
@@ -151,8 +184,12 @@ PlacedScene Staging::place(SceneDescription description, const std::optional<Bou
 }
 
 PlacedScene Staging::place(const ViewGroup& group, std::shared_ptr<const Look> look) {
-  if (varied_views_.empty()) return placed_;
-  SceneDescription description = describe(varied_views_[group.views[0]]);
+  std::vector<Setting> drawn;
+  if (!view_lights_.empty()) drawn = view_lights_[group.views[0]].settings();
+  if (!varied_views_.empty())
+    std::ranges::copy(varied_views_[group.views[0]], std::back_inserter(drawn));
+  if (drawn.empty()) return placed_;
+  SceneDescription description = describe(drawn);
   description.kept_look = std::move(look);
   return place(std::move(description), placed_.measured);
 }

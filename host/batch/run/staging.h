@@ -21,6 +21,7 @@ class Staging {
   /// What was drawn for the asset, and for each view if anything was.
   const std::vector<Setting>& varied() const { return varied_; }
   const std::vector<std::vector<Setting>>& varied_views() const { return varied_views_; }
+  const std::vector<ViewLights>& view_lights() const { return view_lights_; }
   const SceneDescription& description() const { return description_; }
   const std::vector<ViewGroup>& groups() const { return groups_; }
   /// Those that a drawn value has named so far.
@@ -50,6 +51,7 @@ class Staging {
 
   std::vector<Setting> varied_;
   std::vector<std::vector<Setting>> varied_views_;
+  std::vector<ViewLights> view_lights_;
   std::vector<ViewGroup> groups_;
   std::set<Path> drawn_files_;
   SceneDescription description_;

@@ -1,39 +1,20 @@
 #include "batch/store/archive.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <map>
 #include <mutex>
 
 #include "batch/store/output_file.h"
 #include "batch/store/tar_format.h"
-#include "io/hash.h"
 
 namespace shadecast {
 namespace {
-
-/// It follows from the archive's name, so that a later run finds it without listing the folder.
-Path temporary_for(const Path& archive) {
-  return archive.parent_path() / temporary_name(stable_hash(archive.filename().native()));
-}
 
 /// Members go in by number, whatever order they arrive in. Those that come early wait in memory,
 /// which holds at most the group of views that is being drawn.
 class ArchiveWriter final : public AssetWriter {
  public:
-  ArchiveWriter(Path path, std::string key)
-      : path_(std::move(path)),
-        temporary_(temporary_for(path_)),
-        key_(std::move(key)),
-        output_(lock_file(temporary_, Locking::wait)) {
-    check_write(::ftruncate(output_.number(), 0) == 0 ? 0 : errno, path_);
-  }
-
-  ~ArchiveWriter() override {
-    if (!finished_) ::unlink(temporary_.c_str());
-  }
+  ArchiveWriter(const Path& path, std::string key) : key_(std::move(key)), output_(path) {}
 
   void write(std::size_t number, std::string_view bytes) override {
     const std::lock_guard lock(mutex_);
@@ -45,10 +26,7 @@ class ArchiveWriter final : public AssetWriter {
 
   void finish(std::string_view record) override {
     append(record_name, record, tar_end());
-    // Network file systems report a full disk only on closing. Closing a copy keeps the lock.
-    check_write(Descriptor(::fcntl(output_.number(), F_DUPFD_CLOEXEC, 0)).close(), path_);
-    check_write(::rename(temporary_.c_str(), path_.c_str()) == 0 ? 0 : errno, path_);
-    finished_ = true;
+    output_.finish();
   }
 
  private:
@@ -58,15 +36,12 @@ class ArchiveWriter final : public AssetWriter {
   }
 
   void append(std::string_view name, std::string_view bytes, std::string_view after) const {
-    check_write(output_.write({tar_head(member_name(key_, name), bytes.size()), bytes,
-                               tar_padding(bytes.size()), after}),
-                path_);
+    output_.append(
+        {tar_head(member_name(key_, name), bytes.size()), bytes, tar_padding(bytes.size()), after});
   }
 
-  Path path_, temporary_;
   std::string key_;
-  Descriptor output_;
-  bool finished_ = false;
+  PendingFile output_;
 
   std::mutex mutex_;
   std::size_t next_ = 0;
@@ -113,12 +88,6 @@ std::unique_ptr<AssetWriter> make_archive_writer(const Path& archive, std::strin
                                                  const FinishedCheck& is_finished) {
   auto writer = std::make_unique<ArchiveWriter>(archive, std::move(key));
   return is_finished() ? nullptr : std::move(writer);
-}
-
-void remove_unfinished_archive(const Path& archive) {
-  const Path temporary = temporary_for(archive);
-  if (const Descriptor file = lock_file(temporary, Locking::if_left_over))
-    ::unlink(temporary.c_str());
 }
 
 }  // namespace shadecast

@@ -20,7 +20,4 @@ std::optional<Record> read_archive_record(const Path& archive);
 std::unique_ptr<AssetWriter> make_archive_writer(const Path& archive, std::string key,
                                                  const FinishedCheck& is_finished);
 
-/// Removes what a writer left that was killed.
-void remove_unfinished_archive(const Path& archive);
-
 }  // namespace shadecast

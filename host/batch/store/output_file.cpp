@@ -10,6 +10,8 @@
 #include <cerrno>
 #include <system_error>
 
+#include "io/hash.h"
+
 namespace shadecast {
 
 WriteError::WriteError(const Path& path, int code)
@@ -86,6 +88,32 @@ std::string temporary_name(std::uint64_t number) {
 bool is_temporary_name(std::string_view name) {
   return name.starts_with(".shadecast-") && name.ends_with(".part") &&
          name.size() == temporary_name(0).size();
+}
+
+Path temporary_for(const Path& file) {
+  return file.parent_path() / temporary_name(stable_hash(file.filename().native()));
+}
+
+PendingFile::PendingFile(Path path)
+    : path_(std::move(path)),
+      temporary_(temporary_for(path_)),
+      output_(lock_file(temporary_, Locking::wait)) {
+  check_write(::ftruncate(output_.number(), 0) == 0 ? 0 : errno, path_);
+}
+
+PendingFile::~PendingFile() {
+  if (!finished_) ::unlink(temporary_.c_str());
+}
+
+void PendingFile::append(std::initializer_list<std::string_view> pieces) const {
+  check_write(output_.write(pieces), path_);
+}
+
+void PendingFile::finish() {
+  // Network file systems report a full disk only on closing. Closing a copy keeps the lock.
+  check_write(Descriptor(::fcntl(output_.number(), F_DUPFD_CLOEXEC, 0)).close(), path_);
+  check_write(::rename(temporary_.c_str(), path_.c_str()) == 0 ? 0 : errno, path_);
+  finished_ = true;
 }
 
 }  // namespace shadecast

@@ -66,4 +66,25 @@ enum class Locking : std::uint8_t {
 /// rename or remove it. A file system without locks gives the file unlocked.
 Descriptor lock_file(const Path& path, Locking locking);
 
+/// It follows from the file's name, so that a later run finds it without listing the folder.
+Path temporary_for(const Path& file);
+
+/// A file that is written under its temporary name, which it keeps locked against other runs.
+/// Destroying it before `finish` removes it.
+class PendingFile {
+ public:
+  explicit PendingFile(Path path);
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+  ~PendingFile();
+
+  void append(std::initializer_list<std::string_view> pieces) const;
+  void finish();
+
+ private:
+  Path path_, temporary_;
+  Descriptor output_;
+  bool finished_ = false;
+};
+
 }  // namespace shadecast

@@ -82,6 +82,11 @@ Record read_record(const Field& root) {
   for (const Field& file : get(root, "dependencies").elements()) {
     record.dependencies.push_back(read_stamp(file));
   }
+  if (counts.find("vertices")) {
+    AssetCounts& more = record.counts.emplace();
+    for (const auto& [name, member] : count_names) more.*member = count(get(counts, name));
+  }
+  if (const auto f = root.find("cover")) record.cover = f->string();
   if (const auto f = root.find("template_id")) record.template_id = f->string();
   if (const auto lookups = root.find("lookups")) {
     for (const Field& lookup : lookups->elements()) record.lookups.push_back(read_lookup(lookup));
@@ -113,6 +118,9 @@ std::string Record::json(const Json& details) const {
   for (const Lookup& lookup : lookups) record["lookups"].push_back(json_of(lookup));
   record.update(details);
   record["counts"] = {{"triangles", triangles}, {"spheres", spheres}, {"views", views}};
+  for (const auto& [key, member] : count_names)
+    record["counts"][key] = counts.value_or(AssetCounts()).*member;
+  record["cover"] = cover;
   record["repairs"] = Json::array();
   for (const Repair& repair : repairs) {
     record["repairs"].push_back(

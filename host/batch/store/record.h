@@ -3,6 +3,7 @@
 #include <span>
 
 #include "asset/asset.h"
+#include "asset/counts.h"
 #include "import/common/model_names.h"
 #include "scene/read/json_field.h"
 
@@ -34,7 +35,9 @@ struct Record {
   std::optional<std::string> template_id;  ///< As `Recipe` has it, if that is known.
   std::uint64_t triangles = 0;
   std::uint64_t spheres = 0;
-  std::uint64_t views = 0;  ///< Colour images, over all variants of a sweep.
+  std::uint64_t views = 0;            ///< Colour images, over all variants of a sweep.
+  std::optional<AssetCounts> counts;  ///< Earlier releases did not record these.
+  std::string cover;                  ///< The picture that shows the asset best, if that is known.
   std::vector<Repair> repairs;
   std::vector<StoredFile> files;
 

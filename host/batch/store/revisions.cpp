@@ -1,8 +1,7 @@
 #include "batch/store/revisions.h"
 
 #include "batch/inputs/folder_walk.h"
-#include "batch/store/archive.h"
-#include "batch/store/folder.h"
+#include "batch/store/layout.h"
 #include "io/json.h"
 
 namespace shadecast {
@@ -13,19 +12,17 @@ constexpr const char* marker_name = "redraw.unfinished";
 std::optional<Path> find_other_revision(const Path& folder, bool first_stands_for_all) {
   FolderWalk walk(folder);
   while (const auto entry = walk.next()) {
-    const Path file = entry->name;
-    const bool packed = file.extension() == ".tar";
-    if (!packed && file.filename() != record_name) continue;
-    const Path name = packed ? Path(file).replace_extension() : file.parent_path();
+    const std::optional<StoredAsset> asset = StoredAsset::of_file(entry->name);
+    if (!asset) continue;
     std::optional<Record> record;
     try {
-      record = packed ? read_archive_record(folder / file) : read_folder_record(folder / name);
+      record = read_stored_record(asset->layout, asset->below(folder));
     } catch (const Error&) {
       continue;  // If it is in an asset's way, that asset fails with the reason.
     }
     // Under another name it belongs to a dataset in a subfolder, or to a file server's snapshot.
-    if (!record || json_line(record->name) != json_line(name.native())) continue;
-    if (record->revision != drawing_revision) return folder / (packed ? file : name);
+    if (!record || json_line(record->name) != json_line(asset->name)) continue;
+    if (record->revision != drawing_revision) return asset->below(folder);
     if (first_stands_for_all) break;
   }
   return std::nullopt;

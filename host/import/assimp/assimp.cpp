@@ -160,7 +160,8 @@ Asset read_materials(Source& source) {
   return converted;
 }
 
-void adopt_shapes(Asset converted, Source& source) {
+/// `advice` ends each repair that ufbx would have spared.
+void adopt_shapes(Asset converted, std::string_view advice, Source& source) {
   Asset& asset = source.asset;
   asset.meshes = std::move(converted.meshes);
   asset.instances = std::move(converted.instances);
@@ -173,7 +174,7 @@ void adopt_shapes(Asset converted, Source& source) {
       continue;
     }
     if (repair.kind == needs_ufbx)
-      repair.detail += fmt::format(" may be drawn wrongly; {}", fbx_converter.advice);
+      repair.detail += fmt::format(" may be drawn wrongly; {}", advice);
     source.repair(std::move(repair.kind), std::move(repair.detail));
   }
 }
@@ -193,8 +194,15 @@ void read_fbx(Source& source) {
   const auto asks_for_ufbx = [](const Repair& repair) {
     return repair.kind == needs_ufbx || repair.kind == "lost precision";
   };
-  if (std::ranges::none_of(converted.repairs, asks_for_ufbx) || !import_with_ufbx(source))
-    return adopt_shapes(std::move(converted), source);
+  if (std::ranges::none_of(converted.repairs, asks_for_ufbx))
+    return adopt_shapes(std::move(converted), {}, source);
+  try {
+    if (!import_with_ufbx(source))
+      return adopt_shapes(std::move(converted), fbx_converter.advice, source);
+  } catch (const Error& error) {
+    if (!contains(error.what(), "ufbx cannot read")) throw;
+    return adopt_shapes(std::move(converted), "ufbx cannot read this file", source);
+  }
   for (Repair& repair : converted.repairs) {
     if (repair.kind == "skipped texture") source.repair(repair.kind, repair.detail);
   }
@@ -204,7 +212,7 @@ void read_fbx(Source& source) {
 
 void import_with_assimp(Source& source) {
   const std::string extension = lower_extension(source.path());
-  extension == ".fbx" ? read_fbx(source) : adopt_shapes(read_materials(source), source);
+  extension == ".fbx" ? read_fbx(source) : adopt_shapes(read_materials(source), {}, source);
   if (extension != ".3mf") drop_unused_colors(extension == ".fbx", source);
   reveal_if_all_invisible(source);
 }

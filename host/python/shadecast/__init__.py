@@ -9,16 +9,18 @@ torch.Size([64, 256, 256, 4])
 import os
 import sys
 
+from . import trellis2
 from ._batch import batch
 from ._cameras import Cameras
 from ._core import Error
 from ._core import version as __version__
 from ._frames import Frames
 from ._images import Images
-from ._scene import Info, Scene
+from ._scene import Info, Object, Scene
 from ._shapes import Mesh, Spheres
+from ._surfaces import Map, Material, Part, Surfaces
 
-# The converters for USD and .blend then find what pip has installed beside this package.
+# The converters then find what pip has installed beside this package.
 os.environ.setdefault("SHADECAST_PYTHON", sys.executable or "")
 
 __all__ = [
@@ -27,9 +29,15 @@ __all__ = [
     "Frames",
     "Images",
     "Info",
+    "Map",
+    "Material",
     "Mesh",
+    "Object",
+    "Part",
     "Scene",
     "Spheres",
+    "Surfaces",
     "__version__",
     "batch",
+    "trellis2",
 ]

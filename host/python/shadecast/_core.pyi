@@ -20,6 +20,8 @@ class Pass(enum.Enum):
     material = 6
     flow = 7
     float_normal = 8
+    object = 9
+    float_color = 10
 
 class Images:
     @property
@@ -47,6 +49,7 @@ class Options:
         strict: bool,
         allow_read: Sequence[str | PathLike[str]],
         limits: Sequence[str],
+        as_blender: bool,
         /,
     ) -> None: ...
 
@@ -74,7 +77,9 @@ class Scene:
         list[float],
         list[tuple[str, str]],
         list[tuple[str, float, float]],
+        list[tuple[str, str, list[int], list[float]]],
     ]: ...
+    def surfaces(self) -> tuple[list[Any], list[Any], list[Any]]: ...
     def backend_warning(self) -> str: ...
     def cameras(
         self,

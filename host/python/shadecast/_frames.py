@@ -24,7 +24,10 @@ class Frames:
 
     @property
     def color(self) -> Images:
-        """uint8 sRGB with straight alpha."""
+        """uint8 sRGB with straight alpha.
+
+        With color_format="float", float32 linear light with the exposure and no tone map.
+        """
         return self._pass("color")
 
     @property
@@ -47,8 +50,13 @@ class Frames:
 
     @property
     def id(self) -> Images:
-        """int32: a number from 1 for each object or part, and 0 for the background."""
+        """int32: a number from 1 for each part of each object, and 0 for the background."""
         return self._pass("id")
+
+    @property
+    def object(self) -> Images:
+        """int32: a number from 1 for each of `Info.objects`, and 0 for the background."""
+        return self._pass("object")
 
     @property
     def position(self) -> Images:

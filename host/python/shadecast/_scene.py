@@ -29,6 +29,7 @@ from ._cameras import Cameras, from_rows, look_normalized, to_rows
 from ._frames import Frames
 from ._images import Images
 from ._shapes import Mesh, Shape, Spheres
+from ._surfaces import Surfaces, unpack_surfaces
 
 Source = (
     FilePath
@@ -43,6 +44,25 @@ Source = (
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
+class Object:
+    """One of a scene's objects.
+
+    Attributes:
+        id: Its number in the object pass.
+        name: The scene's name for it, or else its file's.
+        category: The scene's category for it, or else its name.
+        parts: Its first and last number in the id pass.
+        matrix: (4, 4): from its file's coordinates to the world.
+    """
+
+    id: int
+    name: str
+    category: str
+    parts: tuple[int, int]
+    matrix: NDArray[np.float64]
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
 class Info:
     """What a scene holds, and where it is drawn.
 
@@ -54,6 +74,7 @@ class Info:
         bounds: (2, 3): the lowest and the highest corner.
         repairs: The kind and the detail of each.
         clips: The name, the start and the end in seconds of each of the first object's.
+        objects: In the order of the object pass.
     """
 
     backend: str
@@ -63,6 +84,7 @@ class Info:
     bounds: NDArray[np.float64]
     repairs: list[tuple[str, str]]
     clips: list[tuple[str, float, float]] = dataclasses.field(default_factory=list)
+    objects: list[Object] = dataclasses.field(default_factory=list)
 
 
 def _open(source: Source, format: str | None, options: _core.Options) -> _core.Scene:
@@ -99,7 +121,7 @@ def _warn_of_cpu(text: str) -> None:
 def _pass_names(passes: str | Sequence[str]) -> list[str]:
     if not isinstance(passes, Iterable):
         raise TypeError(f'passes: expected names such as ["color", "depth"], got {passes!r}')
-    known = [name for name in _core.Pass.__members__ if name != "float_normal"]
+    known = [name for name in _core.Pass.__members__ if not name.startswith("float_")]
     given = passes.split(",") if isinstance(passes, str) else passes
     return list(dict.fromkeys(one_of("passes", name, known) for name in given))
 
@@ -115,7 +137,7 @@ class Scene:
         format: The extension that those bytes would have. The default is "glb".
         size: Pixels: one number, or (width, height). The default is the scene's, or 512.
         samples: Rays for each pixel. The default is the scene's, or 4.
-        look: Built-in light: "preview", "studio", "trellis", "zero123" or "cad".
+        look: Built-in light: "preview", "studio", "trellis", "zero123", "cad" or "thumbnail".
         fov: The full vertical angle in degrees. The default is the scene's, or 40.
         animation: The name or the index of a clip. The default is the first.
         time: Seconds into it. Later, set "objects.0.time".
@@ -124,6 +146,7 @@ class Scene:
         template: A scene file with lights, materials and settings for an asset or shapes.
         up: The up axis of an asset or shapes.
         normalize: Centres an asset or shapes and scales the longest side to 1, as `batch` does.
+        as_blender: Reads, poses and measures an asset as the presets do, which follow Blender.
         backend: "auto" takes a GPU if one works, and warns once if it has to pass one over.
             "reference" is the plain, slow CPU renderer that the others are checked against.
         device: Which GPU. By default, the first that works.
@@ -142,7 +165,7 @@ class Scene:
         format: str | None = None,
         size: int | tuple[int, int] | None = None,
         samples: int | None = None,
-        look: Literal["preview", "studio", "trellis", "zero123", "cad"] | None = None,
+        look: Literal["preview", "studio", "trellis", "zero123", "cad", "thumbnail"] | None = None,
         fov: float | None = None,
         animation: str | int | None = None,
         time: float | None = None,
@@ -151,6 +174,7 @@ class Scene:
         template: FilePath | None = None,
         up: Literal["x", "y", "z", "-x", "-y", "-z"] = "y",
         normalize: bool = False,
+        as_blender: bool = False,
         backend: Literal["auto", "cuda", "cpu", "reference"] = "auto",
         device: int | None = None,
         strict: bool = False,
@@ -178,6 +202,7 @@ class Scene:
             bool(strict),
             [path_of("allow_read", folder) for folder in allow_read],
             ["=".join(pair) for pair in settings_of({} if limits is None else limits, "limits")],
+            bool(as_blender),
         )
         self._scene = _open(source, format, options)
         _warn_of_cpu(self._scene.backend_warning())
@@ -191,8 +216,21 @@ class Scene:
     def info(self) -> Info:
         """Counts, bounds, repairs and the back end."""
         with self._turn():
-            backend, hardware, triangles, spheres, low, high, repairs, clips = self._scene.info()
-        return Info(backend, hardware, triangles, spheres, np.array([low, high]), repairs, clips)
+            backend, hardware, triangles, spheres, low, high, repairs, clips, rows = (
+                self._scene.info()
+            )
+        objects = [
+            Object(number, name, category, (parts[0], parts[1]), np.reshape(matrix, (4, 4)))
+            for number, (name, category, parts, matrix) in enumerate(rows, 1)
+        ]
+        return Info(
+            backend, hardware, triangles, spheres, np.array([low, high]), repairs, clips, objects
+        )
+
+    def surfaces(self) -> Surfaces:
+        """The placed meshes, their materials and their textures, in the world of the cameras."""
+        with self._turn():
+            return unpack_surfaces(*self._scene.surfaces())
 
     def set(self, settings: Mapping[str, Any]) -> None:
         """Changes values of the scene, such as {"materials.red.gloss": 0.2, "lights": [...]}.
@@ -235,8 +273,9 @@ class Scene:
         """Chooses views as `shadecast batch` does.
 
         Args:
-            views: "sphere:N", "upper:N", "ring:N", "random:N", "hammersley:N", a camera file, or
-                "camera" for the scene's own, which by default frames it.
+            views: "sphere:N", "upper:N", "ring:N", "random:N", "hammersley:N", "axes",
+                "angles:AZ/EL,...", a camera file, or "camera" for the scene's own, which by
+                default frames it.
             elevation: Degrees: a number, or (lowest, highest).
             distance: In longest sides of the subject: a number, or (nearest, farthest). By
                 default nothing is cropped. "fit" is as near as its bounding sphere allows.
@@ -250,6 +289,7 @@ class Scene:
         views: FilePath | Cameras = "camera",
         *,
         passes: str | Sequence[str] = "color",
+        color_format: Literal["uint8", "float"] = "uint8",
         normal_space: Literal["world", "camera"] = "world",
         normal_format: Literal["uint8", "float"] = "uint8",
         progress: Callable[[str, float], object] | None = None,
@@ -258,15 +298,19 @@ class Scene:
 
         Args:
             views: `Cameras`, or text for `cameras` such as "sphere:24".
-            passes: Any of "color", "depth", "normal", "albedo", "id", "position", "material" and
-                "flow".
+            passes: Any of "color", "depth", "normal", "albedo", "id", "object", "position",
+                "material" and "flow".
+            color_format: The type of the color pass.
             normal_space: The axes of the normal pass.
             normal_format: Its type.
             progress: Called now and then with "baking" or "drawing", and the share that is done.
         """
         names = _pass_names(passes)
-        floats = one_of("normal_format", normal_format, ("uint8", "float")) == "float"
-        wanted = [_core.Pass["float_normal" if floats and x == "normal" else x] for x in names]
+        formats = {"color": color_format, "normal": normal_format}
+        floats = [
+            x for x in formats if one_of(f"{x}_format", formats[x], ("uint8", "float")) == "float"
+        ]
+        wanted = [_core.Pass[f"float_{x}" if x in floats else x] for x in names]
         camera_normals = one_of("normal_space", normal_space, ("world", "camera")) == "camera"
         on_main_thread = threading.current_thread() is threading.main_thread()
         with self._turn():  # One turn, as the lens depends on the image's size.
@@ -330,7 +374,8 @@ class Scene:
         return to_rows(views)
 
     def _warn_of_repairs(self) -> None:
-        repairs = self.info.repairs
+        with self._turn():
+            repairs = self._scene.info()[6]
         for kind, detail in repairs:
             if (kind, detail) not in self._warned:
                 warnings.warn(f"{self._name}: {kind}: {detail}", stacklevel=3)

@@ -125,7 +125,8 @@ void report_missing_uvs(const SceneDescription& scene, std::vector<Repair>& repa
   for (const std::string& user : users) repairs.push_back({"missing texture coordinates", user});
 }
 
-std::vector<MaterialUse> assign_materials(const SceneDescription& scene, Look& look) {
+std::vector<MaterialUse> assign_materials(const SceneDescription& scene, const SourceMaterial& bare,
+                                          Look& look) {
   static const SourceMaterial default_material{.alpha_from_texture = true};
   Numbering<MaterialUse> uses;
   for (const ObjectDescription& object : scene.objects) {
@@ -140,6 +141,8 @@ std::vector<MaterialUse> assign_materials(const SceneDescription& scene, Look& l
       } else if (mesh.material >= 0) {
         use.source = &asset.materials[mesh.material];
         use.images = &asset.images;
+      } else if (scene.bare_color && mesh.colors.empty()) {
+        use.source = &bare;
       }
       look.part_materials.push_back(uses(use));
     }
@@ -151,7 +154,9 @@ std::vector<MaterialUse> assign_materials(const SceneDescription& scene, Look& l
 
 void build_materials(const SceneDescription& scene, const RenderSpace& space, const Limits& limits,
                      TextureCache& cache, Look& look, std::vector<Repair>& repairs) {
-  const std::vector<MaterialUse> uses = assign_materials(scene, look);
+  const SourceMaterial bare{.values = {.color = {scene.bare_color.value_or(glm::vec3(1.0f)), 1.0f},
+                                       .specular = glm::vec3(0.3f)}};
+  const std::vector<MaterialUse> uses = assign_materials(scene, bare, look);
   report_missing_uvs(scene, repairs);
   Numbering<ImageKey> images;
   ShaderMaterials shaders(scene, repairs);

@@ -19,7 +19,7 @@ LightDescription zero123_area_light(Random& random) {
 }
 
 void light_bare_asset(SceneDescription& scene) {
-  if (!scene.has_subject || scene.objects.size() > 1 || scene.names_look || scene.lights ||
+  if (!scene.has_subject || scene.objects.size() > 1 || !scene.look.empty() || scene.lights ||
       scene.environment || scene.ambient || scene.integrator != Integrator::direct || scene.model ||
       scene.shader || !scene.materials.empty()) {
     return;
@@ -61,7 +61,8 @@ SceneDescription read_scene_in_look(const Json& document, const Path& path, bool
   root.merge_patch(document);
 
   SceneDescription scene = read(root);
-  scene.names_look = true;
+  scene.look = look.name;
+  scene.bare_color = look.bare_color;
   scene.lights_follow_subject = keeps_lights;
   if (keeps_lights) scene.random_light = look.random_light;
   return scene;

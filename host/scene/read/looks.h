@@ -14,6 +14,7 @@ struct LookRow {
   std::string_view name;
   std::string_view scene_keys;
   LightDescription (*random_light)(Random&) = nullptr;
+  std::optional<glm::vec3> bare_color;
 };
 
 LightDescription zero123_area_light(Random& random);
@@ -55,7 +56,16 @@ inline constexpr LookRow looks[] = {{"preview", "{}"},
         {"type": "directional", "follow_camera": true, "to_light": [0.9, -0.1, 0.42],
          "color": [0.36, 0.46, 0.6], "shadows": false},
         {"type": "directional", "follow_camera": true, "to_light": [-0.8, -0.45, 0.4],
-         "color": [0.5, 0.42, 0.32], "shadows": false}]})"}};
+         "color": [0.5, 0.42, 0.32], "shadows": false}]})"},
+                                    {"thumbnail", R"({
+      "image": {"samples": 9}, "ambient": [0.56, 0.56, 0.56],
+      "ambient_occlusion": {"samples": 8},
+      "lights": [
+        {"type": "directional", "follow_camera": true, "to_light": [-0.4, 0.75, 0.53],
+         "color": [0.86, 0.85, 0.81]},
+        {"type": "directional", "follow_camera": true, "to_light": [0.9, 0.1, 0.42],
+         "color": [0.36, 0.39, 0.44], "shadows": false}]})",
+                                     nullptr, glm::vec3(0.42f, 0.62f, 0.82f)}};
 
 /// Gives the lights of "cad" to a lone asset without materials or colours, unless the scene says
 /// anything of light or shading itself. The objects have their assets.

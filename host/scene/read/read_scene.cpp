@@ -59,27 +59,6 @@ CameraDescription read_camera(const Field& field) {
   return camera;
 }
 
-glm::dmat4 read_transform(const Field& field, bool is_sphere) {
-  glm::dmat4 transform(1.0);
-  if (const auto f = field.find("translate")) transform = glm::translate(transform, f->vector());
-  if (const auto f = field.find("rotate")) {
-    const glm::dvec3 radians = glm::radians(f->vector());
-    for (int axis = 2; axis >= 0; --axis) {
-      transform = glm::rotate(transform, radians[axis], glm::dmat3(1.0)[axis]);
-    }
-  }
-  if (const auto f = field.find("scale")) {
-    const glm::dvec3 scale = f->is_array() ? f->vector() : glm::dvec3(f->number());
-    const glm::dvec3 size = glm::abs(scale);
-    if (size.x == 0.0 || size.y == 0.0 || size.z == 0.0) f->fail("a scale cannot be zero");
-    if (is_sphere && size != glm::dvec3(size.x)) {
-      f->fail("a sphere stays round; give one scale, or use a mesh for an ellipsoid");
-    }
-    transform = glm::scale(transform, scale);
-  }
-  return transform;
-}
-
 std::string read_material_name(const Field& field, const SceneDescription& scene) {
   std::string name = field.string();
   if (scene.materials.contains(name)) return name;
@@ -113,7 +92,8 @@ void read_frames(const Field& root, SceneDescription& scene) {
 ObjectDescription read_object(const Field& field, const Path& folder, bool is_subject,
                               const SceneDescription& scene) {
   field.allow_keys({"sphere", "file", "material", "scale", "rotate", "translate", "up",
-                    "point_radius", "animation", "time", "water", "color_by"});
+                    "point_radius", "animation", "time", "water", "color_by", "name", "category",
+                    "matrix", "quaternion"});
   field.exclude("sphere", "file");
   field.exclude("sphere", "point_radius");
   const auto sphere = field.find("sphere");
@@ -131,6 +111,8 @@ ObjectDescription read_object(const Field& field, const Path& folder, bool is_su
   } else {
     object.file = read_path(field.require("file", "\"bunny.obj\", or give \"sphere\""), folder);
   }
+  if (const auto f = field.find("name")) object.name = f->string();
+  if (const auto f = field.find("category")) object.category = f->string();
   if (const auto f = field.find("point_radius")) object.point_radius = f->positive();
   if (const auto f = field.find("material")) object.material = read_material_name(*f, scene);
   object.pose = read_pose(field);

@@ -18,6 +18,9 @@ inline constexpr Choice<bool> atom_colorings[] = {{"element", false}, {"chain", 
 SceneDescription read_scene(const Field& root, const Path& folder, bool has_subject);
 
 /// Reads the keys that say where light comes from and how it is followed.
+/// An object's matrix, or its scale, rotation and translation.
+glm::dmat4 read_transform(const Field& object, bool is_sphere);
+
 void read_lighting(const Field& root, const Path& folder, SceneDescription& scene);
 
 /// A file that a scene names, which must exist.

@@ -1,7 +1,9 @@
 #include "session/views/views.h"
 
+#include "import/common/words.h"
 #include "io/hash.h"
 #include "scene/read/json_field.h"
+#include "session/variation.h"
 
 namespace shadecast {
 namespace {
@@ -51,6 +53,8 @@ class Directions {
       case Sampler::ring:
         return orbit_direction(first_azimuth_ + 360.0 * index / count,
                                band_.at(index / std::max(count - 1.0, 1.0)));
+      case Sampler::angles:
+        return orbit_direction(plan_.angles_degrees[index].x, plan_.angles_degrees[index].y);
       case Sampler::random: {
         const double azimuth = 360.0 * random_.next();
         return orbit_direction(azimuth, elevation_by_area(band_, random_.next()));
@@ -141,9 +145,40 @@ Viewpoint given_viewpoint(const GivenCamera& camera, const Scene& scene) {
   return given;
 }
 
+ViewPlan parse_angles(const std::string& text, std::string_view list) {
+  ViewPlan plan{.sampler = Sampler::angles};
+  for (const std::string& pair : split_values(list)) {
+    const std::vector<std::string> both = split_values(pair, '/');
+    const auto angle = [&](int i) {
+      return both.size() == 2 ? to_number(both[i]).value_or(NAN) : NAN;
+    };
+    if (!std::isfinite(angle(0)) || !(std::abs(angle(1)) <= 90.0)) {
+      throw UsageError(
+          "--views {}: write each view as AZIMUTH/ELEVATION in degrees, with the elevation from "
+          "-90 to "
+          "90, as in angles:0/20,90/20",
+          text);
+    }
+    plan.angles_degrees.emplace_back(angle(0), angle(1));
+  }
+  if (plan.angles_degrees.empty() || plan.angles_degrees.size() > max_views)
+    throw UsageError("--views angles: give 1 to {} views", max_views);
+  plan.count = static_cast<int>(plan.angles_degrees.size());
+  return plan;
+}
+
+/// Straight above or below, the azimuth still says how the picture is turned.
+glm::dmat3 axes_of(const ViewPlan& plan, const Shot& shot) {
+  if (plan.sampler != Sampler::angles) return upright_axes(shot.back);
+  const glm::dvec2 angles = plan.angles_degrees[shot.index];
+  return upright_axes(shot.back, orbit_direction(angles.x, angles.y + 90.0));
+}
+
 }  // namespace
 
 ViewPlan parse_views(const std::string& text, bool z_up) {
+  if (text == "axes") return parse_angles(text, "0/0,90/0,180/0,270/0,0/90,0/-90");
+  if (text.starts_with("angles:")) return parse_angles(text, std::string_view(text).substr(7));
   if (text == "camera") return {.sampler = Sampler::camera};
   const std::size_t colon = text.find(':');
   for (const auto& [name, sampler] : samplers) {
@@ -154,7 +189,7 @@ ViewPlan parse_views(const std::string& text, bool z_up) {
   if (!std::filesystem::exists(text, ignored)) {
     throw UsageError(
         "--views {}: there is no such camera file; name one, or write sphere:N, "
-        "upper:N, ring:N, random:N, hammersley:N or camera",
+        "upper:N, ring:N, random:N, hammersley:N, axes, angles:AZ/EL,... or camera",
         text);
   }
   ViewPlan plan{.sampler = Sampler::file, .given = read_cameras(text, z_up)};
@@ -201,7 +236,7 @@ std::vector<Viewpoint> aim_shots(const ViewPlan& plan, std::span<const Shot> sho
                                             : default_distance(plan, scene, subject, focal_length);
       views.push_back(with_lens(lensed,
                                 subject.center + distance * subject.longest_side * shot.back,
-                                upright_axes(shot.back)));
+                                axes_of(plan, shot)));
     }
   }
   return views;

@@ -5,7 +5,7 @@
 
 namespace shadecast {
 
-enum class Sampler : std::uint8_t { sphere, upper, ring, random, hammersley, camera, file };
+enum class Sampler : std::uint8_t { sphere, upper, ring, random, hammersley, camera, file, angles };
 
 inline constexpr Range allowed_elevations{-90.0, 90.0}, allowed_distances{1e-6, 1e9},
     allowed_fovs{1e-3, 179.0};
@@ -29,6 +29,7 @@ struct ViewPlan {
   bool fov_by_nearness = false;  ///< Then not the angle is uniform, but 1 / distance² of a fit.
   std::uint64_t seed = 0;
   std::vector<GivenCamera> given;
+  std::vector<glm::dvec2> angles_degrees;  ///< Azimuths and elevations.
 
   /// Whether the cameras go around the subject, so that elevation and distance apply.
   bool orbits() const { return sampler != Sampler::camera && sampler != Sampler::file; }

@@ -18,6 +18,8 @@ enum class Pass : std::uint8_t {
   material,
   flow,          ///< Two floats. It needs the setting "frames".
   float_normal,  ///< Three floats.
+  object,        ///< One int32.
+  float_color,   ///< Four floats: linear RGBA, with no tone map. It takes the place of `color`.
 };
 
 /// One pass of many views: views, rows from the top, columns, without padding. The pixels lie where

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "shadecast/images.h"
+#include "shadecast/surfaces.h"
 
 namespace shadecast::v1 {
 
@@ -27,6 +28,8 @@ struct Options {
   bool strict = false;  ///< Makes every repair an error.
   std::vector<std::filesystem::path> allow_read;
   std::vector<std::string> limits;  ///< Such as "triangles=200000000".
+  /// Reads, poses and measures an asset as the presets do, which follow Blender.
+  bool as_blender = false;
 };
 
 /// Triangles, or without `faces` a sphere at each position. Arrays are flat, and are copied.
@@ -78,6 +81,13 @@ struct Clip {
   double end = 0.0;
 };
 
+struct Object {
+  std::string name;
+  std::string category;
+  std::array<std::size_t, 2> parts{};  ///< Its first and last number in the id pass.
+  std::array<double, 16> matrix{};     ///< From its file to the world, row by row.
+};
+
 struct Info {
   std::string backend;  ///< "cuda", "cpu" or "reference".
   std::string hardware;
@@ -87,6 +97,7 @@ struct Info {
   std::array<double, 3> max{};
   std::vector<std::pair<std::string, std::string>> repairs;  ///< Kind and detail.
   std::vector<Clip> clips;                                   ///< Of the first object.
+  std::vector<Object> objects;  ///< In the order of the object pass, which counts from 1.
 };
 
 /// A scene that stays on its processor between renders. One thread at a time may use it.
@@ -115,6 +126,9 @@ class __attribute__((visibility("default"))) Scene {
                 std::optional<std::size_t> view = {});
 
   Info info() const;
+
+  /// A copy of what is drawn, in the world of the cameras.
+  Surfaces surfaces() const;
 
   /// Why "auto" took the CPU on a machine that has a GPU, and the cure. Otherwise empty.
   std::string backend_warning() const;

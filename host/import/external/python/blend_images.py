@@ -146,7 +146,7 @@ class Images:
 
     def baked(self, name: str, texels: Array, is_color: bool, wrap: str) -> Product:
         """Sends linear texels as a TGA file."""
-        peak = max(float(texels.max()), 1)
+        peak = max(float(texels.max()), 1.0)
         texels = np.clip(texels / peak, 0, 1)
         if is_color:
             texels = np.where(

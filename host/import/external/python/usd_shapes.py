@@ -32,7 +32,7 @@ class Primvars:
     def spread(self, name: str, values: Any, interpolation: str) -> Array:
         if values is None or np.size(values) == 0:
             return None
-        values = np.array(values, "f4")
+        values = np.array(values, "f4", ndmin=1)
         places = self.places.get(interpolation, self.places["constant"])
         if places.max(initial=0) >= len(values):
             self.answer.repair("skipped attribute", f"{name} of {self.prim.GetName()} is too short")
