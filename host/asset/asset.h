@@ -65,16 +65,29 @@ struct SourceMaterial {
   std::optional<float> shininess;  ///< Absent means the model's default.
   /// The format has no alpha mode, so blend if the colour texture turns out to have alpha below 1.
   bool alpha_from_texture = false;
+  bool takes_vertex_colors = true;  ///< Unity's stock shaders do not.
   bool normal_map_is_bump = false;  ///< While it is imported: the map may hold heights instead.
   /// What glass leaves of white light over the distance, which is in scene units.
   glm::vec3 attenuation_color{1.0f};
   float attenuation_distance = 1.0f;
 };
 
+/// What is done to an image after it is decoded, in this order. Unity's materials ask for these.
+struct TexelChanges {
+  std::optional<float> bumpiness;  ///< Its greys are heights, and become a normal map.
+  bool flips_green = false;
+  bool alpha_from_gray = false;
+  bool decodes_srgb = false;        ///< Of a map of numbers.
+  std::optional<float> smoothness;  ///< Alpha times this is smoothness, and becomes roughness.
+
+  auto operator<=>(const TexelChanges&) const = default;
+};
+
 /// An image file that stays encoded until a material in use needs it.
 struct SourceImage {
   std::string name;
   Blob file;
+  TexelChanges changes;
 };
 
 /// Something in a file that was mended or skipped. `--strict` makes each an error.

@@ -84,7 +84,7 @@ Json default_of(const shaderlab::Property& property) {
 shaderlab::ShaderFile read_shader_or_material(const Path& path) {
   if (lower_extension(path) != ".mat") return shaderlab::read_shader_file(path);
   const shaderlab::MaterialFile material = shaderlab::read_material_file(path);
-  shaderlab::ShaderFile shader = shaderlab::read_shader_file(material.shader);
+  shaderlab::ShaderFile shader = material.read_shader();
   for (shaderlab::Property& property : shader.properties)
     property.value = material.value_of(property);
   return shader;

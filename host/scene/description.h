@@ -65,6 +65,7 @@ struct ObjectDescription {
   std::optional<double> point_radius;  ///< In the file's units.
   std::string material;                ///< Empty keeps the asset's own.
   PoseDescription pose;
+  bool shows_vertex_colors = true;
   bool shows_water = false;
   bool colors_chains = false;
   std::shared_ptr<const Travel> travel;  ///< The loader sets it, if the object moves.
@@ -140,8 +141,12 @@ struct SceneDescription {
 
   std::optional<Model> model;                       ///< Replaces every material's.
   std::shared_ptr<const ShaderDescription> shader;  ///< Replaces every material's model too.
+  std::string material_of_all;  ///< Instead of that, the name of a material with a stock shader.
   std::map<std::string, SourceMaterial> materials;
   std::map<std::string, std::shared_ptr<const ShaderDescription>> material_shaders;
+  /// Of the materials with one of Unity's stock shaders, and of a Unity project's colour space.
+  std::vector<Stamp> unity_files;
+  std::vector<Repair> unity_warnings;
   std::vector<SourceImage> images;  ///< What the maps of `materials` index.
   std::vector<ObjectDescription> objects;
   /// What may be a file's path in the scene's file or its materials, whether it is drawn or not.

@@ -26,8 +26,11 @@ std::vector<Placement> place(std::span<const ObjectDescription> objects) {
       placements.push_back(
           {object.asset->meshes[instance.mesh], transform, mean_scale(transform), radius});
       placements.back().hidden = instance.is_hidden();
-      // Only a flat vertex has a motion of its own.
-      placements.back().flatten = object.travel != nullptr;
+      placements.back().shows_colors = object.shows_vertex_colors;
+      // Only a flat vertex has a motion of its own, or can go without the mesh's colour.
+      placements.back().flatten =
+          object.travel != nullptr ||
+          (!object.shows_vertex_colors && !placements.back().mesh.colors.empty());
       if (const auto& next = object.asset->next_transforms; !next.empty())
         placements.back().next_transform = object.transform * next[i];
       // A material of the scene's makes clear surfaces visible.

@@ -44,7 +44,7 @@ class Filler {
       geometry_.spheres[at] = {space_.from_scene(placement.position(i)),
                                static_cast<float>(placement.radius(i) * space_.scale)};
       geometry_.sphere_parts[at] = copy.owner;
-      if (!placement.mesh.colors.empty()) geometry_.sphere_colors[at] = color(placement.mesh, i);
+      if (placement.has_colors()) geometry_.sphere_colors[at] = color(placement.mesh, i);
       if (placement.next_transform)
         geometry_.motions[geometry_.positions.size() + at] = placement.motion(i) * space_.scale;
     });
@@ -73,7 +73,7 @@ class Filler {
         if (mesh.uvs[set].empty()) continue;
         geometry_.later_uvs[(set - 1) * geometry_.positions.size() + at] = mesh.uvs[set][i];
       }
-      if (!mesh.colors.empty()) geometry_.colors[at] = color(mesh, i);
+      if (placement.has_colors()) geometry_.colors[at] = color(mesh, i);
       if (placement.next_transform) geometry_.motions[at] = placement.motion(i) * space_.scale;
     });
     for_each_index(mesh.triangles.size(), [&](std::size_t i) {

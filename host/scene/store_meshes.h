@@ -19,7 +19,9 @@ struct Placement {
   const Bounds* core = nullptr;  ///< The mesh's, where it applies.
   bool hidden = false;
   std::optional<glm::dmat4> next_transform;  ///< In the next frame, if there is one.
+  bool shows_colors = true;
 
+  bool has_colors() const { return shows_colors && !mesh.colors.empty(); }
   glm::dvec3 position(std::size_t i) const {
     return transform * glm::dvec4(mesh.positions[i], 1.0);
   }

@@ -29,7 +29,7 @@ bool all_have_model(const SceneDescription& scene, Model model) {
 std::string unread_by_shader(const std::string& name, const ShaderDescription& shader) {
   // Shadows, bounces and the albedo pass read the first three, and _Time has other forms.
   const bool is_read =
-      is_among(name, {"_Color", "_MainTex", "_Cutoff", "_Time"}) ||
+      is_among(name, {shader.main_color_name, shader.main_texture, "_Cutoff", "_Time"}) ||
       std::ranges::any_of(shader.compiled->generated().uniforms, [&](const auto& uniform) {
         return uniform.is_read && uniform.name.starts_with(name);
       });
@@ -77,7 +77,9 @@ std::string unread_in_material(Steps steps, const SceneDescription& scene) {
   if (const auto own = scene.material_shaders.find(name); own != scene.material_shaders.end())
     return key == "properties" && steps.size() > 2 ? unread_by_shader(steps[2], *own->second) : "";
   if (key == "properties") {
-    return steps.size() < 3 || is_among(steps[2], {"_Color", "_MainTex"})
+    const bool is_stock = !scene.materials.at(name).takes_vertex_colors && !scene.shader;
+    return steps.size() < 3 || is_stock ||
+                   is_among(steps[2], {"_Color", "_MainTex", "_BaseColor", "_BaseMap"})
                ? ""
                : "--model or --shader replaces this material's shader";
   }

@@ -20,7 +20,7 @@ namespace {
 
 bool same_shape(const ObjectDescription& a, const ObjectDescription& b) {
   return a.asset == b.asset && a.transform == b.transform && a.point_radius == b.point_radius &&
-         a.travel == b.travel &&
+         a.travel == b.travel && a.shows_vertex_colors == b.shows_vertex_colors &&
          (a.material.empty() == b.material.empty() ||
           std::ranges::none_of(a.asset->meshes,
                                [](const Mesh& mesh) { return mesh.core.has_value(); }));

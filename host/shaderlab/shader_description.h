@@ -22,8 +22,9 @@ struct ShaderDescription {
   /// By the uniform's name, in the space that lighting works in.
   std::map<std::string, std::vector<float>> numbers;
   std::map<std::string, Texture> textures;
-  bool has_own_color = false;  ///< The scene gives _Color.
-  bool is_material = false;    ///< It is from a .mat file, so it keeps nothing of an asset's.
+  std::string main_texture, main_color_name;  ///< Such as _MainTex and _Color.
+  bool has_own_color = false;                 ///< The scene gives the main colour.
+  bool is_material = false;  ///< It is from a .mat file, so it keeps nothing of an asset's.
   std::vector<Repair> warnings;
 
   /// Whether it reads one of its own images at the mesh's texture coordinates.
@@ -34,16 +35,16 @@ struct ShaderDescription {
     });
   }
 
-  /// _Color, or white.
+  /// White if it has none.
   glm::vec4 main_color() const {
-    const auto found = numbers.find("_Color");
+    const auto found = numbers.find(main_color_name);
     if (found == numbers.end() || found->second.size() != 4) return glm::vec4(1.0f);
     return {found->second[0], found->second[1], found->second[2], found->second[3]};
   }
 
-  /// `map` as a shader sees it that applies _MainTex_ST.
+  /// `map` as a shader sees it that applies the main texture's tiling.
   TextureMap tiled(TextureMap map) const {
-    const auto found = numbers.find("_MainTex_ST");
+    const auto found = numbers.find(main_texture + "_ST");
     if (found == numbers.end() || found->second.size() != 4) return map;
     const std::vector<float>& tiling = found->second;
     map.transform =

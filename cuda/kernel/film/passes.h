@@ -44,7 +44,7 @@ enum class Storage : std::uint8_t {
 };
 
 /// What a user's shader gives a pass besides its coverage. Its stand-in material gives the rest.
-enum class FromShader : std::uint8_t { color, albedo, normal, nothing };
+enum class FromShader : std::uint8_t { color, albedo, normal, material, nothing };
 
 struct PassRow {
   std::string_view name;
@@ -56,7 +56,7 @@ struct PassRow {
   FromShader from_shader = FromShader::nothing;
 
   /// Whether its bytes are encoded as the picture's.
-  constexpr bool is_color() const { return from_shader != FromShader::nothing; }
+  constexpr bool is_color() const { return from_shader <= FromShader::albedo; }
   constexpr std::size_t pixel_bytes() const { return channels * (scalar == Scalar::uint8 ? 1 : 4); }
 };
 
@@ -68,7 +68,8 @@ inline constexpr PassRow pass_table[] = {
     {"depth", Pass::depth, Scalar::float32, 1, Sampling::centre, Storage::distance},
     {"id", Pass::id, Scalar::int32, 1, Sampling::centre, Storage::label},
     {"position", Pass::position, Scalar::float32, 3, Sampling::centre, Storage::point},
-    {"material", Pass::material, Scalar::uint8, 4, Sampling::blended, Storage::png},
+    {"material", Pass::material, Scalar::uint8, 4, Sampling::blended, Storage::png,
+     FromShader::material},
     {"flow", Pass::flow, Scalar::float32, 2, Sampling::centre, Storage::array},
     {"float_normal", Pass::float_normal, Scalar::float32, 3, Sampling::centre, Storage::direction},
     {"object", Pass::object, Scalar::int32, 1, Sampling::centre, Storage::label},

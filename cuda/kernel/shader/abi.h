@@ -53,7 +53,11 @@ struct ShaderSampler {
   struct Texel color;
 };
 
-enum ShaderQuantity { shader_color, shader_albedo, shader_normal };
+enum ShaderQuantity { shader_color, shader_albedo, shader_normal, shader_material };
+
+/// A shader's number for a texture has a SamplerState as its fraction, in so many steps. Step 0
+/// leaves the texture its own settings, and any other is 1 + nearest + 2 (wrap_u + 3 wrap_v).
+enum ShaderSamplerStates { shader_sampler_states = 32 };
 
 /// All that a shader reads besides its fragment. An array that the scene lacks is null.
 struct ShaderJob {
@@ -106,7 +110,7 @@ struct ShaderFragment {
   float ambient_occlusion;  ///< The share of ambient light that is left.
   float traced_ambient[4];  ///< The ambient light itself, if the last is 1.
 
-  /// The result is color + through * (what lies behind). For albedo and normal, `color` holds a
+  /// The result is color + through * (what lies behind). For other quantities, `color` holds a
   /// default, which only a surface shader replaces.
   float color[3];
   float through[3];

@@ -46,7 +46,8 @@ inline int shader_quantity(Purpose purpose) {
 }
 static_assert(shader_color == static_cast<int>(FromShader::color) &&
               shader_albedo == static_cast<int>(FromShader::albedo) &&
-              shader_normal == static_cast<int>(FromShader::normal));
+              shader_normal == static_cast<int>(FromShader::normal) &&
+              shader_material == static_cast<int>(FromShader::material));
 
 /// Walks a sample of a look that has users' shaders.
 template <class Tracer>
@@ -190,7 +191,7 @@ HOST_DEVICE inline void light_fragment(const SceneView& scene, const ShaderArray
     for (int i = 0; i < 4; ++i) fragment.traced_ambient[i] = glm::vec4(ambient, 1.0f)[i];
   }
   const ShaderTraits& traits = traits_at(scene, shaders, hit);
-  const std::size_t lights = traits.has_add_pass ? shaders.light_sources.size() : 1;
+  const std::size_t lights = traits.reads_further_lights ? shaders.light_sources.size() : 1;
   for (std::size_t i = 0; traits.reads_reach && i < lights; ++i) {
     const int source = shaders.light_sources[i];
     reaches[i] = {1.0f, 1.0f};

@@ -29,7 +29,7 @@ struct ShaderTraits {
   bool sees_through = false;      ///< It blends or clips, so a ray may have to go on.
   bool hides_own_layers = false;  ///< A pass writes depth alone, before the ones that blend.
   bool reads_reach = false;
-  bool has_add_pass = false;
+  bool reads_further_lights = false;
   bool has_derivatives = false;
   bool has_loops = false;
 };

@@ -103,6 +103,7 @@ class SceneConverter {
     source_.limits().triangles.require(triangles, source_.name());
     source_.limits().spheres.require(spheres, source_.name());
     materials_.mention_all_textures();
+    if (is_fbx_) name_dropped_deformers();
     if (!has_clips_) return;
     // Blender writes a linear key in every frame, and no pivots.
     if (!header_names(source_, "Blender")) source_.repair(needs_ufbx, key_curves);
@@ -128,6 +129,9 @@ class SceneConverter {
     transforms_.push_back(place.transform);
     nodes_.emplace(node.mName.C_Str(), place.node);
     check_inheritance(node);
+    // assimp undoes this for a node's children by negating the angles, which is not its inverse.
+    if (contains(node.mName.C_Str(), "$AssimpFbx$_GeometricRotationInverse"))
+      source_.repair(needs_ufbx, "the children of a node with a geometric rotation");
     for (unsigned i = 0; i < node.mNumMeshes; ++i) {
       const unsigned mesh = node.mMeshes[i];
       if (mesh >= scene_.mNumMeshes) source_.fail("a node uses mesh {}, which is missing", mesh);
@@ -189,6 +193,15 @@ class SceneConverter {
     }
     source_.asset.meshes.push_back(std::move(mesh));
     return skinned;
+  }
+
+  /// assimp keeps no trace of these, but both kinds of FBX file spell their names out.
+  void name_dropped_deformers() {
+    const std::string_view bytes = source_.file().bytes;
+    if (contains(bytes, "DualQuaternion"))
+      source_.repair("approximated skin", "dual quaternions are blended linearly");
+    if (contains(bytes, "VertexCacheDeformer"))
+      source_.repair("skipped surfaces", "geometry caches");
   }
 
   /// assimp hands a parent's whole transform down, as FBX's InheritType 1 does. Type 0 differs

@@ -7,6 +7,7 @@
 #include "io/error.h"
 #include "kernel/material/lighting.h"
 #include "scene/look/shader_materials.h"
+#include "scene/look/texel_changes.h"
 #include "shaderlab/shader_description.h"
 
 namespace shadecast {
@@ -69,6 +70,7 @@ struct ImageKey {
   const SourceImage* image;
 
   bool operator<(const ImageKey& other) const {
+    if (image->changes != other.image->changes) return image->changes < other.image->changes;
     const std::string_view a = image->file.bytes, b = other.image->file.bytes;
     return a.size() != b.size() ? a.size() < b.size() : a.data() != b.data() && a < b;
   }
@@ -158,6 +160,7 @@ void build_materials(const SceneDescription& scene, const RenderSpace& space, co
                                        .specular = glm::vec3(0.3f)}};
   const std::vector<MaterialUse> uses = assign_materials(scene, bare, look);
   report_missing_uvs(scene, repairs);
+  repairs.insert(repairs.end(), scene.unity_warnings.begin(), scene.unity_warnings.end());
   Numbering<ImageKey> images;
   ShaderMaterials shaders(scene, repairs);
   for (const MaterialUse& use : uses) {
@@ -209,7 +212,8 @@ void build_materials(const SceneDescription& scene, const RenderSpace& space, co
   }
   for (ShaderMaterials::Map& map : shaders.maps()) number_texture(map.use, map.srgb, map.in_scene);
   for (const TextureUse& use : textures.keys) {
-    TextureImage& texture = look.textures.emplace_back(texture_for(use, decoded[use.image].image));
+    TextureImage& texture = look.textures.emplace_back(
+        texture_for(use, changed(decoded[use.image].image, files[use.image]->changes)));
     texture.mipmapped = scene.image.samples > 1 && !scene.point_filter;
   }
   shaders.finish(space, look);

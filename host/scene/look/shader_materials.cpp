@@ -1,7 +1,9 @@
 #include "scene/look/shader_materials.h"
 
 #include <algorithm>
+#include <cstring>
 
+#include "shaderlab/parse/tokens.h"
 #include "shaderlab/shader_description.h"
 
 namespace shadecast {
@@ -9,6 +11,7 @@ namespace {
 
 using shaderlab::Cutout;
 using shaderlab::Uniform;
+using shaderlab::UniformKind;
 
 ShaderSampler make_sampler(const ShaderDescription::Texture& texture, const TextureMap& map) {
   const glm::mat3x2& m = map.transform;
@@ -25,10 +28,28 @@ bool reads(const ShaderDescription& shader, const std::string& texture) {
   });
 }
 
+/// Unity reads a name such as sampler_linear_clampU_repeatV for its words, in any order and case.
+std::optional<TextureMap> state_named(const std::string& written) {
+  const std::string name = shaderlab::lower(written);
+  TextureMap state{.nearest = name.find("point") != std::string::npos};
+  bool names_wrap = false;
+  for (const auto& [word, wrap] :
+       {std::pair("repeat", Wrap::repeat), {"clamp", Wrap::clamp}, {"mirror", Wrap::mirror}}) {
+    for (std::size_t at = name.find(word); at != std::string::npos; at = name.find(word, at + 1)) {
+      const char axis = name[at + std::strlen(word)];
+      if (axis != 'v' && axis != 'w') state.wrap_u = wrap;
+      if (axis != 'u' && axis != 'w') state.wrap_v = wrap;
+      names_wrap = true;
+    }
+  }
+  return names_wrap ? std::optional(state) : std::nullopt;
+}
+
 }  // namespace
 
 std::vector<Stamp> shader_files(const SceneDescription& scene) {
   std::vector<Stamp> files = scene.shader ? scene.shader->files : std::vector<Stamp>();
+  files.insert(files.end(), scene.unity_files.begin(), scene.unity_files.end());
   for (const auto& [name, shader] : scene.material_shaders) {
     files.insert(files.end(), shader->files.begin(), shader->files.end());
   }
@@ -51,10 +72,10 @@ void ShaderMaterials::add(std::size_t index, const ShaderDescription& shader,
   const bool keeps = images != nullptr && &shader == scene_.shader.get() && !shader.is_material;
   if (keeps && !shader.has_own_color) entry.kept_color = replaced.color;
   for (const auto& [name, texture] : shader.textures) {
-    const TextureMap kept = !keeps               ? TextureMap{}
-                            : name == "_MainTex" ? replaced.color_map
-                            : name == "_BumpMap" ? replaced.normal_map
-                                                 : TextureMap{};
+    const TextureMap kept = !keeps                        ? TextureMap{}
+                            : name == shader.main_texture ? replaced.color_map
+                            : name == "_BumpMap"          ? replaced.normal_map
+                                                          : TextureMap{};
     if (!reads(shader, name) || !(texture.map || kept)) continue;
     const std::vector<SourceImage>& source = texture.map ? scene_.images : *images;
     const TextureMap& map = texture.map ? texture.map : kept;
@@ -70,18 +91,39 @@ TextureMap ShaderMaterials::map_of(const Entry& entry, const std::string& proper
   return found != entry.maps.end() ? maps_[found->second].use : TextureMap{};
 }
 
+/// A state is named after the texture whose settings it has, or after the settings themselves.
+float ShaderMaterials::sampler_state(const Entry& entry, const std::string& name) const {
+  constexpr std::string_view prefix = "sampler";
+  const auto texture =
+      entry.shader->textures.find(name.starts_with(prefix) ? name.substr(prefix.size()) : "");
+  std::optional<TextureMap> state;
+  if (texture == entry.shader->textures.end()) {
+    state = state_named(name);
+  } else if (const TextureMap map =
+                 texture->second.map ? texture->second.map : map_of(entry, texture->first)) {
+    state = map;
+  }
+  if (!state) return 0.0f;
+  const TextureSampler s = state->sampler();
+  return static_cast<float>(1 + s.nearest + 2 * (s.wrap_u + 3 * s.wrap_v)) /
+         static_cast<float>(shader_sampler_states);
+}
+
 void ShaderMaterials::add_values(const Entry& entry, const Look& look, ShaderLook& shaders) const {
   const ShaderDescription& shader = *entry.shader;
   constexpr std::string_view size_suffix = "_TexelSize";
   for (const Uniform& uniform : shader.compiled->generated().uniforms) {
     const std::string& name = uniform.name;
     std::vector<float> numbers;
-    if (uniform.is_sampler) {
+    if (uniform.kind == UniformKind::sampler_state) {
+      numbers = {sampler_state(entry, name)};
+    } else if (uniform.kind == UniformKind::texture) {
       if (const auto texture = shader.textures.find(name); texture != shader.textures.end()) {
         numbers = {static_cast<float>(shaders.samplers.size())};
         shaders.samplers.push_back(make_sampler(texture->second, map_of(entry, name)));
       }
-    } else if (name == "_Color" && entry.kept_color && shader.numbers.contains(name)) {
+    } else if (name == shader.main_color_name && entry.kept_color &&
+               shader.numbers.contains(name)) {
       numbers.assign(&entry.kept_color->x, &entry.kept_color->x + 4);
     } else if (shader.numbers.contains(name)) {
       numbers = shader.numbers.at(name);
@@ -105,7 +147,7 @@ Material ShaderMaterials::stand_in(const Entry& entry) const {
   const shaderlab::GeneratedShader& generated = shader.compiled->generated();
   Material material{.model = Model::lambert,
                     .color = entry.kept_color.value_or(shader.main_color()),
-                    .color_map = shader.tiled(map_of(entry, "_MainTex"))};
+                    .color_map = shader.tiled(map_of(entry, shader.main_texture))};
   const auto cutoff = shader.numbers.find("_Cutoff");
   if (generated.blends) {
     material.alpha_mode = AlphaMode::blend;

@@ -5,7 +5,7 @@
 
 namespace shadecast {
 
-/// Every shader of a scene, and what those include.
+/// Every shader and Unity material of a scene, and what those include.
 std::vector<Stamp> shader_files(const SceneDescription& scene);
 
 /// Null for an object with built-in models.
@@ -46,6 +46,7 @@ class ShaderMaterials {
   void warn(const Repair& warning);
   /// An empty map where the property has no image.
   TextureMap map_of(const Entry& entry, const std::string& property) const;
+  float sampler_state(const Entry& entry, const std::string& name) const;
   void add_values(const Entry& entry, const Look& look, ShaderLook& shaders) const;
   Material stand_in(const Entry& entry) const;
 

@@ -43,7 +43,7 @@ TextureMap read_map(const Field& field, Wrap wrap, const Path& folder,
   const Path path =
       read_path(field.is_object() ? field.require("file", "\"skin.png\"") : field, folder);
   const auto known = std::find_if(images.begin(), images.end(), [&](const SourceImage& image) {
-    return image.name == path.native();
+    return image.name == path.native() && image.changes == TexelChanges{};
   });
   map.texture = static_cast<int>(known - images.begin());
   if (known == images.end()) images.push_back({path.string(), read_file(path)});

@@ -173,6 +173,7 @@ SceneDescription read_scene(const Field& root, const Path& folder, bool has_subj
   if (const auto f = root.find("model")) scene.model = f->choice(models);
   if (const auto f = root.find("backfaces")) scene.backfaces = f->choice(backface_rules);
   if (const auto f = root.find("tangents")) scene.computes_tangents = f->choice(tangent_sources);
+  follow_project_color_space(root, folder, scene);
   read_scene_shader(root, folder, scene);
   if (const auto f = root.find("materials")) {
     for (const auto& [name, material] : f->members()) {
@@ -190,7 +191,12 @@ SceneDescription read_scene(const Field& root, const Path& folder, bool has_subj
         read_object(object, folder, has_subject && scene.objects.empty(), scene));
   }
   if (scene.objects.empty()) objects.fail("there is nothing to draw; add a sphere or a file");
-  if (has_subject) give_subject_a_material(root, scene);
+  if (has_subject && scene.material_of_all.empty()) give_subject_a_material(root, scene);
+  for (ObjectDescription& object : scene.objects) {
+    if (!scene.material_of_all.empty()) object.material = scene.material_of_all;
+    if (!object.material.empty())
+      object.shows_vertex_colors = scene.materials.at(object.material).takes_vertex_colors;
+  }
   return scene;
 }
 

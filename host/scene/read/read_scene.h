@@ -17,10 +17,10 @@ inline constexpr Choice<bool> atom_colorings[] = {{"element", false}, {"chain", 
 /// Reads the keys of docs/scenes.md. With `has_subject`, the first object has no file yet.
 SceneDescription read_scene(const Field& root, const Path& folder, bool has_subject);
 
-/// Reads the keys that say where light comes from and how it is followed.
 /// An object's matrix, or its scale, rotation and translation.
 glm::dmat4 read_transform(const Field& object, bool is_sphere);
 
+/// Reads the keys that say where light comes from and how it is followed.
 void read_lighting(const Field& root, const Path& folder, SceneDescription& scene);
 
 /// A file that a scene names, which must exist.
@@ -33,6 +33,10 @@ SourceMaterial read_material(const Field& field, const Path& folder,
 /// A file's name, or an object of settings. Only with `srgb` may that have the key of that name.
 TextureMap read_map(const Field& field, Wrap wrap, const Path& folder,
                     std::vector<SourceImage>& images, bool* srgb = nullptr);
+
+/// Unless the scene chooses one, takes the colour space of the Unity project that its shaders lie
+/// in.
+void follow_project_color_space(const Field& root, const Path& folder, SceneDescription& scene);
 
 // These two compile a shader. They follow the reading of "image" and "model", in this order.
 void read_scene_shader(const Field& root, const Path& folder, SceneDescription& scene);

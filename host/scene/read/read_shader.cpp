@@ -4,6 +4,7 @@
 
 #include "scene/read/read_scene.h"
 #include "scene/read/shader_textures.h"
+#include "scene/read/stock_material.h"
 #include "shaderlab/parse/tokens.h"
 
 namespace shadecast {
@@ -11,6 +12,7 @@ namespace {
 
 using shaderlab::Property;
 using shaderlab::Uniform;
+using shaderlab::UniformKind;
 
 constexpr double largest_float = 3e38;
 
@@ -41,11 +43,29 @@ class ShaderReader {
     if (lower_extension(path) == ".mat")
       path = material_.emplace(shaderlab::read_material_file(path)).shader;
     // Before reading, so that an edit in between is noticed.
-    shader_.files = {Stamp::take(path)};
-    file_ = shaderlab::read_shader_file(path);
+    if (!is_stock()) shader_.files = {Stamp::take(path)};
+    file_ = material_ ? material_->read_shader() : shaderlab::read_shader_file(path);
+    shader_.main_texture = file_.main_texture();
+    shader_.main_color_name = file_.main_color();
     if (const auto f = owner.find("properties")) {
       for (const auto& [name, field] : f->members()) given_.emplace(name, field);
     }
+  }
+
+  bool is_stock() const { return material_ && material_->stock != nullptr; }
+
+  /// The material in our own models, if it has a stock shader.
+  std::optional<SourceMaterial> read_stock() {
+    if (!material_ || material_->stock == nullptr) return std::nullopt;
+    ShaderDescription values = read(false);
+    for (const auto& [name, field] : given_) refuse_unknown(name, field, "");
+    material_->keywords.insert(variant_.keywords.begin(), variant_.keywords.end());
+    SourceMaterial material =
+        stock_material(*material_, scene_.image.linear, values, scene_.images);
+    material.name = material_->files[0].filename();
+    std::ranges::move(values.files, std::back_inserter(scene_.unity_files));
+    std::ranges::move(values.warnings, std::back_inserter(scene_.unity_warnings));
+    return material;
   }
 
   ShaderDescription read(bool compiles) {
@@ -63,7 +83,7 @@ class ShaderReader {
       variant_.saved_keywords = material_->keywords;
       variant_.disabled_light_modes = material_->disabled_light_modes;
     }
-    shader_.has_own_color = given_.contains("_Color");
+    shader_.has_own_color = given_.contains(shader_.main_color_name);
     for (const Property& property : file_.properties) read_property(property, take(property.name));
     read_time();
     if (!compiles) return std::move(shader_);
@@ -105,8 +125,10 @@ class ShaderReader {
       value = glm::vec4(read_single(property, *field));
     }
     if (single) variant_.numbers[property.name] = value.x;
-    if (scene_.image.linear &&
-        (property.type == Property::Type::color || property.attribute("gamma") != nullptr)) {
+    // Unity keeps an [HDR] colour as it reaches the shader. A scene's colours are always sRGB.
+    const bool is_srgb =
+        property.type == Property::Type::color && (field || property.attribute("hdr") == nullptr);
+    if (scene_.image.linear && (is_srgb || property.attribute("gamma") != nullptr)) {
       value = {srgb_to_linear(glm::vec3(value)), value.a};
     }
     shader_.numbers[property.name].assign(&value.x, &value.x + (single ? 1 : 4));
@@ -177,19 +199,22 @@ class ShaderReader {
     }
   }
 
+  [[noreturn]] void refuse_unknown(const std::string& name, const Field& field,
+                                   std::string_view more) const {
+    std::vector<std::string_view> known;
+    known.reserve(file_.properties.size());
+    for (const Property& property : file_.properties) known.push_back(property.name);
+    field.fail("{} has no such property{}; {}", file_.path.filename().string(), more,
+               suggest(name, known));
+  }
+
   /// What a script would set in Unity.
   void read_other_uniforms() {
     const std::vector<Uniform>& uniforms = shader_.compiled->generated().uniforms;
     for (const auto& [name, field] : given_) {
       const auto uniform = std::ranges::find(uniforms, name, &Uniform::name);
-      if (uniform == uniforms.end()) {
-        std::vector<std::string_view> known;
-        known.reserve(file_.properties.size());
-        for (const Property& property : file_.properties) known.push_back(property.name);
-        field.fail("{} has no such property, and reads no such variable; {}",
-                   file_.path.filename().string(), suggest(name, known));
-      }
-      if (uniform->is_sampler) {
+      if (uniform == uniforms.end()) refuse_unknown(name, field, ", and reads no such variable");
+      if (uniform->kind == UniformKind::texture) {
         read_texture({.name = name, .type = Property::Type::texture}, field);
         continue;
       }
@@ -202,12 +227,13 @@ class ShaderReader {
     }
     for (const Uniform& uniform : uniforms) {
       const std::string& name = uniform.name;
-      const bool is_set = uniform.is_sampler
+      const bool is_texture = uniform.kind == UniformKind::texture;
+      const bool is_set = is_texture
                               ? shader_.textures.contains(name)
                               : name.ends_with("_TexelSize") || shader_.numbers.contains(name);
-      if (is_set || !uniform.is_read) continue;
+      if (is_set || !uniform.is_read || uniform.kind == UniformKind::sampler_state) continue;
       warn(fmt::format(": it reads {}, which nothing sets, so that is {}", name,
-                       uniform.is_sampler ? "grey" : "zero"));
+                       is_texture ? "grey" : "zero"));
     }
   }
 
@@ -223,11 +249,47 @@ class ShaderReader {
 
 }  // namespace
 
+void follow_project_color_space(const Field& root, const Path& folder, SceneDescription& scene) {
+  if (const auto image = root.find("image"); image && image->find("color_space")) return;
+  std::vector<Field> owners{root};
+  if (const auto materials = root.find("materials"); materials && !root.find("shader")) {
+    for (const auto& [name, material] : materials->members()) {
+      if (material.is_object()) owners.push_back(material);
+    }
+  }
+  std::optional<Path> gamma;
+  bool all_gamma = true;
+  for (const Field& owner : owners) {
+    const auto shader = owner.find("shader");
+    if (!shader) continue;
+    const shaderlab::UnityProject project(read_path(*shader, folder));
+    const bool is_gamma = project.is_gamma();
+    if (is_gamma) gamma = project.settings();
+    all_gamma &= is_gamma;
+    if (exists(project.settings())) scene.unity_files.push_back(Stamp::take(project.settings()));
+  }
+  if (!gamma) return;
+  if (all_gamma && scene.integrator == Integrator::direct) {
+    scene.image.linear = false;
+    return;
+  }
+  scene.unity_warnings.push_back(
+      {"shader",
+       fmt::format("{}: the project is in Gamma space, and is drawn in linear space, as {}; "
+                   "set image.color_space to choose",
+                   gamma->string(), all_gamma ? "traced light needs" : "the other shaders are")});
+}
+
 void read_scene_shader(const Field& root, const Path& folder, SceneDescription& scene) {
   root.exclude("model", "shader");
   if (root.find("shader")) {
-    scene.shader =
-        std::make_shared<const ShaderDescription>(ShaderReader(root, folder, scene).read(true));
+    ShaderReader reader(root, folder, scene);
+    if (const std::optional<SourceMaterial> stock = reader.read_stock()) {
+      scene.material_of_all = stock->name;
+      scene.materials[stock->name] = *stock;
+    } else {
+      scene.shader = std::make_shared<const ShaderDescription>(reader.read(true));
+    }
     return;
   }
   for (const char* key : {"properties", "keywords"}) {
@@ -240,12 +302,17 @@ void read_scene_shader(const Field& root, const Path& folder, SceneDescription& 
 void read_shader_material(const std::string& name, const Field& field, const Path& folder,
                           SceneDescription& scene) {
   field.allow_keys({"shader", "properties", "keywords"});
-  const bool replaced = scene.model || scene.shader;
-  ShaderDescription shader = ShaderReader(field, folder, scene).read(!replaced);
+  ShaderReader reader(field, folder, scene);
+  if (const std::optional<SourceMaterial> stock = reader.read_stock()) {
+    scene.materials[name] = *stock;
+    return;
+  }
+  const bool replaced = scene.model || scene.shader || !scene.material_of_all.empty();
+  ShaderDescription shader = reader.read(!replaced);
   // What stays of it under --model or --shader.
   SourceMaterial& material = scene.materials[name] = {.srgb_colors = false};
   material.values.color = shader.main_color();
-  if (const auto main = shader.textures.find("_MainTex"); main != shader.textures.end()) {
+  if (const auto main = shader.textures.find(shader.main_texture); main != shader.textures.end()) {
     material.values.color_map = shader.tiled(main->second.map);
   }
   if (!replaced)

@@ -3,16 +3,12 @@
 #include "image/decode.h"
 #include "image/encode.h"
 #include "scene/read/read_scene.h"
+#include "shaderlab/project/texture_import.h"
 
 namespace shadecast {
 namespace {
 
 using shaderlab::TextureImport;
-
-Wrap wrap_like(TextureImport::Wrap wrap) {
-  if (wrap == TextureImport::Wrap::repeat) return Wrap::repeat;
-  return wrap == TextureImport::Wrap::clamp ? Wrap::clamp : Wrap::mirror;
-}
 
 /// Why a file that a material names is of no use, or nothing.
 std::string fault_of(const SourceImage& image, const shaderlab::Property& property) {
@@ -72,20 +68,37 @@ void require_whole_cube(const SourceImage& image) {
 
 glm::mat3x2 saved_tiling(const shaderlab::MaterialFile& material, const std::string& name) {
   const auto slot = material.textures.find(name);
-  const auto [guid, scale, offset] =
+  const shaderlab::MaterialFile::Texture saved =
       slot != material.textures.end() ? slot->second : shaderlab::MaterialFile::Texture{};
-  return {scale[0], 0.0, 0.0, scale[1], offset[0], offset[1]};
+  return {saved.scale[0], 0.0, 0.0, saved.scale[1], saved.offset[0], saved.offset[1]};
 }
 
 void read_saved_texture(shaderlab::MaterialFile& material, const shaderlab::Property& property,
                         std::vector<SourceImage>& images, ShaderDescription& shader) {
   const auto slot = material.textures.find(property.name);
-  if (slot == material.textures.end() || slot->second.guid.empty()) return;
+  if (slot == material.textures.end() || !slot->second.is_assigned()) return;
   const std::string& guid = slot->second.guid;
   const auto warn = [&](const char* kind, const std::string& text) {
     shader.warnings.push_back(
         {kind, fmt::format("{}: {}: {}", material.files[0].string(), property.name, text)});
   };
+  const auto use = [&](SourceImage image, const TextureImport& import) {
+    image.changes = import.changes;
+    images.push_back(std::move(image));
+    ShaderDescription::Texture& texture = shader.textures[property.name];
+    texture.map = import.map;
+    texture.map.texture = static_cast<int>(images.size()) - 1;
+    texture.normal_map = import.normal_map;
+    texture.srgb = import.srgb;
+  };
+  if (const Path& holder = slot->second.holder; !holder.empty()) {
+    try {
+      const auto [image, import] = shaderlab::read_inner_texture(holder, slot->second.file_id);
+      return use({holder.string() + ": " + property.name, Blob::from(encode_png(image))}, import);
+    } catch (const Error& error) {
+      return warn("unreadable texture", error.what());
+    }
+  }
   const std::optional<Path> path = material.project.file_with_guid(guid);
   if (!path) {
     return warn("missing texture", shaderlab::is_built_in(guid)
@@ -98,18 +111,9 @@ void read_saved_texture(shaderlab::MaterialFile& material, const shaderlab::Prop
   if (const std::string fault = fault_of(image, property); !fault.empty()) {
     return warn("unreadable texture", fault);
   }
-  const TextureImport import = shaderlab::read_texture_import(*path);
-  shader.files.push_back(Stamp::take(import.meta));
-  if (!import.ignored.empty())
-    warn("shader", "its import setting " + import.ignored + " is ignored");
-  images.push_back(image);
-  ShaderDescription::Texture& texture = shader.textures[property.name];
-  texture.map = {.texture = static_cast<int>(images.size()) - 1,
-                 .wrap_u = wrap_like(import.wrap_u),
-                 .wrap_v = wrap_like(import.wrap_v),
-                 .nearest = import.nearest};
-  texture.normal_map = import.normal_map;
-  texture.srgb = import.srgb;
+  const Path meta = Path(*path) += ".meta";
+  shader.files.push_back(Stamp::take(meta));
+  use(image, shaderlab::read_texture_import(meta));
 }
 
 }  // namespace shadecast

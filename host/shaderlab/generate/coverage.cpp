@@ -13,13 +13,13 @@ bool replaces_color(const PassPlan& pass) {
          state.source != Factor::one_minus_dst_color;
 }
 
-/// Whether _MainTex is read only at the mesh's coordinates, tiled or not.
-bool maps_main_texture(const CompiledPass& pass) {
+/// Whether the main texture is read only at the mesh's coordinates, tiled or not.
+bool maps_main_texture(const CompiledPass& pass, const std::string& name) {
   const glm::dvec2 uv(0.31, 0.57);
   const glm::dvec4 tiling(1.7, 2.3, 0.13, 0.29);
   const auto uniform = [&](const ScalarCode::Origin& from) {
-    return from.name == "_MainTex_ST" && from.index >= 0 && from.index < 4 ? tiling[from.index]
-                                                                           : NAN;
+    return from.name == name + "_ST" && from.index >= 0 && from.index < 4 ? tiling[from.index]
+                                                                          : NAN;
   };
   const std::vector<double> at_vertex = pass.vertex.code.evaluate([&](const auto& from) {
     return from.name == ":TEXCOORD0" && from.index < 2 ? uv[from.index] : uniform(from);
@@ -34,7 +34,7 @@ bool maps_main_texture(const CompiledPass& pass) {
     return uniform(from);
   });
   for (ScalarCode::Id id = 0; id < std::ssize(values); ++id) {
-    if (code.origin(id).name != texel_origin("_MainTex")) continue;
+    if (code.origin(id).name != texel_origin(name)) continue;
     const glm::dvec2 at(values[code.origin(id).coordinates[0]],
                         values[code.origin(id).coordinates[1]]);
     if (at != uv && at != uv * glm::dvec2(tiling) + glm::dvec2(tiling.z, tiling.w)) return false;
@@ -43,14 +43,14 @@ bool maps_main_texture(const CompiledPass& pass) {
 }
 
 /// Tries the tests that lead to a discard on numbers either side of the usual threshold.
-Cutout cutout_of(const CompiledPass& pass) {
+Cutout cutout_of(const CompiledPass& pass, const ShaderPlan& plan) {
   const Stage& fragment = pass.fragment;
   if (fragment.discards.empty()) return Cutout::none;
-  if (!maps_main_texture(pass)) return Cutout::other;
+  if (!maps_main_texture(pass, plan.main_texture)) return Cutout::other;
   const auto discards = [&](double cutoff, bool expected) {
     const std::vector<double> values = fragment.code.evaluate([&](const ScalarCode::Origin& from) {
-      if (from.name == texel_origin("_MainTex") && from.index == 3) return 0.6;
-      if (from.name == "_Color" && from.index == 3) return 0.7;
+      if (from.name == texel_origin(plan.main_texture) && from.index == 3) return 0.6;
+      if (from.name == plan.main_color && from.index == 3) return 0.7;
       return from.name == "_Cutoff" ? cutoff : NAN;
     });
     return std::ranges::all_of(fragment.discards, [&](const std::optional<Condition>& condition) {
@@ -97,11 +97,13 @@ int choose_body(const std::vector<CompiledPass>& passes) {
 
 }  // namespace
 
-void describe_coverage(std::vector<CompiledPass>& passes, GeneratedShader& shader) {
+void describe_coverage(const ShaderPlan& plan, std::vector<CompiledPass>& passes,
+                       GeneratedShader& shader) {
   put_hulls_behind(passes);
   shader.pass_count = static_cast<int>(passes.size());
   shader.body_pass = choose_body(passes);
   shader.body_draws_front = passes[shader.body_pass].plan.state.draws_front;
+  shader.offset = passes[shader.body_pass].plan.state.offset;
   shader.blends = true;
   ShaderTraits& traits = shader.traits;
   bool hides_front = false, hides_back = false;
@@ -112,11 +114,11 @@ void describe_coverage(std::vector<CompiledPass>& passes, GeneratedShader& shade
     shader.moving_passes |= pass.moves ? 1U << i : 0U;
     traits.front_passes |= state.draws_front ? 1U << i : 0U;
     traits.back_passes |= state.draws_back ? 1U << i : 0U;
-    traits.has_add_pass |= pass.plan.further_lights;
+    traits.reads_further_lights |= pass.plan.further_lights;
     const bool is_hull = pass.moves && !state.draws_front && i != shader.body_pass;
     if (!replaces_color(pass.plan) || is_hull) continue;
     shader.blends = false;
-    const Cutout own = cutout_of(pass);
+    const Cutout own = cutout_of(pass, plan);
     cutout = cutout.value_or(own) == own ? own : Cutout::other;
     hides_front |= state.draws_front && own == Cutout::none;
     hides_back |= state.draws_back && own == Cutout::none;

@@ -14,6 +14,7 @@ struct CompiledPass {
 
 /// Says which faces the passes draw, whether they hide what lies behind, and which is the body.
 /// An outline that counts on the order of the passes is turned into one that counts on distance.
-void describe_coverage(std::vector<CompiledPass>& passes, GeneratedShader& shader);
+void describe_coverage(const ShaderPlan& plan, std::vector<CompiledPass>& passes,
+                       GeneratedShader& shader);
 
 }  // namespace shadecast::shaderlab

@@ -9,6 +9,7 @@
 #include "io/error.h"
 #include "shaderlab/generate/coverage.h"
 #include "shaderlab/generate/link.h"
+#include "shaderlab/generate/shadow_lookups.h"
 #include "shaderlab/hlsl/hlsl.h"
 #include "shaderlab/hlsl/surface.h"
 #include "shaderlab/parse/tokens.h"
@@ -42,7 +43,10 @@ void at_line(const ShaderPlan& plan, int line, Work work) {
     const bool placed = error.file > 0 && error.file <= std::ssize(plan.files);
     const Path& file = plan.files[placed ? error.file - 1 : 0];
     if (placed) line = error.line;
-    throw Error("{}:{}: {}{}", file.string(), line, error.what(),
+    const bool may_be_urps =
+        plan.is_universal && std::string_view(error.what()).ends_with("is not declared");
+    throw Error("{}:{}: {}{}{}", file.string(), line, error.what(),
+                may_be_urps ? "; if it is URP's, it is not among the names that are supported" : "",
                 placed ? quoted_line(file, line) : "");
   } catch (const Error& error) {
     throw Error("{}:{}: {}", plan.files[0].string(), line, error.what());
@@ -60,7 +64,7 @@ class Generator {
       if (writes_color(pass)) at_line(plan_, pass.line, [&] { compile(pass); });
     }
     if (passes_.empty()) ShaderPlan{plan_.files, {}, result_.warnings}.refuse();
-    describe_coverage(passes_, result_);
+    describe_coverage(plan_, passes_, result_);
     result_.traits.hides_own_layers = depth_first && result_.traits.sees_through;
     std::string calls, positions, placings;
     for (int i = 0; i < std::ssize(passes_); ++i) {
@@ -112,6 +116,20 @@ INLINE void run_vertex(struct Context* c, int pass, float* out) {{
         translate(compile_stage(*for_fragment, StageKind::fragment, pass.fragment), layout_);
     const bool moves = moves_vertices(vertex);
     passes_.push_back({std::move(pass), std::move(vertex), std::move(fragment), moves});
+    warn_of_differences(passes_.back());
+  }
+
+  void warn_of_differences(const CompiledPass& pass) {
+    if (pass.plan.state.hiding_test != 0 && std::ranges::none_of(passes_, &CompiledPass::moves)) {
+      result_.warnings.push_back(
+          {pass.plan.state.hiding_test,
+           "this ZTest is drawn as LEqual; in Unity the pass would not show"});
+    }
+    if (shifts_shadow_lookup(pass)) {
+      result_.warnings.push_back({pass.plan.line,
+                                  "this pass may look the shadow up at a shifted position; it gets "
+                                  "the shadow at the surface itself"});
+    }
   }
 
   static std::string call(const PassPlan& pass, int number) {
@@ -135,14 +153,16 @@ INLINE void run_vertex(struct Context* c, int pass, float* out) {{
   GeneratedShader result_;
 };
 
-std::ostream& operator<<(std::ostream& out, Cutout cutout) {
-  return out << static_cast<int>(cutout);
+template <class Enum>
+requires std::is_enum_v<Enum> std::ostream& operator<<(std::ostream& out, Enum value) {
+  return out << static_cast<int>(value);
 }
 
-std::istream& operator>>(std::istream& in, Cutout& cutout) {
+template <class Enum>
+requires std::is_enum_v<Enum> std::istream& operator>>(std::istream& in, Enum& value) {
   int number = 0;
   in >> number;
-  cutout = static_cast<Cutout>(number);
+  value = static_cast<Enum>(number);
   return in;
 }
 
@@ -151,12 +171,12 @@ template <class Shader, class Visit>
 void for_each_field(Shader& shader, Visit visit) {
   auto& traits = shader.traits;
   visit(traits.front_passes, traits.back_passes, traits.sees_through, traits.hides_own_layers,
-        traits.reads_reach, traits.has_add_pass, traits.has_derivatives, traits.has_loops,
+        traits.reads_reach, traits.reads_further_lights, traits.has_derivatives, traits.has_loops,
         shader.blends, shader.cutout, shader.pass_count, shader.moving_passes, shader.body_pass,
-        shader.body_draws_front, shader.moves_with_eye, std::quoted(shader.code));
+        shader.body_draws_front, shader.offset, shader.moves_with_eye, std::quoted(shader.code));
   for (auto& uniform : shader.uniforms) {
-    visit(std::quoted(uniform.name), uniform.offset, uniform.count, uniform.is_sampler,
-          uniform.is_read, uniform.needs_uvs);
+    visit(std::quoted(uniform.name), uniform.offset, uniform.count, uniform.kind, uniform.is_read,
+          uniform.needs_uvs);
   }
   for (auto& warning : shader.warnings) visit(warning.line, std::quoted(warning.text));
 }
@@ -166,7 +186,7 @@ void for_each_field(Shader& shader, Visit visit) {
 GeneratedShader generate_shader(const ShaderPlan& plan) { return Generator(plan).generate(); }
 
 std::string to_text(const ShaderPlan& plan) {
-  std::string text;
+  std::string text = fmt::format("{} {}\n", plan.main_texture, plan.main_color);
   for (const Warning& warning : plan.warnings)
     text += fmt::format("{} {}\n", warning.line, warning.text);
   for (const PassPlan& pass : plan.passes) {
@@ -176,7 +196,8 @@ std::string to_text(const ShaderPlan& plan) {
                         state.draws_front, state.draws_back, state.writes_depth,
                         state.writes_channel[0], state.writes_channel[1], state.writes_channel[2],
                         static_cast<int>(state.source), static_cast<int>(state.destination));
-    text += state.avoids_stencil ? " stencil" : "";
+    text += fmt::format(" {} {} {} {}", state.avoids_stencil, state.offset, state.hiding_test,
+                        pass.is_given_lights);
     for (const std::string& word : pass.surface) text += " " + word;
     text += fmt::format("\n{}\n{}", pass.hlsl.size(), pass.hlsl);
   }

@@ -9,8 +9,8 @@ namespace shadecast::shaderlab {
 /// What cuts holes into a shader that would else be opaque.
 enum class Cutout : std::uint8_t {
   none,
-  texture,         ///< The alpha of _MainTex is below _Cutoff.
-  tinted_texture,  ///< The alpha of _MainTex * _Color is.
+  texture,         ///< The main texture's alpha is below _Cutoff.
+  tinted_texture,  ///< That times the main colour's is.
   other,           ///< Only running it tells.
 };
 
@@ -25,6 +25,7 @@ struct GeneratedShader {
   std::uint32_t moving_passes = 0;  ///< One bit for each that may move vertices.
   int body_pass = 0;  ///< It draws the mesh itself, and so gives the shadow its shape.
   bool body_draws_front = true;
+  float offset = 0.0f;  ///< The body's, as in `PassState`.
   /// Where vertices go depends on the camera or the lights through more than a matrix.
   bool moves_with_eye = false;
   std::vector<Warning> warnings;

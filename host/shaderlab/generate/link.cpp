@@ -5,6 +5,7 @@
 #include <set>
 
 #include "io/error.h"
+#include "shaderlab/generate/trial_vertex.h"
 
 namespace shadecast::shaderlab {
 namespace {
@@ -63,7 +64,7 @@ INLINE int fragment_{0}(struct Context* c, float (*in)[{3}], float* out) {{
 }}
 
 INLINE void pass_{0}(struct Context* c) {{
-  float in[3][{3}], out[10];
+  float in[3][{3}], out[13];
   const int corners = {5};
   {7}
   for (int corner = 0; corner < 3; ++corner) {{
@@ -169,13 +170,16 @@ INLINE void pass_{0}(struct Context* c) {{
       text += fmt::format("  blend(c, {}, out, {}, {});\n", channel, factor(state.source, added),
                           factor(state.destination, Factor::one));
     }
-    const Port* albedo = find_port(outputs, {"SV_TARGET1"});
-    const Port* normal = find_port(outputs, {"SV_TARGET2"});
-    if (pass_.surface.empty() || !pass_.main_light || albedo == nullptr || normal == nullptr)
-      return text;
-    copy_result(*albedo, 4, 3);
-    copy_result(*normal, 7, 3);
-    return text + "  report_surface(c, out + 4, out + 7);\n";
+    if (pass_.surface.empty() || !pass_.main_light) return text;
+    int first = 4;
+    for (const char* quantity : {"albedo", "normal", "material"}) {
+      if (const Port* port = find_port(outputs, {fmt::format("SV_TARGET{}", first / 3)})) {
+        copy_result(*port, first, 3);
+        text += fmt::format("  report_surface(c, shader_{}, out + {});\n", quantity, first);
+      }
+      first += 3;
+    }
+    return text;
   }
 
   /// The stages meet by semantic, or by name where there is none.
@@ -234,12 +238,20 @@ INLINE void pass_{0}(struct Context* c) {{
     }
   }
 
-  static void note_uniforms(const ScalarCode& code, const std::vector<unsigned>& lanes,
-                            ShaderTraits& traits, UniformLayout& layout) {
+  void note_uniforms(const ScalarCode& code, const std::vector<unsigned>& lanes,
+                     ShaderTraits& traits, UniformLayout& layout) {
     for (Id id = 0; id < std::ssize(lanes); ++id) {
       const std::string& name = code.origin(id).name;
       if (lanes[id] == 0 || name.empty()) continue;
-      traits.reads_reach |= name == "shadecast_falloff" || name == "shadecast_shadow";
+      const bool is_further =
+          name == "shadecast_further_falloff" || name == "shadecast_further_shadow";
+      traits.reads_further_lights |= is_further;
+      traits.reads_reach |= is_further || name == "shadecast_falloff" || name == "shadecast_shadow";
+      if (!pass_.is_given_lights && (name == "_WorldSpaceLightPos0" || name == "_LightColor0")) {
+        warn(
+            "this pass reads the light's variables, which Unity sets only for a pass with "
+            "Tags { \"LightMode\" = \"ForwardBase\" }; it is drawn as if it had that tag");
+      }
       for (Uniform& uniform : layout.uniforms) uniform.is_read |= uniform.name == name;
     }
   }
@@ -255,32 +267,14 @@ INLINE void pass_{0}(struct Context* c) {{
 
 }  // namespace
 
-// Works the position out for one vertex and one set of matrices that have nothing special.
 bool moves_vertices(const Stage& vertex) {
-  const glm::dvec4 point(0.37, -0.81, 0.59, 1.0);
-  const glm::dmat4 model(
-      glm::dmat4x3(1.1, 0.2, -0.3, 0.4, 0.9, 0.6, -0.7, 0.1, 1.3, 2.3, -1.7, 0.8));
-  const glm::dmat4 view(
-      glm::dmat4x3(0.8, -0.5, 0.2, 0.3, 1.2, -0.4, 0.6, 0.7, 0.9, -1.9, 0.5, -3.1));
-  const glm::dmat4 lens(1.7, 0, 0, 0, 0, 2.1, 0, 0, 0.1, 0.2, -1.2, -1, 0, 0, -0.6, 0);
-  const std::map<std::string, glm::dmat4> matrices = {
-      {"unity_ObjectToWorld", model},  {"unity_WorldToObject", glm::inverse(model)},
-      {"unity_MatrixV", view},         {"unity_MatrixInvV", glm::inverse(view)},
-      {"unity_MatrixVP", lens * view}, {"glstate_matrix_projection", lens},
-      {"unity_CameraProjection", lens}};
-  const std::vector<double> values =
-      vertex.code.evaluate([&](const ScalarCode::Origin& origin) -> double {
-        const int i = origin.index;
-        if (i >= 0 && i < 4 && (origin.name == ":POSITION0" || origin.name == ":SV_POSITION0"))
-          return point[i];
-        return i >= 0 && matrices.contains(origin.name) ? matrices.at(origin.name)[i % 4][i / 4]
-                                                        : NAN;
-      });
+  const TrialVertex trial;
+  const std::vector<double> values = vertex.code.evaluate(trial);
   const auto position = std::ranges::find_if(vertex.outputs, is_position);
   if (position == vertex.outputs.end() || position->scalars.size() != 4) {
     throw Error("the vertex function has no float4 result marked SV_POSITION");
   }
-  const glm::dvec4 expected = lens * view * model * point;
+  const glm::dvec4 expected = trial.lens * trial.view * trial.model * trial.point;
   constexpr double rounding = 1e-6;  // The shader's constants are floats.
   for (int i = 0; i < 4; ++i) {
     if (!(std::abs(values[position->scalars[i]] - expected[i]) < rounding)) return true;

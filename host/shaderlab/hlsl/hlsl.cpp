@@ -5,6 +5,7 @@
 
 #include "io/error.h"
 #include "shaderlab/compile/tools.h"
+#include "shaderlab/parse/unity_includes.h"
 #include "shaderlab/spirv/uniforms.h"
 
 namespace shadecast::shaderlab {
@@ -18,10 +19,8 @@ namespace {
     // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the numbers are our own.
     if (std::sscanf(line.c_str(), "ERROR: %d:%d: %n", &file, &number, &length) != 2) continue;
     std::string text = line.substr(length, line.find_last_not_of(' ') + 1 - length);
-    if (text.find("shadecast_missing_include") != std::string::npos) {
-      text = "there is no such file beside this one, nor among the supported includes of Unity";
-    } else if (text.find("shadecast_unsupported_include") != std::string::npos) {
-      text = "this is one of Unity's includes that are not supported";
+    if (const std::string_view message = include_message(text); !message.empty()) {
+      text = message;
     } else if (text.starts_with("'' : ")) {
       text.erase(0, 5);
     }

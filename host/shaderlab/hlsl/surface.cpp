@@ -47,7 +47,7 @@ ShadecastVaryings shadecast_vertex({vertex_type} s_vertex, appdata_full s_mesh) 
 }}
 
 void shadecast_fragment(ShadecastVaryings s_in, float s_facing : VFACE, out float4 s_color : SV_Target,
-                        out float3 s_albedo : SV_Target1, out float3 s_normal : SV_Target2) {{
+                        out float3 s_albedo : SV_Target1, out float3 s_normal : SV_Target2{material}) {{
   float3x3 s_to_world = transpose(float3x3(s_in.tangent, s_in.bitangent, s_in.normal));
   float3 s_to_eye = normalize(UnityWorldSpaceViewDir(s_in.position));
   float3 s_to_light = normalize(UnityWorldSpaceLightDir(s_in.position));
@@ -95,13 +95,14 @@ class SurfaceWriter {
     const bool shadows = !options_.contains("noshadow") && !options_.contains("alpha");
     if (facts_.writes_normal) definitions_ += "#define SHADECAST_TANGENT_SPACE 1\n";
     pass_.hlsl.insert(0, definitions_);
-    pass_.hlsl +=
-        fmt::format(frame, fmt::arg("declarations", declarations_), fmt::arg("varyings", varyings_),
-                    fmt::arg("vertex_type", vertex_type), fmt::arg("modify_vertex", modify_vertex_),
-                    fmt::arg("set_varyings", set_varyings_), fmt::arg("set_inputs", set_inputs_),
-                    fmt::arg("attenuation", shadows ? "shadecast_falloff * shadecast_shadow"
-                                                    : "shadecast_falloff"),
-                    fmt::arg("output_type", facts_.output->name), fmt::arg("shade", shade_));
+    pass_.hlsl += fmt::format(
+        frame, fmt::arg("declarations", declarations_), fmt::arg("varyings", varyings_),
+        fmt::arg("vertex_type", vertex_type), fmt::arg("modify_vertex", modify_vertex_),
+        fmt::arg("set_varyings", set_varyings_), fmt::arg("set_inputs", set_inputs_),
+        fmt::arg("attenuation",
+                 shadows ? "shadecast_falloff * shadecast_shadow" : "shadecast_falloff"),
+        fmt::arg("output_type", facts_.output->name), fmt::arg("shade", shade_),
+        fmt::arg("material", has("Smoothness") ? ", out float3 s_material : SV_Target3" : ""));
     pass_.vertex = "shadecast_vertex";
     pass_.fragment = "shadecast_fragment";
   }
@@ -230,6 +231,10 @@ class SurfaceWriter {
       shade_ += "s_surface.Normal = normalize(mul(s_to_world, s_surface.Normal.xyz));\n";
     shade_ += fmt::format("s_normal = s_surface.Normal;\ns_albedo = {};\n",
                           has("Albedo") ? "s_surface.Albedo" : "0");
+    if (has("Smoothness")) {
+      shade_ += fmt::format("s_material = float3(0, 1 - s_surface.Smoothness, {});\n",
+                            has("Metallic") ? "s_surface.Metallic" : "0");
+    }
   }
 
   void light() {

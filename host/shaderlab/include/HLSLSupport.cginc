@@ -10,9 +10,11 @@
 #define UNITY_NEAR_CLIP_VALUE (-1.0)
 
 // The translator turns a lookup in the first into a call of the texture sampler, whose number is
-// the layer, and a lookup in the second into one of a cube map or of the scene's surroundings.
+// the layer. A lookup in the second is one of a cube map, of the scene's surroundings or of the
+// main light's shadow, and a lookup in the third gives a texture's size.
 Texture2DArray shadecast_textures;
 TextureCubeArray shadecast_surroundings;
+Texture1DArray shadecast_sizes;
 SamplerState shadecast_sampler;
 
 float4 shadecast_sample_level(float id, float2 uv, float level) {
@@ -23,23 +25,36 @@ float4 shadecast_sample_cube(float id, float3 way, float level) {
   return shadecast_surroundings.SampleLevel(shadecast_sampler, float4(way, id), level);
 }
 
-// Filtering and wrapping belong to the texture, in the scene.
-struct ShadecastSamplerState { float unused; };
+float shadecast_shadow_at(float3 position) { return shadecast_sample_cube(1, position, 0).r; }
+
+// The look sets this from the variable's name. It is added to a texture's number: see abi.h.
+struct ShadecastSamplerState { float code; };
 
 struct ShadecastTexture2D {
   float id;
   float4 Sample(ShadecastSamplerState state, float2 uv) {
-    return shadecast_textures.Sample(shadecast_sampler, float3(uv, id));
+    return shadecast_textures.Sample(shadecast_sampler, float3(uv, id + state.code));
   }
   float4 SampleLevel(ShadecastSamplerState state, float2 uv, float level) {
-    return shadecast_sample_level(id, uv, level);
+    return shadecast_sample_level(id + state.code, uv, level);
   }
   float4 SampleBias(ShadecastSamplerState state, float2 uv, float bias) {
-    return shadecast_textures.SampleBias(shadecast_sampler, float3(uv, id), bias);
+    return shadecast_textures.SampleBias(shadecast_sampler, float3(uv, id + state.code), bias);
   }
   float4 SampleGrad(ShadecastSamplerState state, float2 uv, float2 right, float2 up) {
-    return shadecast_textures.SampleGrad(shadecast_sampler, float3(uv, id), right, up);
+    return shadecast_textures.SampleGrad(shadecast_sampler, float3(uv, id + state.code), right, up);
   }
+  void GetDimensions(out float width, out float height) {
+    float4 size = shadecast_sizes.SampleLevel(shadecast_sampler, float2(0, id), 0);
+    width = size.x;
+    height = size.y;
+  }
+  float4 Load(int3 at) {
+    float2 size = shadecast_sizes.SampleLevel(shadecast_sampler, float2(0, id), 0).xy;
+    float2 uv = (at.xy + 0.5) / max(floor(size / exp2(at.z)), 1.0);
+    return all(uv > 0 && uv < 1) ? shadecast_sample_level(id, uv, at.z) : (float4)0;
+  }
+  float4 shadecast_subscript(int2 at) { return Load(int3(at, 0)); }
 };
 struct ShadecastTextureCube {
   float id;

@@ -42,12 +42,10 @@ float4 shadecast_standard(float3 albedo, float metallic, float3 facing, float un
 UnityGI shadecast_standard_gi(UnityGIInput scene, float smoothness, float metallic, float occlusion,
                               float3 normal) {
   UnityGI gi = UnityGI_Base(scene, 0, normal);
-  float roughness = saturate(1 - smoothness);
   normal = normalize(normal);
-  float3 lobe = lerp(reflect(-scene.worldViewDir, normal), normal,
-                     shadecast_ggx_lean(shadecast_ggx_alpha(roughness), metallic));
   gi.indirect.diffuse = occlusion * shadecast_around(normal, 1);
-  gi.indirect.specular = occlusion * shadecast_around(lobe, roughness);
+  gi.indirect.specular =
+      occlusion * shadecast_gloss_around(normal, scene.worldViewDir, saturate(1 - smoothness), metallic);
   return gi;
 }
 

@@ -50,6 +50,11 @@ float DisneyDiffuse(float nv, float nl, float lh, float roughness) {
 
 float shadecast_view_cosine(float3 normal, float3 to_eye) { return max(dot(normal, to_eye), 1e-4); }
 
+float3 shadecast_gloss_around(float3 normal, float3 to_eye, float roughness, float metallic) {
+  float lean = shadecast_ggx_lean(shadecast_ggx_alpha(roughness), metallic);
+  return shadecast_around(lerp(reflect(-to_eye, normal), normal, lean), roughness);
+}
+
 float3 shadecast_lit(shadecast_PbrBase base, float3 normal, float3 to_eye, UnityLight light,
                      UnityIndirect around) {
   float3 halfway = Unity_SafeNormalize(light.dir + to_eye);

@@ -1,6 +1,7 @@
 #include "shaderlab/parse/pass_state.h"
 
 #include <algorithm>
+#include <charconv>
 
 #include "io/error.h"
 
@@ -33,6 +34,7 @@ class StateReader {
     state.draws_back = cull != "back";
     state.writes_depth = choice("zwrite", {"off", "on"}, "on") == "on";
     read_color_mask(state);
+    read_offset(state);
     if (!read_blend(state) || !read_depth_test(state)) return std::nullopt;
     if (commands_.contains("stencil")) {
       warn("stencil", "Stencil is ignored");
@@ -98,6 +100,20 @@ class StateReader {
     }
   }
 
+  void read_offset(PassState& state) const {
+    if (!commands_.contains("offset")) return;
+    for (const std::string& argument : commands_.at("offset").arguments) {
+      double value = 0.0;
+      if (argument[0] == '[') {
+        value = property("offset", argument);
+      } else if (std::from_chars(argument.data(), argument.data() + argument.size(), value).ec !=
+                 std::errc()) {
+        fail("offset", "Offset takes two numbers, or properties");
+      }
+      state.offset += static_cast<float>(std::clamp(value, -1e3, 1e3));
+    }
+  }
+
   bool read_blend(PassState& state) {
     if (!commands_.contains("blend") || commands_.at("blend").arguments[0] == "off") return true;
     const Names factors = {"zero",
@@ -133,7 +149,7 @@ class StateReader {
     return false;
   }
 
-  bool read_depth_test(const PassState& state) {
+  bool read_depth_test(PassState& state) {
     const std::string_view test = choice("ztest",
                                          {"off", "never", "less", "equal", "lequal", "greater",
                                           "notequal", "gequal", "always", "on"},
@@ -146,9 +162,8 @@ class StateReader {
       return other.writes_depth &&
              ((other.draws_front && state.draws_front) || (other.draws_back && state.draws_back));
     });
-    if (test == (has_depth ? "less" : "equal")) {
-      warn("ztest", "this ZTest is drawn as LEqual; in Unity the pass would not show");
-    }
+    if (test == (has_depth ? "less" : "equal") && state.offset == 0.0f)
+      state.hiding_test = commands_.at("ztest").line;
     if (test != "never" && test != "greater" && test != "gequal" && test != "notequal") return true;
     warn("ztest", "a pass is left out: its ZTest draws only hidden surfaces");
     return false;

@@ -49,19 +49,36 @@ std::set<std::string> enabled_keywords(const ShaderFile& shader, const Variant& 
   return enabled;
 }
 
+/// URP draws these in this order. A pass without a LightMode counts as the first.
+constexpr std::string_view urp_light_modes[] = {"srpdefaultunlit", "universalforward",
+                                                "universalforwardonly", "lightweightforward"};
+
+std::ptrdiff_t place_in_urp(const PassSource& pass) {
+  const std::string mode = tag(pass.commands, "lightmode");
+  return mode.empty() ? 0 : std::ranges::find(urp_light_modes, mode) - urp_light_modes;
+}
+
 class Planner {
  public:
   Planner(const ShaderFile& shader, const Variant& variant)
       : shader_(shader),
         variant_(variant),
         enabled_(enabled_keywords(shader, variant)),
-        plan_{.files = {shader.path}} {
-    // Shadows and ambient light are always there for the taking.
-    enabled_.insert({"SHADOWS_SCREEN", "LIGHTPROBE_SH", "LIGHTMAP_OFF", "DYNAMICLIGHTMAP_OFF"});
+        plan_{.files = {shader.path},
+              .main_texture = shader.main_texture(),
+              .main_color = shader.main_color()} {
+    // The pipeline's own keywords: every light, shadow and ambient light is always there.
+    enabled_.insert({"SHADOWS_SCREEN", "LIGHTPROBE_SH", "LIGHTMAP_OFF", "DYNAMICLIGHTMAP_OFF",
+                     "_MAIN_LIGHT_SHADOWS", "_MAIN_LIGHT_SHADOWS_CASCADE", "_ADDITIONAL_LIGHTS",
+                     "_ADDITIONAL_LIGHT_SHADOWS"});
   }
 
   ShaderPlan plan() {
-    for (const PassSource& pass : choose_subshader(shader_).passes) add_pass(shader_, pass);
+    const SubShader& subshader = choose_subshader(shader_);
+    plan_.is_universal = is_universal(shader_, subshader);
+    std::vector<PassSource> passes = subshader.passes;
+    if (plan_.is_universal) std::ranges::stable_sort(passes, {}, place_in_urp);
+    for (const PassSource& pass : passes) add_pass(shader_, pass);
     if (plan_.passes.empty()) plan_.refuse();
     for (const std::string& keyword : variant_.keywords) {
       if (declared_.contains(keyword)) continue;
@@ -108,10 +125,15 @@ class Planner {
     }
     const std::string mode = tag(source.commands, "lightmode");
     if (is_never_drawn(mode) || variant_.disabled_light_modes.contains(mode)) return;
-    if (mode.starts_with("universal") || mode.starts_with("lightweight")) {
-      return leave_out(source, "its LightMode is for URP; only the built-in pipeline is supported");
-    }
-    if (!is_one_of(mode, {"", "always", "forwardbase", "forwardadd", "srpdefaultunlit"})) {
+    if (plan_.is_universal) {
+      if (place_in_urp(source) == std::ssize(urp_light_modes)) {
+        return leave_out(source, fmt::format("URP draws the LightMode \"{}\" only through a "
+                                             "renderer feature; tag it SRPDefaultUnlit",
+                                             mode));
+      }
+      if (!drawn_in_urp_.insert(place_in_urp(source)).second)
+        return leave_out(source, "URP draws only the first pass of each LightMode");
+    } else if (!is_one_of(mode, {"", "always", "forwardbase", "forwardadd", "srpdefaultunlit"})) {
       return leave_out(source, fmt::format("the LightMode \"{}\" is not supported", mode));
     }
     const std::optional<PassState> state = read_pass_state(source.commands, variant_, plan_);
@@ -119,7 +141,8 @@ class Planner {
     PassPlan pass{.line = source.line,
                   .state = *state,
                   .main_light = mode != "forwardadd",
-                  .further_lights = mode == "forwardadd"};
+                  .further_lights = mode == "forwardadd",
+                  .is_given_lights = plan_.is_universal || mode.starts_with("forward")};
     if (state->writes_channel == std::array{false, false, false})
       return add_depth_pass(pass, owner, source);
     if (!source.program) return leave_out(source, "fixed-function passes are not supported");
@@ -153,6 +176,7 @@ class Planner {
     }
     if (const Pragma* surface = program.pragma("surface")) {
       pass.line = use_line_.value_or(surface->line);
+      pass.is_given_lights = true;
       pass.surface.assign(surface->words.begin() + 1, surface->words.end());
       if (pass.surface.size() < 2 || !is_identifier(pass.surface[0]) ||
           !is_identifier(pass.surface[1])) {
@@ -227,8 +251,10 @@ class Planner {
   /// variant for each.
   void add_variants(PassPlan pass, const ProgramText& program, bool has_light_keywords) {
     std::string head = keyword_definitions(program);
-    head += pass.main_light ? "#define UNITY_PASS_FORWARDBASE 1\n"
-                            : "#define UNITY_PASS_FORWARDADD 1\n";
+    if (!plan_.is_universal) {
+      head += pass.main_light ? "#define UNITY_PASS_FORWARDBASE 1\n"
+                              : "#define UNITY_PASS_FORWARDADD 1\n";
+    }
     if (variant_.gamma) head += "#define UNITY_COLORSPACE_GAMMA 1\n";
     if (has_light_keywords && pass.main_light) {
       head += "#define SHADOWS_SCREEN 1\n#define LIGHTPROBE_SH 1\n#define LIGHTMAP_OFF 1\n";
@@ -253,6 +279,7 @@ class Planner {
   const Variant& variant_;
   std::set<std::string> enabled_;
   std::set<std::string> declared_;
+  std::set<std::ptrdiff_t> drawn_in_urp_;
   ShaderPlan plan_;
   std::optional<UnityProject> project_;
   std::optional<int> use_line_;  ///< Of the UsePass that is being followed.

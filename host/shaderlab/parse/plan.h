@@ -29,6 +29,9 @@ struct PassState {
   std::array<bool, 3> writes_channel{true, true, true};
   Factor source = Factor::one;
   Factor destination = Factor::zero;
+  float offset = 0.0f;  ///< The sum of Offset's two numbers. Below 0 it wins a tie in depth.
+  /// The line of a ZTest that hides the pass in Unity, unless its vertices move. Or else 0.
+  int hiding_test = 0;
 };
 
 /// A pass that is to be drawn, with its keywords and state settled.
@@ -42,6 +45,7 @@ struct PassPlan {
   PassState state;
   bool main_light = true;       ///< It runs for the main light.
   bool further_lights = false;  ///< It runs for each of the others.
+  bool is_given_lights = true;  ///< Unity sets the light's variables for its LightMode.
   unsigned light_types = 7;     ///< One bit for each ShaderLightType that it is for.
 };
 
@@ -57,6 +61,8 @@ struct ShaderPlan {
   std::vector<Path> files;  ///< The shader, then what it includes.
   std::vector<PassPlan> passes;
   std::vector<Warning> warnings;
+  std::string main_texture, main_color;  ///< The names of those properties.
+  bool is_universal = false;
 
   /// Refuses a shader that is left without a pass, giving the warnings as the reason.
   [[noreturn]] void refuse() const;
@@ -72,7 +78,7 @@ struct Variant {
   std::set<std::string> disabled_light_modes;
 };
 
-/// Takes the first subshader for the built-in pipeline. Needs no compiler.
+/// Needs no compiler.
 ShaderPlan plan_shader(const ShaderFile& shader, const Variant& variant);
 
 }  // namespace shadecast::shaderlab

@@ -5,31 +5,11 @@
 #include <utility>
 
 #include "io/error.h"
-#include "shaderlab/embedded.h"
 #include "shaderlab/parse/tokens.h"
+#include "shaderlab/parse/unity_includes.h"
 
 namespace shadecast::shaderlab {
 namespace {
-
-/// Unity's other files, and the one of ours that has what is supported of them.
-constexpr std::pair<std::string_view, std::string_view> aliases[] = {
-    {"unityshaderutilities.cginc", "unityshadervariables.cginc"},
-    {"unityinstancing.cginc", "unitycg.cginc"},
-    {"unitystandardutils.cginc", "unityglobalillumination.cginc"},
-    {"unityimagebasedlighting.cginc", "unityglobalillumination.cginc"},
-    {"unitystandardconfig.cginc", "hlslsupport.cginc"},
-    {"unityshadowlibrary.cginc", "hlslsupport.cginc"},
-    {"unitymetapass.cginc", "hlslsupport.cginc"},
-    {"tessellation.cginc", "unityshadervariables.cginc"},
-    {"unitygbuffer.cginc", "hlslsupport.cginc"}};
-
-/// How the names of the rest of Unity's files start.
-constexpr std::string_view unitys_includes[] = {
-    "unitybuiltin",    "unitycg.glsl",    "unitycustomrendertexture",
-    "unitydeferred",   "unitydeprecated", "unityindirect",
-    "unitysprites",    "unitystandard",   "unitystereo",
-    "unityui",         "speedtree",       "terrainengine",
-    "terrainsplatmap", "terraintool"};
 
 /// Shaders are mostly written on file systems that ignore letter case.
 std::optional<Path> find_in(Path folder, const Path& relative) {
@@ -160,17 +140,19 @@ void ProgramText::append(std::string_view source, int file, int first_line) {
 void ProgramText::include(const std::string& written, int file, int line) {
   std::string name = written;
   std::ranges::replace(name, '\\', '/');
-  if (lower(name).find("com.unity.render-pipelines") != std::string::npos) {
-    throw Error("{}:{}: this is a shader for URP or HDRP; only the built-in pipeline is supported",
-                files_[file - 1].string(), line);
+  const bool is_pipelines = is_pipeline_include(name);
+  includes_pipeline_ |= is_pipelines;
+  std::optional<Path> found;
+  // Unity also looks beside the shader, for a name in a file that it includes.
+  for (const int beside : {file, own_file_}) {
+    if (!found && file > 0 && !is_pipelines) found = find_include(files_[beside - 1], name);
   }
-  const std::optional<Path> found = file > 0 ? find_include(files_[file - 1], name) : std::nullopt;
   if (!found) {
+    // A user's own Core.hlsl that is missing must not be taken for URP's.
+    const bool may_be_ours = file == 0 || is_pipelines || !lower(name).ends_with(".hlsl");
     // An error only if the preprocessor comes this way. The message quotes the line.
-    if (include_ours(name)) return;
-    const bool is_unitys = std::ranges::any_of(
-        unitys_includes, [&](std::string_view start) { return lower(name).starts_with(start); });
-    text_ += fmt::format("#error shadecast_{}_include\n", is_unitys ? "unsupported" : "missing");
+    if (!may_be_ours || !include_ours(name))
+      text_ += fmt::format("#error {}\n", include_fault(name));
     return;
   }
   auto known =
@@ -196,15 +178,9 @@ void ProgramText::include(const std::string& written, int file, int line) {
   if (once) text_ += "#endif\n";
 }
 
-bool ProgramText::include_ours(std::string_view name) {
-  std::string wanted = lower(name);
-  for (const auto& [alias, ours] : aliases) {
-    if (wanted == alias) wanted = ours;
-  }
-  const std::span<const EmbeddedFile> files = include_files();
-  const auto found =
-      std::ranges::find(files, wanted, [](const EmbeddedFile& f) { return lower(f.name); });
-  if (found == files.end()) return false;
+bool ProgramText::include_ours(const std::string& name) {
+  const EmbeddedFile* found = our_include(name);
+  if (found == nullptr) return false;
   // Within one of the user's #include lines, each of ours is needed once.
   const bool outermost = open_includes_.empty();
   if (std::ranges::count(open_includes_, found->name) > 0) return true;

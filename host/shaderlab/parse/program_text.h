@@ -25,17 +25,20 @@ class ProgramText {
   const Pragma* pragma(std::string_view name) const;
   /// Whether the user's own text has this word.
   bool mentions(const std::string& word) const { return words_.contains(word); }
+  /// Whether it includes a file of a render pipeline's package.
+  bool includes_pipeline() const { return includes_pipeline_; }
 
  private:
   void append(std::string_view source, int file, int first_line);
   void include(const std::string& name, int file, int line);
-  bool include_ours(std::string_view name);
+  bool include_ours(const std::string& name);
 
   std::vector<Path>& files_;
   int own_file_;
   std::vector<int> open_files_;
   std::vector<std::string_view> open_includes_;
   std::size_t bytes_read_ = 0;
+  bool includes_pipeline_ = false;
   std::string text_;
   std::vector<Pragma> pragmas_;
   std::set<std::string> words_;

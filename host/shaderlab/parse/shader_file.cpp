@@ -266,6 +266,14 @@ class Parser {
   ShaderFile file_;
 };
 
+std::string main_property(const ShaderFile& shader, std::string_view attribute, const char* usual,
+                          const char* urps) {
+  for (const Property& property : shader.properties) {
+    if (property.attribute(attribute) != nullptr) return property.name;
+  }
+  return shader.property(usual) == nullptr && shader.property(urps) != nullptr ? urps : usual;
+}
+
 }  // namespace
 
 const Property::Attribute* Property::attribute(std::string_view lower_name) const {
@@ -278,14 +286,26 @@ const Property* ShaderFile::property(std::string_view wanted) const {
   return found != properties.end() ? &*found : nullptr;
 }
 
+std::string ShaderFile::main_texture() const {
+  return main_property(*this, "maintexture", "_MainTex", "_BaseMap");
+}
+
+std::string ShaderFile::main_color() const {
+  return main_property(*this, "maincolor", "_Color", "_BaseColor");
+}
+
+ShaderFile parse_shader(std::string_view source, const Path& path) {
+  return Parser(source, path).parse();
+}
+
 ShaderFile read_shader_file(const Path& path) {
   if (lower_extension(path) == ".shadergraph") {
     throw Error(
-        "{}: Shader Graph files are not supported; give a .shader file for the built-in "
-        "pipeline",
+        "{}: Shader Graph files are not supported; write the graph as a .shader file, or bake it "
+        "to the textures of a Lit material",
         path.string());
   }
-  return Parser(read_source(path), path).parse();
+  return parse_shader(read_source(path), path);
 }
 
 }  // namespace shadecast::shaderlab

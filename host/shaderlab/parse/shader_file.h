@@ -72,9 +72,14 @@ struct ShaderFile {
 
   /// Null if there is none.
   const Property* property(std::string_view name) const;
+  /// The name of the one marked [MainTexture], or else _MainTex or _BaseMap.
+  std::string main_texture() const;
+  /// The name of the one marked [MainColor], or else _Color or _BaseColor.
+  std::string main_color() const;
 };
 
-/// Needs no compiler.
+// These need no compiler.
+ShaderFile parse_shader(std::string_view source, const Path& path);
 ShaderFile read_shader_file(const Path& path);
 
 }  // namespace shadecast::shaderlab

@@ -25,21 +25,35 @@ std::optional<Pragma> obstacle(const ShaderFile& shader, const SubShader& subsha
   return std::nullopt;
 }
 
+bool names_urp(std::string_view text) {
+  return text.starts_with("universal") || text.starts_with("lightweight");
+}
+
 const SubShader& first_that_runs(const ShaderFile& shader) {
-  const auto is_built_in = [](const SubShader& subshader) {
-    return tag(subshader.commands, "renderpipeline").empty();
-  };
-  const auto first = std::ranges::find_if(shader.subshaders, is_built_in);
-  if (first == shader.subshaders.end()) {
-    throw Error("{}:{}: this is a shader for URP or HDRP; only the built-in pipeline is supported",
-                shader.path.string(), shader.subshaders[0].commands.at("tag renderpipeline").line);
-  }
-  for (const std::string_view renderer : {"glcore", "d3d11", "metal", "vulkan", "gles3", "d3d9"}) {
+  std::vector<const SubShader*> candidates;
+  for (const bool for_urp : {false, true}) {
     for (const SubShader& subshader : shader.subshaders) {
-      if (is_built_in(subshader) && !obstacle(shader, subshader, renderer)) return subshader;
+      const std::string pipeline = tag(subshader.commands, "renderpipeline");
+      if (for_urp ? names_urp(pipeline) : pipeline.empty()) candidates.push_back(&subshader);
     }
   }
-  const Pragma pragma = *obstacle(shader, *first, "glcore");
+  if (candidates.empty()) {
+    const Command& pipeline = shader.subshaders[0].commands.at("tag renderpipeline");
+    const std::string& name = pipeline.arguments[0];
+    throw Error(
+        "{}:{}: this is a shader for {}, which is not supported; port it to URP, whose tag "
+        "is \"UniversalPipeline\", or to the built-in pipeline",
+        shader.path.string(), pipeline.line,
+        name.starts_with("hd") || name.starts_with("highdefinition")
+            ? "HDRP"
+            : fmt::format("the pipeline \"{}\"", name));
+  }
+  for (const std::string_view renderer : {"glcore", "d3d11", "metal", "vulkan", "gles3", "d3d9"}) {
+    for (const SubShader* subshader : candidates) {
+      if (!obstacle(shader, *subshader, renderer)) return *subshader;
+    }
+  }
+  const Pragma pragma = *obstacle(shader, *candidates[0], "glcore");
   throw Error("{}:{}: #pragma {} leaves no SubShader for a desktop renderer", shader.path.string(),
               pragma.line, pragma.words[0]);
 }
@@ -52,10 +66,27 @@ std::string tag(const Commands& commands, const std::string& name) {
 }
 
 bool is_never_drawn(std::string_view light_mode) {
-  constexpr std::string_view names[] = {"shadowcaster",  "shadowcollector", "meta",
-                                        "deferred",      "prepassbase",     "prepassfinal",
-                                        "motionvectors", "vertexlm",        "vertexlmrgbm"};
+  constexpr std::string_view names[] = {
+      "shadowcaster",       "shadowcollector",  "meta",
+      "deferred",           "prepassbase",      "prepassfinal",
+      "motionvectors",      "vertexlm",         "vertexlmrgbm",
+      "depthonly",          "depthnormals",     "depthnormalsonly",
+      "universalgbuffer",   "gbuffer",          "universal2d",
+      "lightweight2d",      "normalsrendering", "xrmotionvectors",
+      "sceneselectionpass", "picking"};
   return std::ranges::count(names, light_mode) > 0;
+}
+
+bool is_universal(const ShaderFile& shader, const SubShader& subshader) {
+  if (names_urp(tag(subshader.commands, "renderpipeline"))) return true;
+  const auto mode = [](const PassSource& pass) { return tag(pass.commands, "lightmode"); };
+  if (std::ranges::count(subshader.passes, "forwardbase", mode) > 0) return false;
+  return std::ranges::any_of(subshader.passes, [&](const PassSource& pass) {
+    if (is_never_drawn(mode(pass))) return false;
+    std::vector<Path> files{shader.path};
+    return names_urp(mode(pass)) ||
+           (pass.program && ProgramText(shader, *pass.program, files).includes_pipeline());
+  });
 }
 
 const SubShader& choose_subshader(const ShaderFile& shader) {

@@ -11,8 +11,11 @@ std::string tag(const Commands& commands, const std::string& name);
 /// Whether Unity's forward renderer keeps a pass of this LightMode out of the picture.
 bool is_never_drawn(std::string_view light_mode);
 
-/// The first for the built-in pipeline that runs on OpenGL, or else on another desktop renderer.
-/// Throws if there is none, or if it needs a GrabPass.
+/// Whether it is for URP: by its tag, or else by its passes' light modes or includes.
+bool is_universal(const ShaderFile& shader, const SubShader& subshader);
+
+/// The first that runs on OpenGL, or else on another desktop renderer. Those without a pipeline's
+/// tag come before those for URP. Throws if there is none, or if it needs a GrabPass.
 const SubShader& choose_subshader(const ShaderFile& shader);
 
 /// What a UsePass borrows.

@@ -14,22 +14,6 @@ namespace {
 
 constexpr std::size_t max_parents = 16;
 
-/// With line feeds alone at the ends of its lines, and without a byte-order mark.
-Blob read_yaml_text(const Path& path) {
-  std::error_code ignored;
-  if (is_regular_file(path, ignored) && file_size(path, ignored) > max_source_bytes) {
-    throw Error("{}: it may have {} MiB of text, and has more", path.string(),
-                max_source_bytes >> 20);
-  }
-  const Blob file = read_file(path);
-  const std::string_view bytes = file.bytes.substr(file.bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-  std::string text;
-  for (std::size_t i = 0; i < bytes.size(); ++i) {
-    if (!bytes.substr(i).starts_with("\r\n")) text += bytes[i] == '\r' ? '\n' : bytes[i];
-  }
-  return Blob::from(std::move(text));
-}
-
 /// A file may hold other objects too, whose tags a YAML library takes only in the first.
 YamlNode material_in(const Path& path) {
   const Blob file = read_yaml_text(path);
@@ -104,9 +88,14 @@ void add_values(const YamlNode& saved, const Path& path, MaterialFile& material)
                         number_in(node[key]["y"], otherwise, path)};
     };
     material.mentioned_guids.insert(guid_of(node["m_Texture"], path));
-    material.textures.try_emplace(
-        name, MaterialFile::Texture{guid_of(node["m_Texture"], path), pair("m_Scale", 1.0),
-                                    pair("m_Offset", 0.0)});
+    MaterialFile::Texture texture{guid_of(node["m_Texture"], path),
+                                  pair("m_Scale", 1.0),
+                                  pair("m_Offset", 0.0),
+                                  {},
+                                  node["m_Texture"]["fileID"].text};
+    if (texture.guid.empty() && !texture.file_id.empty() && texture.file_id != "0")
+      texture.holder = path;
+    material.textures.try_emplace(name, std::move(texture));
   });
 }
 
@@ -121,31 +110,39 @@ void add_switches(const YamlNode& node, MaterialFile& material) {
   }
 }
 
-Path find_shader(const YamlNode& reference, const Path& path, UnityProject& project) {
-  const std::string guid = guid_of(reference, path);
-  if (guid.empty()) throw Error("{}: the material has no shader", path.string());
-  if (is_built_in(guid)) {
-    const std::string& id = reference["fileID"].text;
-    throw Error(
-        "{}: the material has {} built into Unity, which is not supported; give one whose "
-        ".shader file is in the project",
-        path.string(), id == "45" || id == "46" ? "the Standard shader" : "a shader");
+void find_shader(const YamlNode& reference, MaterialFile& material) {
+  const std::string name = material.files[0], guid = guid_of(reference, name);
+  if (guid.empty()) throw Error("{}: the material has no shader", name);
+  material.stock = stock_shader(is_built_in(guid) ? reference["fileID"].text : guid);
+  if (material.stock != nullptr) {
+    if (!material.stock->keywords.empty()) material.keywords.emplace(material.stock->keywords);
+    return;
   }
-  const std::optional<Path> found = project.file_with_guid(guid);
+  if (is_built_in(guid)) {
+    throw Error(
+        "{}: of the shaders that are built into Unity, only Standard and Unlit are supported; give "
+        "the material one of those, or copy its .shader file into the project",
+        name);
+  }
+  if (guid == "6e4ae4064600d784cac1e41a9e6f2e59" || guid == "c4edd00ff2db5b24391a4fcb1762e459") {
+    throw Error(
+        "{}: this is a material for HDRP, which is not supported; give it URP's Lit or "
+        "Unlit, or the Standard shader",
+        name);
+  }
+  const std::optional<Path> found = material.project.file_with_guid(guid);
   if (!found) {
     throw Error(
-        "{}: no file under {} has its shader's GUID, {}; copy the shader there with its .meta. "
-        "Those of URP and HDRP are not supported",
-        path.string(), project.root().string(), guid);
+        "{}: no file under {} has its shader's GUID, {}; {}. Of URP's own shaders, Lit, Simple Lit "
+        "and Unlit need no file",
+        name, material.project.root().string(), guid,
+        material.project.has_assets_folder()
+            ? "copy the shader there with its .meta"
+            : "only that was searched, because no folder above the material is called Assets. Put "
+              "the material, the shader and their .meta files under one that is");
   }
-  return *found;
-}
-
-TextureImport::Wrap wrap_of(const YamlNode& settings, const char* key) {
-  const std::string& mode = settings[settings[key].text.empty() ? "wrapMode" : key].text;
-  return mode == "1"                  ? TextureImport::Wrap::clamp
-         : mode == "2" || mode == "3" ? TextureImport::Wrap::mirror
-                                      : TextureImport::Wrap::repeat;
+  material.shader = *found;
+  material.files.push_back(Path(*found) += ".meta");
 }
 
 }  // namespace
@@ -179,28 +176,8 @@ MaterialFile read_material_file(const Path& path) {
     }
     node = material_in(material.files.emplace_back(*parent));
   }
-  material.shader = find_shader(node["m_Shader"], path, material.project);
-  material.files.push_back(Path(material.shader) += ".meta");
+  find_shader(node["m_Shader"], material);
   return material;
-}
-
-TextureImport read_texture_import(const Path& texture) {
-  TextureImport import{Path(texture) += ".meta"};
-  const YamlNode meta =
-      parse_unity_yaml(read_yaml_text(import.meta).bytes, import.meta.native(), 1);
-  const YamlNode &importer = meta["TextureImporter"], &settings = importer["textureSettings"];
-  import.normal_map = importer["textureType"].text == "1";
-  import.srgb = !import.normal_map && importer["mipmaps"]["sRGBTexture"].text != "0" &&
-                importer["mipmaps"]["linearTexture"].text != "1";
-  import.nearest = settings["filterMode"].text == "0";
-  import.wrap_u = wrap_of(settings, "wrapU");
-  import.wrap_v = wrap_of(settings, "wrapV");
-  if (importer["bumpmap"]["convertToNormalMap"].text == "1" && import.normal_map) {
-    import.ignored = "Create from Grayscale";
-  } else if (importer["alphaUsage"].text == "2" || importer["grayScaleToAlpha"].text == "1") {
-    import.ignored = "Alpha from Gray Scale";
-  }
-  return import;
 }
 
 }  // namespace shadecast::shaderlab

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "shaderlab/parse/shader_file.h"
+#include "shaderlab/project/stock_shaders.h"
 #include "shaderlab/project/unity_project.h"
 
 namespace shadecast::shaderlab {
@@ -12,21 +13,30 @@ namespace shadecast::shaderlab {
 /// those of the project's files.
 struct MaterialFile {
   struct Texture {
-    std::string guid;  ///< Empty if the slot has no texture.
+    std::string guid;  ///< Of its file, if it has one.
     std::array<double, 2> scale{1.0, 1.0};
     std::array<double, 2> offset{};
+    Path holder;          ///< With no GUID, the material file that has the texture inside it.
+    std::string file_id;  ///< Of that object.
+
+    bool is_assigned() const { return !guid.empty() || !holder.empty(); }
   };
 
   UnityProject project;
   std::vector<Path>
-      files;  ///< The material, those that it is a variant of, and the shader's .meta.
-  Path shader;
+      files;    ///< The material, those that it is a variant of, and the shader's .meta.
+  Path shader;  ///< Empty with a stock shader.
+  const StockShader* stock = nullptr;
   std::map<std::string, double> numbers;
   std::map<std::string, std::array<double, 4>> vectors;  ///< And colours.
   std::map<std::string, Texture> textures;
   std::set<std::string> mentioned_guids;  ///< Also of slots that are unused or overridden.
   std::set<std::string> keywords;
   std::set<std::string> disabled_light_modes;  ///< In lower case.
+
+  ShaderFile read_shader() const {
+    return stock != nullptr ? stock->file() : read_shader_file(shader);
+  }
 
   /// What is saved for a property that is no texture, or else its default. A material keeps the
   /// values of the shaders that it had before, which may have had the name for another type.
@@ -37,20 +47,5 @@ struct MaterialFile {
 inline bool is_built_in(std::string_view guid) { return guid.starts_with("0000000000000000"); }
 
 MaterialFile read_material_file(const Path& path);
-
-/// What a texture's .meta says.
-struct TextureImport {
-  enum class Wrap : std::uint8_t { repeat, clamp, mirror };
-
-  Path meta;
-  bool normal_map = false;
-  bool srgb = true;
-  bool nearest = false;
-  Wrap wrap_u = Wrap::repeat;
-  Wrap wrap_v = Wrap::repeat;
-  std::string ignored;  ///< A setting that changes the texture, and is not followed.
-};
-
-TextureImport read_texture_import(const Path& texture);
 
 }  // namespace shadecast::shaderlab

@@ -52,6 +52,11 @@ UnityProject::UnityProject(const Path& member)
   folders_ = {root_};
 }
 
+bool UnityProject::is_gamma() const {
+  return holds(settings()) &&
+         read_file(settings()).bytes.find(" m_ActiveColorSpace: 0") != std::string_view::npos;
+}
+
 bool UnityProject::holds(const Path& file) const {
   std::error_code failed;
   const Path real = canonical(file, failed);

@@ -19,6 +19,13 @@ class UnityProject {
   /// For messages. It ends with a slash.
   Path root() const { return root_ / ""; }
 
+  bool has_assets_folder() const { return folders_.size() > 1; }
+
+  /// The project's settings, which need not exist.
+  Path settings() const { return root_ / "ProjectSettings/ProjectSettings.asset"; }
+  /// Whether those choose the Gamma colour space.
+  bool is_gamma() const;
+
   /// The file whose .meta has this GUID.
   std::optional<Path> file_with_guid(const std::string& guid);
   /// The shader that starts with `Shader "name"`.

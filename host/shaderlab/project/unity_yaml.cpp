@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "io/error.h"
+#include "shaderlab/parse/tokens.h"
 
 namespace shadecast::shaderlab {
 namespace {
@@ -82,6 +83,21 @@ const YamlNode& YamlNode::operator[](std::string_view name) const {
   static const YamlNode absent;
   const auto found = std::ranges::find(children, name, &YamlNode::key);
   return found != children.end() ? *found : absent;
+}
+
+Blob read_yaml_text(const Path& path) {
+  std::error_code ignored;
+  if (is_regular_file(path, ignored) && file_size(path, ignored) > max_source_bytes) {
+    throw Error("{}: it may have {} MiB of text, and has more", path.string(),
+                max_source_bytes >> 20);
+  }
+  const Blob file = read_file(path);
+  const std::string_view bytes = file.bytes.substr(file.bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+  std::string text;
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    if (!bytes.substr(i).starts_with("\r\n")) text += bytes[i] == '\r' ? '\n' : bytes[i];
+  }
+  return Blob::from(std::move(text));
 }
 
 YamlNode parse_unity_yaml(std::string_view text, std::string_view file, std::size_t first_line) {

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "io/files.h"
+
 namespace shadecast::shaderlab {
 
 /// A value in one of Unity's YAML files. A key may come twice in a mapping, as in Unity 5's files.
@@ -15,6 +17,9 @@ struct YamlNode {
   /// An empty node if there is none.
   const YamlNode& operator[](std::string_view name) const;
 };
+
+/// With line feeds alone at the ends of its lines, and without a byte-order mark.
+Blob read_yaml_text(const Path& path);
 
 /// Reads one document, which starts at `first_line` of `file`.
 YamlNode parse_unity_yaml(std::string_view text, std::string_view file, std::size_t first_line);

@@ -63,7 +63,23 @@ Vector<Shell> shells_of(const PartRange& range, const Scene& scene, const Shader
   return shells;
 }
 
+/// A shell that follows the camera stays where its shader puts it.
+void lift(Shell& shell, float height, const Geometry& geometry) {
+  if (height == 0.0f || shell.follows_camera) return;
+  const std::uint32_t first = shell.range.first_vertex;
+  const auto rest = geometry.positions.begin() + first;
+  if (shell.positions.empty()) shell.positions.assign(rest, rest + shell.range.vertex_count);
+  for (std::size_t i = 0; i < shell.positions.size(); ++i)
+    shell.positions[i] += height * geometry.normals[first + i];
+}
+
 }  // namespace
+
+float lift_of(const shaderlab::GeneratedShader& code) {
+  // Several hundred times a float's rounding, and a twentieth of a pixel of a 1,000-pixel picture.
+  constexpr float step = 5e-5f;
+  return std::clamp(code.offset, -16.0f, 16.0f) * (code.body_draws_front ? -step : step);
+}
 
 Vector<Shell> find_shells(const Scene& scene, const ShaderCalls& calls, const Limits& limits) {
   Vector<Shell> shells;
@@ -72,7 +88,9 @@ Vector<Shell> find_shells(const Scene& scene, const ShaderCalls& calls, const Li
     for (Shell& shell : shells_of(range, scene, calls)) {
       limits.triangles.require(triangles += range.triangle_count,
                                scene.name + ", with a copy for each pass that moves it");
-      shell.has_shader = shader_of(*scene.look, range.part) != nullptr;
+      const shaderlab::CompiledShader* shader = shader_of(*scene.look, range.part);
+      shell.has_shader = shader != nullptr;
+      if (shader != nullptr) lift(shell, lift_of(shader->generated()), *scene.shapes.geometry);
       shells.push_back(std::move(shell));
     }
   }

@@ -40,7 +40,7 @@ void warn_of_points(const SceneDescription& description, std::vector<Repair>& re
   }
 }
 
-/// The alpha of a shader's _MainTex may mean anything.
+/// The alpha of a shader's main texture may mean anything.
 int without_alpha(int texture, Vector<TextureImage>& textures) {
   TextureImage image = textures[texture];
   if (std::ranges::all_of(*image.texels, [](Rgba8 texel) { return texel.a == 255; }))
@@ -129,9 +129,13 @@ bool prepare_reshaping(SceneDescription& description) {
     const ShaderDescription* shader = shader_of(description, object);
     if (shader == nullptr) continue;
     const shaderlab::GeneratedShader& code = shader->compiled->generated();
-    if (code.moving_passes == 0 && !needs_mask(code, description)) continue;
-    if (object.asset == unit_sphere()) object.asset = unit_sphere_mesh();
-    reshapes = true;
+    const bool needs_mesh = code.moving_passes != 0 || needs_mask(code, description);
+    if (needs_mesh && object.asset == unit_sphere()) object.asset = unit_sphere_mesh();
+    if (object.asset == unit_sphere()) {
+      object.transform *= glm::dmat4(glm::dmat3(1.0 + lift_of(code)));
+    } else {
+      reshapes |= needs_mesh || code.offset != 0.0f;
+    }
   }
   return reshapes;
 }

@@ -24,6 +24,10 @@ struct Shell {
 /// The coordinates of a shadow's mask go into a set that no shader reads.
 inline constexpr int mask_uv_set = 2;
 
+/// Rays have no depth buffer for Offset to bias, so the surface moves along its normals by this
+/// share of the scene's size.
+float lift_of(const shaderlab::GeneratedShader& code);
+
 /// One or more for each part that has triangles, in the parts' order.
 Vector<Shell> find_shells(const Scene& scene, const ShaderCalls& calls, const Limits& limits);
 

@@ -211,14 +211,22 @@ class Operation {
   }
 
   /// HLSLSupport.cginc passes (u, v, sampler) for a texture, and (x, y, z, sampler) for a cube map.
-  /// With a literal for that sampler, it means the surroundings.
+  /// With 0 for that sampler it means the surroundings, and with 1 the main light's shadow.
+  /// (0, sampler) asks for a texture's size.
   Scalars sampled() {
     const Scalars& at = operand(1);
     const std::uint32_t mask = in_.words.size() > 4 ? in_[4] : 0;
-    if (mask > spv::ImageOperandsGradMask || at.size() < 3)
+    if (mask > spv::ImageOperandsGradMask || at.size() < 2)
       throw Error("this kind of texture lookup is not supported");
+    if (at.size() == 4 && code_.is_literal(at[3]) && code_.value_of_literal(at[3]) == 1.0) {
+      const Id shadow = code_.compute(true, "c->reach->shadow", {});
+      code_.set_origin(shadow, {"shadecast_shadow", 0, at});
+      return Scalars(4, shadow);
+    }
     const Id color = code_.variable(true, 4);
-    if (at.size() == 4 && !code_.is_literal(at[3])) {
+    if (at.size() == 2) {
+      code_.assign(color, "keep(texture_size(c->job, $0), $t);", {at[1]});
+    } else if (at.size() == 4 && !code_.is_literal(at[3])) {
       code_.assign(color, "keep(sample_cube(c->job, $3, $0, $1, $2, $4), $t);",
                    {at[0], at[1], at[2], at[3], operand(3).at(0)});
     } else if (at.size() == 4) {

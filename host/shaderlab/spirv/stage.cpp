@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <optional>
+#include <set>
 
 #include "io/error.h"
 
@@ -141,6 +142,13 @@ class Translator {
         for (Id& id : copies) id = code_.compute(code_.is_real(id), "$0", {id});
         return define(in, copies);
       }
+      case spv::OpFAdd:
+        define(in, compute_operation(values_, in));
+        // A texture's number still names that texture when a sampler state has been added.
+        if (sampler_states_.contains(scalars(in[3]).at(0)))
+          code_.set_origin(scalars(in[1]).at(0),
+                           ScalarCode::Origin(code_.origin(scalars(in[2]).at(0))));
+        return;
       default:
         // What comes before the first block only declares.
         if (block_ != 0) define(in, compute_operation(values_, in));
@@ -273,13 +281,18 @@ class Translator {
   Id shift_of(const Pointer& pointer) const { return pointer.shift.value_or(no_shift_); }
 
   Id load_uniform(const Pointer& from, std::uint32_t i) {
-    const bool is_sampler = module_.name(from.uniform_type).starts_with("ShadecastTexture");
+    const std::string type_name = module_.name(from.uniform_type);
+    const UniformKind kind = type_name.starts_with("ShadecastTexture") ? UniformKind::texture
+                             : type_name.starts_with("ShadecastSamplerState")
+                                 ? UniformKind::sampler_state
+                                 : UniformKind::numbers;
     const std::string place =
-        layout_.reference(from.uniform, module_.type(from.uniform_type).scalars, is_sampler,
+        layout_.reference(from.uniform, module_.type(from.uniform_type).scalars, kind,
                           fmt::format("$0 + {}", from.offset + i));
     const bool real = is_real(from.type, i);
     const Id id = code_.compute(real, real ? place : "to_signed(" + place + ")", {shift_of(from)});
     code_.set_origin(id, {from.uniform, from.shift ? -1 : static_cast<int>(from.offset + i)});
+    if (kind == UniformKind::sampler_state) sampler_states_.insert(id);
     return id;
   }
 
@@ -310,6 +323,7 @@ class Translator {
   std::map<SpirvId, Scalars> phis_;
   std::multimap<SpirvId, std::pair<SpirvId, SpirvId>> handovers_;  ///< A block's phis and values.
   std::map<SpirvId, std::optional<Condition>> conditions_;         ///< What leads to a block.
+  std::set<Id> sampler_states_;
   SpirvId block_ = 0;
   unsigned local_scalars_ = 0;
 };

@@ -149,7 +149,7 @@ Expression ExpressionReader::postfixed() {
   Cursor::Nesting nesting(in_);
   for (Expression value = primary();; nesting.deepen()) {
     if (in_.accept("[")) {
-      value = subscript(out_, value, expression());
+      value = element(value, expression());
       in_.expect("]");
     } else if (in_.accept(".")) {
       const std::string name = in_.word();
@@ -160,6 +160,17 @@ Expression ExpressionReader::postfixed() {
       return value;
     }
   }
+}
+
+/// A texture has a method for its subscript.
+Expression ExpressionReader::element(const Expression& value, const Expression& index) {
+  const Structure* owner = value.type.is_array() ? nullptr : value.type.structure;
+  const Function* method = owner == nullptr
+                               ? nullptr
+                               : scope_.overload(method_name(*owner, "shadecast_subscript"),
+                                                 {value, index}, true, false);
+  return method != nullptr ? call_function(out_, *method, {value, index})
+                           : subscript(out_, value, index);
 }
 
 Expression ExpressionReader::primary() {

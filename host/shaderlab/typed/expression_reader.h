@@ -26,6 +26,7 @@ class ExpressionReader {
   Expression operation(std::size_t min_precedence);
   Expression prefixed();
   Expression postfixed();
+  Expression element(const Expression& value, const Expression& index);
   Expression primary();
   Expression literal();
   Expressions arguments();

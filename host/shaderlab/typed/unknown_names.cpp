@@ -45,11 +45,6 @@ constexpr std::string_view unity_names =
     "TransformToTangentSpace UnpackHeightmap VertexLight mipmapLevelToPerceptualRoughness "
     "perceptualRoughnessToMipmapLevel ";
 
-constexpr std::string_view urp_names =
-    " GetMainLight GetVertexPositionInputs SAMPLE_TEXTURE2D SAMPLER TEXTURE2D "
-    "TransformObjectToHClip TransformObjectToWorld TransformObjectToWorldNormal "
-    "TransformWorldToHClip ";
-
 constexpr std::string_view hlsl_names =
     " D3DCOLORtoUBYTE4 EvaluateAttributeAtCentroid EvaluateAttributeAtSample "
     "EvaluateAttributeSnapped GetRenderTargetSampleCount InterlockedAdd abort asdouble countbits "
@@ -83,13 +78,10 @@ std::string unknown_name(std::string_view name) {
     return list.find(fmt::format(" {} ", name)) != std::string_view::npos;
   };
   if (const std::string_view file = declaring_include(name); !file.empty()) {
-    return fmt::format("'{}' is not declared here; Unity's {} has it", name, file);
+    return fmt::format("'{}' is not declared here; {} {} has it", name,
+                       file.ends_with(".hlsl") ? "URP's" : "Unity's", file);
   }
   if (is_in(hlsl_names)) return fmt::format("HLSL's '{}' is not supported", name);
-  if (is_in(urp_names)) {
-    return fmt::format("'{}' belongs to URP or HDRP; only the built-in pipeline is supported",
-                       name);
-  }
   if (is_in(unity_names) || std::ranges::any_of(unity_prefixes, [&](std::string_view prefix) {
         return lower(name).starts_with(prefix);
       })) {

@@ -8,6 +8,7 @@ struct Context {
   const float* values;
   const struct ShaderLight* light;  ///< Of the pass that is running.
   const struct ShaderReach* reach;
+  int reach_count;
   int budget;  ///< Rounds of loops that are left.
   /// The passes so far make color + through * (what lies behind).
   float color[3];
@@ -17,6 +18,15 @@ struct Context {
 INLINE void use_light(struct Context* c, const struct ShaderReach* reaches, int light) {
   c->light = c->job->lights + (unsigned long long)c->fragment->view * c->job->light_count + light;
   c->reach = reaches + light;
+}
+
+/// In a pass for the main light, the number of one of the others. Any index gives one of the lights.
+INLINE int further_light(const struct Context* c, unsigned index) {
+  return (int)index + 1 < c->job->light_count ? (int)index + 1 : 0;
+}
+
+INLINE const struct ShaderReach* further_reach(const struct Context* c, unsigned index) {
+  return c->reach + ((int)index + 1 < c->reach_count ? (int)index + 1 : 0);
 }
 
 /// Passes that put the vertices in different places each have triangles of their own.
@@ -73,13 +83,13 @@ INLINE void blend(struct Context* c, int channel, const float* result, int sourc
   c->through[channel] *= kept;
 }
 
-/// Takes a surface shader's albedo or its normal in Unity's world, if one is asked for.
-INLINE void report_surface(struct Context* c, const float* albedo, const float* normal) {
-  if (c->job->quantity != shader_albedo && c->job->quantity != shader_normal) return;
+/// Takes one of a surface shader's quantities, if it is asked for. A normal is in Unity's world.
+INLINE void report_surface(struct Context* c, int quantity, const float* value) {
+  if (c->job->quantity != quantity) return;
   const struct Vector v =
-      c->job->quantity == shader_albedo
-          ? vector(saturated(albedo[0]), saturated(albedo[1]), saturated(albedo[2]))
-          : unit(vector(-normal[0], normal[1], normal[2]));
+      quantity == shader_normal
+          ? unit(vector(-value[0], value[1], value[2]))
+          : vector(saturated(value[0]), saturated(value[1]), saturated(value[2]));
   c->fragment->color[0] = v.x;
   c->fragment->color[1] = v.y;
   c->fragment->color[2] = v.z;
@@ -97,6 +107,7 @@ INLINE struct Context context_of(const struct ShaderJob* job, struct ShaderFragm
                       job->values + fragment->first_value,
                       0,
                       0,
+                      job->light_count,
                       shader_loop_budget,
                       {0.0f, 0.0f, 0.0f},
                       {1.0f, 1.0f, 1.0f}};
@@ -140,6 +151,7 @@ void shadecast_place(const struct ShaderJob* job, struct ShaderFragment* fragmen
   struct Context c = context_of(job, fragment);
   volatile int* runaway = job->runaway;
   use_light(&c, &unshadowed, 0);
+  c.reach_count = 1;
   if (!*runaway) run_vertex(&c, pass, position);
   if (c.budget < 0) *runaway = fragment->program + 1;
 }

@@ -52,8 +52,8 @@ FUNCTION struct Texel sample_cube(const struct ShaderJob* job, float id, float x
     level = min_number(max_number(level, 0.0f), log2f((float)side));
     uv = on_faces(d, columns, height / side, side / exp2f(ceilf(level)));
   } else if (width == height) {
-    // A mirrored ball, seen along +Z.
-    const float scale = 0.5f / max_number(sqrtf(2.0f - 2.0f * d.z), 1e-6f);
+    // A mirrored ball, with +Z in its middle, as in OpenGL's sphere maps.
+    const float scale = 0.5f / max_number(sqrtf(2.0f + 2.0f * d.z), 1e-6f);
     uv = vector(0.5f + scale * d.x, 0.5f + scale * d.y, 0.0f);
   } else {
     // A panorama, laid out like the scene's environment.

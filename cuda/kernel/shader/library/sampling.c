@@ -23,12 +23,29 @@ INLINE void keep(struct Texel texel, float* out) {
   store(vector(texel.r, texel.g, texel.b), texel.a, out);
 }
 
+/// The width and the height. A plain colour is one texel.
+FUNCTION struct Texel texture_size(const struct ShaderJob* job, float id) {
+  struct Texel size = {1.0f, 1.0f, 0.0f, 0.0f};
+  const int texture = sampler_of(job, id)->filter.texture;
+  if (texture < 0) return size;
+  const struct TextureLevel image = job->textures.levels[job->textures.textures[texture].first_level];
+  size.r = (float)image.width, size.g = (float)image.height;
+  return size;
+}
+
 FUNCTION struct Texel sample_texture(const struct ShaderJob* job, float id, float u, float v,
                                      float level) {
   const struct ShaderSampler* sampler = sampler_of(job, id);
   if (sampler->filter.texture < 0) return sampler->color;
   const float* m = sampler->transform;
-  struct Texel texel = trilinear(&job->textures, sampler->filter, max_number(level, 0.0f),
+  struct TextureSampler filter = sampler->filter;
+  const int state = to_signed((id - floorf(id)) * shader_sampler_states) - 1;
+  if (state >= 0) {
+    filter.nearest = state % 2;
+    filter.wrap_u = state / 2 % 3;
+    filter.wrap_v = state / 6 % 3;
+  }
+  struct Texel texel = trilinear(&job->textures, filter, max_number(level, 0.0f),
                                  m[0] * u + m[1] * v + m[2], m[3] * u + m[4] * v + m[5]);
   // Shaders that unpack Unity's compressed normal maps by hand look for x in alpha.
   if (sampler->normal_map) texel.a = texel.r;
