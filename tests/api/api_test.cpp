@@ -37,6 +37,16 @@ TEST(Api, TheReferenceIsABackEnd) {
   EXPECT_NEAR(middle_depth(depth, 0), 3.0f, 1e-5f);  // A few float ulps of the distance.
 }
 
+TEST(Api, ObjectsAndSurfacesAreThoseThatAreDrawn) {
+  const Scene scene = Scene::from_json(ball);
+  ASSERT_EQ(scene.info().objects.size(), 1U);
+  EXPECT_EQ(scene.info().objects[0].name, "sphere");
+  const Surfaces surfaces = scene.surfaces();
+  ASSERT_EQ(surfaces.parts.size(), 1U);
+  EXPECT_EQ(surfaces.parts[0].object, 1);
+  EXPECT_EQ(surfaces.parts[0].radii, std::vector{1.0f});
+}
+
 TEST(Api, ImagesComeInTheOrderAskedForAndOutliveTheScene) {
   const Camera cameras[] = {camera_at(4.0), camera_at(6.0)};
   const std::vector<Images> passes =

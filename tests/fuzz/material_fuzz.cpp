@@ -1,5 +1,6 @@
 #include "fuzz/fuzz_import.h"
 #include "shaderlab/project/material_file.h"
+#include "shaderlab/project/texture_import.h"
 
 namespace {
 
@@ -37,13 +38,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   write_file(fuzz_project() / "other.png.meta", as_text(data, size));
   try {
     if (as_text(data, size).starts_with("fileFormatVersion")) {
-      shaderlab::read_texture_import(fuzz_project() / "other.png");
+      shaderlab::read_texture_import(fuzz_project() / "other.png.meta");
     }
     shaderlab::MaterialFile material = shaderlab::read_material_file(path);
-    require_inside(material.shader);
+    if (material.stock == nullptr) require_inside(material.shader);
     for (const Path& file : material.files) require_inside(file);
     for (const auto& [name, texture] : material.textures) {
       require_inside(material.project.file_with_guid(texture.guid));
+      if (!texture.holder.empty()) shaderlab::read_inner_texture(texture.holder, texture.file_id);
     }
   } catch (const Error&) {
     return 0;

@@ -208,7 +208,14 @@ def test_a_depth_test_that_would_hide_a_pass_is_named(runner: Runner) -> None:
 def test_setting_w_moves_nothing(runner: Runner) -> None:
     code = program("return i.extra;", vertex="v.vertex.w = 1; o.extra = v.vertex.x;")
     runner.write("test.shader", shader(f"Pass {{ {code} }}"))
-    runner.render_on_cpu(flat_scene(), "--strict")
+    # A shader that may move vertices would leave this point where it is, with a warning.
+    runner.write("point.xyz", "0 0 0\n")
+    scene = flat_scene() | {"objects": [{"file": "point.xyz", "material": "it", "point_radius": 1}]}
+    assert runner.render_on_cpu(scene)[4, 4, 3] == 255
+    assert "moves vertices" not in runner.messages
+    runner.write("test.shader", shader(f"Pass {{ {code.replace('.w = 1', '.x = 1')} }}"))
+    runner.render_on_cpu(scene)
+    assert "moves vertices" in runner.messages
 
 
 def test_use_pass_borrows_from_the_project(runner: Runner) -> None:
