@@ -6,6 +6,8 @@ installs what it needs. `cycles` runs only when named, after `./dev peers --phot
 
 import base64
 import json
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -72,7 +74,7 @@ def models() -> None:
 
 def looks() -> None:
     paint = ["--set", 'materials.paint={"model": "pbr", "color": "#e8814a", "roughness": 0.35}']
-    for look in ("preview", "cad", "studio", "trellis", "zero123"):
+    for look in ("preview", "cad", "thumbnail", "studio", "trellis", "zero123"):
         save(render(KNOT, *paint, "--look", look, "--size", 256).reduce(2), f"look-{look}")
 
 
@@ -187,6 +189,77 @@ def report() -> None:
     save(Image.open("page.png"), "report")
 
 
+def follow(page: str) -> None:
+    """Saves a page's files and runs its commands, as a reader would."""
+    Path("scenes").symlink_to(SCENES)
+    variables = os.environ | {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
+    blocks = r"(?:<!-- ([^\n]*) -->\n)?```(\w+)\n(.*?)```"
+    for mark, language, text in re.findall(blocks, (ROOT / "docs" / page).read_text(), re.DOTALL):
+        if mark.startswith("file: "):
+            Path(mark.removeprefix("file: ")).write_text(text)
+        elif language == "sh" and not mark:
+            subprocess.run(["bash", "-ec", text], env=variables, check=True, capture_output=True)
+
+
+def tutorial() -> None:
+    follow("tutorial.md")
+    for name in "first", "diff", "gooch":
+        save(flattened(Image.open(f"{name}.png")), f"tutorial-{name}")
+    save(flattened(Image.open("models/scene.json/sheet.png")), "tutorial-models")
+    views = [(f"{i:03}.png", Image.open(f"dataset/pyramid.obj/{i:03}.png")) for i in range(6)]
+    save(sheet(views, 6), "tutorial-batch")
+
+
+def generator() -> None:
+    Path("assets").mkdir()
+    shutil.copy(KNOT, "assets")
+    follow("trellis.md")
+    tiles = [
+        (axis + ending.replace("_", " "), Image.open(f"dataset/knot.obj/{i:03}{ending}.png"))
+        for ending in ("", "_normal", "_position")
+        for i, axis in enumerate(["+Z", "+X", "-Z", "-X", "+Y", "-Y"])
+    ]
+    save(sheet(tiles, 6), "generator")
+
+
+def robot() -> None:
+    follow("robot-data.md")
+    folder = Path("out/table.json")
+    tiles = [(f"{i:03}.png", Image.open(folder / f"{i:03}.png").copy()) for i in range(3)]
+    colors = np.array([[28, 31, 43], [232, 176, 96], [90, 200, 150], [110, 150, 240]], np.uint8)
+    for name in (f"{i:03}_object.png" for i in range(3)):
+        tiles.append((name, Image.fromarray(colors[np.asarray(Image.open(folder / name))])))
+    for each in json.loads((folder / "coco.json").read_text())["annotations"]:
+        x, y, width, height = each["bbox"]
+        canvas = ImageDraw.Draw(tiles[2 + each["image_id"]][1])
+        canvas.rectangle((x, y, x + width - 1, y + height - 1), outline=INK)
+    save(sheet(tiles, 3), "robot-data")
+
+
+def thumbnails() -> None:
+    Path("assets").mkdir()
+    for asset in KNOT, SCENES / "assets/coarse-ball.obj", PROTEIN, PROTEIN.with_name("pept.pdb"):
+        shutil.copy(asset, "assets")
+    follow("thumbnails.md")
+    page = Image.new("RGB", (1024, 512), BACKDROP)
+    page.paste("white", (0, 0, 1024, 256))
+    for i, path in enumerate(sorted(Path("thumbnails").glob("*.png"))):
+        for y in 0, 256:
+            page.paste(picture := Image.open(path), (256 * i, y), picture)
+    save(page, "thumbnails")
+
+
+def urp() -> None:
+    tiles = []
+    for name in "Phong", "BlinnPhong", "ToonRamp":
+        options = ["--set", "properties._BaseColor=#5090d8", "--size", 280]
+        if name == "ToonRamp":
+            options += ["--set", f"properties._Ramp={SCENES / 'assets/steps.png'}"]
+        shader = SCENES / f"urp/{name}.shader"
+        tiles.append((shader.name, render(KNOT, "--shader", shader, *options)))
+    save(sheet(tiles, 3), "urp")
+
+
 def cycles() -> None:
     """The second view of each asset that both drew."""
     theirs = sorted((ROOT / "build/peers").glob("*-056-cycles.png"), key=lambda p: p.name.lower())
@@ -197,6 +270,7 @@ def cycles() -> None:
 
 if __name__ == "__main__":
     steps: list[Callable[[], None]] = [examples, models, looks, passes, molecule, sweep, report]
+    steps += [tutorial, generator, robot, thumbnails, urp]
     for step in [*steps, cycles]:
         if step.__name__ in sys.argv[2:] or (len(sys.argv) == 2 and step in steps):
             with tempfile.TemporaryDirectory() as scratch, chdir(scratch):

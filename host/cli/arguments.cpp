@@ -28,6 +28,22 @@ constexpr Choice<std::optional<FloatFormat>> normal_formats[] = {{"png8", {}},
 constexpr Choice<bool> normal_spaces[] = {{"world", false}, {"camera", true}};
 constexpr Choice<bool> png_efforts[] = {{"fast", false}, {"small", true}};
 
+/// What each command's --help ends with.
+constexpr std::pair<const char*, const char*> examples[] = {
+    {"render",
+     "  shadecast render chair.glb -o chair.png --look studio\n"
+     "  shadecast render scene.json --passes depth,normal --set camera.fov=30"},
+    {"batch",
+     "  shadecast batch assets/ -o out --views sphere:24 --passes depth\n"
+     "  shadecast batch assets/ -o thumbnails --preset thumbnails --size 256"},
+    {"report", "  shadecast report out\n  shadecast report out --table assets.csv"},
+    {"compare",
+     "  shadecast compare scene.json\n  shadecast compare old.png new.png --diff diff.png"},
+    {"info", "  shadecast info\n  shadecast info chair.glb --json"},
+    {"doctor", "  shadecast doctor"},
+    {"bench",
+     "  shadecast bench chair.glb --shadows\n  shadecast bench scene.json --views 8 --json"}};
+
 /// An option whose text goes to `read`, once for each time that it is given.
 CLI::Option* add_text(CLI::App& app, const std::string& option, const std::string& type,
                       const std::string& help, const std::function<void(std::string)>& read) {
@@ -104,7 +120,7 @@ void add_reading_options(CLI::App& app, SceneOptions& scene) {
   ImportOptions& import = scene.load.import;
   add_text(app, "--allow-read", "FOLDER", "Let assets read files from this folder tree too",
            [&](const std::string& folder) { import.readable_folders.emplace_back(folder); });
-  add_text(app, "--limit", "NAME=N", "Change a limit on the input",
+  add_text(app, "--limit", "NAME=N", "Change one of the limits on the input: " + limit_names(),
            [&](const std::string& text) { import.limits.set(text); });
   app.option_defaults()->group("Options");
 }
@@ -121,20 +137,23 @@ void add_scene_options(CLI::App& app, SceneOptions& scene) {
 }
 
 void add_random_options(CLI::App& app, SceneOptions& scene) {
-  app.option_defaults()->group("Chance");
-  add_text(app, "--vary", "KEY=LOW:HIGH|A,B,...", "Draw a value of --set for each asset",
-           [&](const std::string& text) {
+  app.option_defaults()->group("Random values");
+  add_text(app, "--vary", "KEY=LOW:HIGH|A,B,...",
+           "Give a key of --set a random value for each asset", [&](const std::string& text) {
              scene.variations.push_back(Variation::parse("--vary", text));
            });
-  add_text(app, "--vary-view", "KEY=...", "The same for each view", [&](const std::string& text) {
-    scene.view_variations.push_back(Variation::parse("--vary-view", text));
-  });
-  add_text(app, "--seed", "N", "Of random views and values (0)", [&](const std::string& text) {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), scene.seed);
-    if (error != std::errc() || *end != '\0') {
-      throw CLI::ValidationError("--seed", "give a whole number from 0");
-    }
-  });
+  add_text(app, "--vary-view", "KEY=...", "Give a key of --set a random value for each view",
+           [&](const std::string& text) {
+             scene.view_variations.push_back(Variation::parse("--vary-view", text));
+           });
+  add_text(app, "--seed", "N", "The seed of random views and values (0)",
+           [&](const std::string& text) {
+             const auto [end, error] =
+                 std::from_chars(text.data(), text.data() + text.size(), scene.seed);
+             if (error != std::errc() || *end != '\0') {
+               throw CLI::ValidationError("--seed", "give a whole number from 0");
+             }
+           });
   app.option_defaults()->group("Options");
 }
 
@@ -150,29 +169,36 @@ void add_output_options(CLI::App& app, OutputOptions& files, SceneOptions& scene
            })
       ->delimiter(',');
   add_text(app, "--color-format", "png|exr|npy",
-           "exr and npy hold linear floats, with no tone map (png)", [&](const std::string& name) {
+           "The picture's format; exr and npy hold linear floats, with no tone map (png)",
+           [&](const std::string& name) {
              files.set_color_format(choose("--color-format", color_formats, name));
            });
-  add_text(app, "--depth-format", "npy|exr|png16", "(npy for render, png16 for batch)",
+  add_text(app, "--depth-format", "npy|exr|png16",
+           "The depth pass's format (npy for render, png16 for batch)",
            [&](const std::string& name) {
              files.depth_format = choose("--depth-format", float_formats, name);
              files.depth_format_is_given = true;
            });
-  add_choice(app, "--position-format", float_formats, files.position_format, "(npy)");
-  add_text(app, "--normal-format", "png8|png16|npy|exr", "(png8)", [&](const std::string& name) {
-    const std::optional<FloatFormat> format = choose("--normal-format", normal_formats, name);
-    if (!files.passes.has(Pass::normal) && !files.passes.has(Pass::float_normal)) return;
-    files.passes.remove(format ? Pass::normal : Pass::float_normal);
-    files.passes.add(format ? Pass::float_normal : Pass::normal);
-    files.normal_format = format.value_or(FloatFormat::npy);
-  });
-  add_choice(app, "--normal-space", normal_spaces, scene.normals_in_camera_space, "(world)");
+  add_choice(app, "--position-format", float_formats, files.position_format,
+             "The position pass's format (npy)");
+  add_text(app, "--normal-format", "png8|png16|npy|exr", "The normal pass's format (png8)",
+           [&](const std::string& name) {
+             const std::optional<FloatFormat> format =
+                 choose("--normal-format", normal_formats, name);
+             if (!files.passes.has(Pass::normal) && !files.passes.has(Pass::float_normal)) return;
+             files.passes.remove(format ? Pass::normal : Pass::float_normal);
+             files.passes.add(format ? Pass::float_normal : Pass::normal);
+             files.normal_format = format.value_or(FloatFormat::npy);
+           });
+  add_choice(app, "--normal-space", normal_spaces, scene.normals_in_camera_space,
+             "The axes of the normal pass (world)");
   add_choice(app, "--png", png_efforts, files.small_png,
-             "small compresses harder, on the CPU (fast)");
+             "PNG compression; small is slower, and runs on the CPU (fast)");
 }
 
 void add_backend_option(CLI::App& app, Backend& backend) {
-  add_choice(app, "--backend", backends, backend, "auto takes a GPU if one works (auto)");
+  add_choice(app, "--backend", backends, backend,
+             "What draws; auto takes a GPU if one works, and otherwise the CPU (auto)");
 }
 
 void add_device_option(CLI::App& app, std::optional<int>& device) {
@@ -243,9 +269,10 @@ void add_view_options(CLI::App& app, BatchOptions& options) {
   add("--views", "VIEWS", options.views,
       "sphere:N, upper:N, ring:N, random:N, hammersley:N, axes, angles:AZ/EL,..., camera, or a "
       "camera file (sphere:24)");
-  add("--elevation", "DEG[:DEG]", options.elevation, "Above the horizon: one angle or a range");
+  add("--elevation", "DEG[:DEG]", options.elevation,
+      "The cameras' angle above the horizon, or a range of angles");
   add("--distance", "D[:D]|fit", options.distance,
-      "In longest sides (the least that crops nothing)");
+      "The cameras' distance, in longest sides of the asset (the least that crops nothing)");
   add("--fov", "DEG[:DEG]", options.fov, "Full vertical angle, or a range to draw from (40)");
   add_text(app, "--cameras", "LIST", "Any of nerfstudio,nerf,colmap,opencv, or none (nerfstudio)",
            [&](const std::string& name) { options.cameras.push_back(name); })
@@ -266,7 +293,7 @@ void add_view_options(CLI::App& app, BatchOptions& options) {
            [&](const std::string& text) { options.sweeps.push_back(text); });
   CLI::Option* turntable =
       app.add_flag("--turntable", options.turntable, "Also join the views in an animated PNG");
-  app.add_option("--fps", options.frames_per_second, "Of the turntable (20)")
+  app.add_option("--fps", options.frames_per_second, "The turntable's frames a second (20)")
       ->check(CLI::Range(1, 1000).description(""))
       ->needs(turntable);
   app.option_defaults()->group("Options");
@@ -282,7 +309,8 @@ void add_batch(CLI::App& app, BatchArguments& arguments, Command& command) {
       ->allow_extra_args()
       ->required();
   add_path(batch, "-o,--output", options.output, "The dataset's folder")->required();
-  add_path(batch, "--root", options.root, "Listed files keep their path below it (.)");
+  add_path(batch, "--root", options.root,
+           "Listed files keep their path below this folder (the working folder)");
   batch.add_option("--pack", options.pack, "One archive for each asset")->type_name("tar");
   add_output_options(batch, arguments.files, arguments.scene);
   add_backend_option(batch, arguments.backend);
@@ -321,11 +349,11 @@ void add_compare(CLI::App& app, CompareArguments& arguments, Command& command) {
   add_inputs(compare, arguments.inputs, "Two images, or one scene or asset")->required();
   add_path(compare, "--diff", arguments.difference, "Draw where they differ, as a PNG");
   compare.add_option("--tolerance", arguments.tolerance, "Levels that a pixel may be off (1)")
-      ->check(CLI::Range(0, 255));
+      ->check(CLI::Range(0, 255).description(""));
   compare
       .add_option("--allow", arguments.allowed_percent,
                   "Percentage of covered pixels that may be off by more (0.1)")
-      ->check(CLI::Range(0.0, 100.0));
+      ->check(CLI::Range(0.0, 100.0).description(""));
   add_backend_option(compare, arguments.backend);
   add_device_option(compare, arguments.device);
   compare.add_flag("--json", arguments.json, "Print JSON");
@@ -343,7 +371,7 @@ void add_compare(CLI::App& app, CompareArguments& arguments, Command& command) {
 
 void add_info(CLI::App& app, InfoArguments& arguments, Command& command) {
   CLI::App& info = *app.add_subcommand("info", "List the GPUs, or say what an asset holds");
-  add_path(info, "input", arguments.input, "A scene or an asset");
+  add_path(info, "input", arguments.input, "A scene, an asset, a shader or a material");
   info.add_flag("--json", arguments.json, "Print JSON");
   for (const PictureOption& row : picture_options()) {
     const std::string_view flag = row.flag;
@@ -365,11 +393,12 @@ void add_bench(CLI::App& app, BenchArguments& arguments, Command& command) {
   add_inputs(bench, arguments.inputs, "Scenes or assets (generated models)");
   add_backend_option(bench, arguments.backend);
   add_device_option(bench, arguments.device);
-  bench.add_option("--views", arguments.views, "(64)")->check(CLI::Range(1, 100'000));
+  bench.add_option("--views", arguments.views, "Views in the orbit (64)")
+      ->check(CLI::Range(1, 100'000).description(""));
   bench.add_option("--runs", arguments.runs, "Timed runs, after one to warm up (5)")
-      ->check(CLI::Range(1, 100'000));
+      ->check(CLI::Range(1, 100'000).description(""));
   bench.add_option("--subdivide", arguments.subdivisions, "Split each triangle in four, N times")
-      ->check(CLI::Range(0, 12));
+      ->check(CLI::Range(0, 12).description(""));
   bench.add_flag("--json", arguments.json, "Print JSON");
   add_scene_options(bench, arguments.scene);
   bench.callback([&] { command = arguments; });
@@ -396,6 +425,9 @@ Command parse_command_line(int count, const char* const* words) {
   add_doctor(app, doctor, command);
   BenchArguments bench;
   add_bench(app, bench, command);
+  for (const auto& [name, text] : examples)
+    app.get_subcommand(name)->footer(std::string("Examples:\n") + text);
+  app.footer("Examples:\n  shadecast render chair.glb -o chair.png\n  shadecast batch --help");
   try {
     app.parse(count, words);
   } catch (const CLI::ParseError& error) {

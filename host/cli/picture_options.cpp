@@ -26,7 +26,7 @@ std::optional<std::string> number_from(Number least, std::string_view text) {
 std::span<const PictureOption> picture_options() {
   using enum PictureOption::Kind;
   static const PictureOption table[] = {
-      {"--size", size, "image", "In pixels (512)"},
+      {"--size", size, "image", "The image's size in pixels (512)"},
       {.flag = "--samples",
        .kind = whole,
        .key = "image.samples",
@@ -52,14 +52,15 @@ std::span<const PictureOption> picture_options() {
        .key = "integrator",
        .help = "How light is followed (the look's)",
        .choices = names_of(integrators)},
-      {"--bounces", whole, "bounces", "Of light, under baked and path (4)"},
+      {"--bounces", whole, "bounces", "Bounces of light, under baked and path (4)"},
       {.flag = "--tone-map",
        .kind = choice,
        .key = "image.tone_map",
-       .help = "From light to pixels (the look's)",
+       .help = "How light becomes pixel values (the look's)",
        .choices = names_of(tone_maps)},
-      {"--exposure", real, "image.exposure", "In stops (0)"},
-      {"--background", color, "image.background", "#rrggbb or [r,g,b,a] (transparent)"},
+      {"--exposure", real, "image.exposure", "Brighten or darken the picture, in stops (0)"},
+      {"--background", color, "image.background",
+       "The background, as #rrggbb or [r,g,b,a] (transparent)"},
       {"--environment", path, "environment.file",
        "Light with an HDR or EXR panorama, or one of a folder's"},
       {"--shadows", toggle, "shadows", "Cast shadows"},

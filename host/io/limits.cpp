@@ -20,12 +20,27 @@ void Limit::require(double amount, std::string_view where) const {
       amount, name, value, name);
 }
 
+namespace {
+
+constexpr Limit Limits::*each_limit[] = {
+    &Limits::triangles,      &Limits::spheres,     &Limits::parts,          &Limits::texture_pixels,
+    &Limits::image_pixels,   &Limits::nesting,     &Limits::unpacked_bytes, &Limits::file_bytes,
+    &Limits::import_seconds, &Limits::import_bytes};
+
+}  // namespace
+
+std::string limit_names() {
+  std::string names;
+  const Limits limits;
+  for (const auto member : each_limit)
+    names.append(names.empty() ? "" : ", ").append((limits.*member).name);
+  return names;
+}
+
 void Limits::set(std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
-  std::string names;
-  for (Limit* limit : {&triangles, &spheres, &parts, &texture_pixels, &image_pixels, &nesting,
-                       &unpacked_bytes, &file_bytes, &import_seconds, &import_bytes}) {
-    names += (names.empty() ? "" : ", ") + std::string(limit->name);
+  for (const auto member : each_limit) {
+    Limit* limit = &(this->*member);
     if (equals == std::string_view::npos || assignment.substr(0, equals) != limit->name) continue;
     const char* last = assignment.data() + assignment.size();
     double number = 0;
@@ -37,7 +52,7 @@ void Limits::set(std::string_view assignment) {
     limit->value = static_cast<std::uint64_t>(number);
     return;
   }
-  throw Error("--limit {}: write NAME=NUMBER, where NAME is one of {}", assignment, names);
+  throw Error("--limit {}: write NAME=NUMBER, where NAME is one of {}", assignment, limit_names());
 }
 
 }  // namespace shadecast

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace shadecast {
@@ -26,10 +27,13 @@ struct Limits {
   Limit unpacked_bytes{"unpacked-bytes", 4ULL << 30, 1ULL << 40};  ///< From gzip, Draco, meshopt.
   Limit file_bytes{"file-bytes", 16ULL << 30, 1ULL << 40};
   Limit import_seconds{"import-seconds", 300, 1'000'000};
-  Limit import_bytes{"import-bytes", 16ULL << 30, 1ULL << 44};  ///< Memory of the assimp process.
+  Limit import_bytes{"import-bytes", 16ULL << 30, 1ULL << 44};  ///< Memory of a converter.
 
   /// Applies "name=value".
   void set(std::string_view assignment);
 };
+
+/// All that `Limits::set` knows, between commas.
+std::string limit_names();
 
 }  // namespace shadecast

@@ -31,6 +31,7 @@ for version; do
   # One build folder serves every version, so only the bindings are compiled again.
   rm -rf "$work"/{plain,repaired,unpacked,build/CMakeCache.txt}
   "$python" -m pip wheel --verbose --no-deps --no-build-isolation --wheel-dir "$work/plain" \
+    --config-settings=cmake.define.SHADECAST_LOCAL_GPUS=OFF \
     --config-settings build-dir="$work/build" "$root"
 
   PATH=$toolchain/bin:$PATH auditwheel repair --plat manylinux_2_28_x86_64 --only-plat \

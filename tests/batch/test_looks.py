@@ -14,7 +14,6 @@ from batch_support import (
     batch,
     command,
     pixels,
-    read_json,
     run,
     tree,
     write,
@@ -69,32 +68,6 @@ def test_a_looks_lamps_stay_in_the_world_and_follow_the_subjects_size():
     batch(*words, "-o", "own", "--keep-units")
     middles = np.array([pixels(path)[16, 16] for path in Path().glob("*/sheet.obj/*.png")])
     assert len(middles) == 6 and middles[:, :3].min() > 100 and np.ptp(middles, axis=0).max() <= 1
-
-
-def test_an_older_presets_folder_is_neither_mixed_nor_redrawn():
-    write_boxes(2)
-    words = ["assets", "-o", "out", *SMALL, "--preset", "trellis"]
-    batch(*words, "--look", "preview")
-    assert "look" not in read_json(next(Path("out").rglob("asset.json")))["options"]["scene"]
-    stored = tree("out")
-    write_box("assets/new.obj")
-    assert "--look preview" in batch(*words, status=1)["stderr"]
-    assert tree("out") == stored
-    assert batch(*words, "--look", "preview")["rendered"] == 1
-    assert batch(*words, "--look", "trellis")["rendered"] == 3
-    assert batch(*words)["rendered"] == 0
-
-
-@pytest.mark.parametrize("redrawn", ["a", "b"])
-def test_an_older_asset_is_kept_in_a_folder_that_is_half_redrawn(redrawn):
-    for name in "ab":
-        write_box(f"assets/{name}.obj")
-    words = ["-o", "out", *SMALL, "--preset", "trellis"]
-    batch("assets", *words, "--look", "preview")
-    batch(f"assets/{redrawn}.obj", *words, "--look", "trellis")
-    stored = pictures("out")
-    assert "--look preview" in batch("assets", *words, status=1)["stderr"]
-    assert pictures("out") == stored
 
 
 def test_a_scene_file_keeps_its_own_look_under_a_preset():

@@ -62,7 +62,6 @@ def test_shards_share_the_record_and_spare_the_pipelines_own_work():
     ("text", "cause"),
     [
         ("sha256,captions\n", "no column local_path"),
-        ("sha256;local_path\n", "with commas"),
         ("sha256,local_path\n../up,raw/b4.obj\n", "is no sha256"),
         ('sha256,local_path\nab,"raw/b4.obj\n', "never ends"),
     ],

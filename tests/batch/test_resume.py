@@ -140,7 +140,7 @@ def test_a_users_file_under_one_of_our_names_is_set_aside():
     [
         ("box.obj/asset.json", '{"mine": 1}', (), "did not write"),
         ("box.obj/asset.json", "my notes", (), "did not write"),
-        ("box.obj/asset.json", '{"format": "shadecast-batch", "format_version": 2}', (), "later"),
+        ("box.obj/asset.json", '{"format": "shadecast-batch", "format_version": 3}', (), "later"),
         ("box.obj.tar", "mine", ("--pack", "tar"), "did not write"),
         ("box.obj", "mine", (), "Not a directory"),
     ],

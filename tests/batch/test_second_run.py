@@ -137,10 +137,10 @@ def test_the_report_counts_dot_folders_but_not_snapshots():
 
 def test_3d_files_that_cannot_be_read_are_named():
     write_box("in/a.obj")
-    for name in ("b.STEP", "c.max", "d.glb.gz", "notes.txt"):
+    for name in ("b.IGES", "c.max", "d.glb.gz", "notes.txt"):
         write(f"in/{name}", "")
     summary = batch("in", *SMALL, "-o", "out")
-    assert summary["unsupported"] == ["in/b.STEP", "in/c.max", "in/d.glb.gz"]
+    assert summary["unsupported"] == ["in/b.IGES", "in/c.max", "in/d.glb.gz"]
     assert "in/c.max" in summary["stderr"].splitlines()[-1]
 
 

@@ -101,9 +101,7 @@ def test_a_folder_of_panoramas():
     words = ("assets", "-o", "out", "--size", 16, "--views=ring:1", "--model=lambert")
     words += ("--environment", "skies", "--seed", 1)
     batch(*words)
-    names = [
-        str(Path(x["environment.file"]).relative_to(Path.cwd() / "skies")) for x in varied("out")
-    ]
+    names = [x["environment.file"] for x in varied("out")]
     assert set(names) == set(levels)
     lights = [
         brightness(f"out/{x}.obj/000.png") / levels[y] for x, y in zip("abc", names, strict=True)

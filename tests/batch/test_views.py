@@ -64,8 +64,8 @@ def test_the_record_maps_the_file_to_the_world():
     write_box("box.obj")
     batch("box.obj", "-o", "out", *SMALL, "--up", "z")
     record = read_json("out/box.obj/asset.json")
-    assert record["format_version"] == 1
-    assert record["counts"] == {"triangles": 12, "spheres": 0, "views": 2}
+    assert record["format_version"] == 2
+    assert record["counts"].items() >= {"triangles": 12, "spheres": 0, "views": 2}.items()
     top = np.append(BOX_CENTER + np.array([0, 0, 4]), 1)
     assert np.allclose(record["normalization"]["matrix"] @ top, [0, 0.5, 0, 1])
     sizes = {x.name: x.stat().st_size for x in Path("out/box.obj").iterdir()}

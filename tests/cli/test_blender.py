@@ -1,4 +1,4 @@
-"""Poses and files against Blender's. These need `bpy`, which `./dev test-extras` installs.
+"""Poses and files against Blender's. These need `bpy`, which `./dev test-converters` installs.
 
 SHADECAST_ASSETS adds glTF files of your own, separated by colons. `pytest -s` prints the scores.
 """

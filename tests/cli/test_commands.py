@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 from pathlib import Path
 
@@ -162,7 +163,7 @@ def test_info_keeps_names_as_text():
     info = json.loads(run("info", 'a "b".obj', "--json").stdout)
     assert (info["file"], info["triangles"], info["spheres"]) == ('a "b".obj', 1, 0)
     assert info["bounds"] == {"min": [0, 0, 0], "max": [2, 3, 0]}
-    assert [repair["kind"] for repair in info["repairs"]] == ["computed normals"]
+    assert info["repairs"] == []
 
 
 def test_bench_names_the_hardware_and_each_stage():
@@ -244,3 +245,27 @@ def test_doctor_names_a_missing_program_without_failing():
 def test_doctor_draws_on_every_gpu_and_fails_with_one_that_faults():
     assert simulate("doctor", variables={"SHADECAST_SIM_GPUS": "2"}).stdout.count("agrees") == 2
     assert "FAULTY" in simulate("doctor", variables={"SHADECAST_SIM_FAULT": "1"}, status=1).stdout
+
+
+@pytest.mark.parametrize(
+    "command", ["render", "batch", "report", "compare", "info", "doctor", "bench"]
+)
+def test_help_describes_every_option_and_ends_with_an_example(command):
+    text = run(command, "--help").stdout
+    assert text.strip().splitlines()[-1].startswith(f"  shadecast {command}")
+    assert " in [" not in text and ("--limit" not in text or "texture-pixels" in text)
+    assert not re.search(r"  \(", text), "an option has only its default for a description"
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [
+        ("toon", 'did you mean "toon-ramp"?'),
+        ("Blinn_Phong", 'did you mean "blinn-phong"?'),
+        ("lambret", 'did you mean "lambert"?'),
+        ("glass", "the choices are unlit, lambert"),
+    ],
+)
+def test_a_suggestion_is_near_or_left_out(typed, advice):
+    message = run("render", "a.obj", "--model", typed, status=2).stderr
+    assert advice in message and ("did you mean" in message) == ("did you mean" in advice)

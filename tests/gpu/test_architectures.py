@@ -8,13 +8,13 @@ CUDA_12_4 = "50 70 75 80 86 89 90 90a"
 CUDA_13 = "75 80 86 89 90 100 120"
 
 
-def choose(folder, known, gpus, *named):
+def choose(folder, known, gpus, *named, **variables):
     for name, lines in {"nvcc": [f"sm_{n}" for n in known.split()], "nvidia-smi": gpus}.items():
         (folder / name).write_text("#!/bin/sh\n" + "".join(f"echo {line}\n" for line in lines))
         (folder / name).chmod(0o755)
     return subprocess.run(
-        [Path(__file__).with_name("architectures.sh"), *named],
-        env={"PATH": f"{folder}:{os.environ['PATH']}"},
+        [Path(__file__).parents[2] / "cuda/architectures.sh", *named],
+        env={"PATH": f"{folder}:{os.environ['PATH']}"} | variables,
         capture_output=True,
         text=True,
     )
@@ -40,3 +40,8 @@ def test_named_architectures_are_taken_or_refused(tmp_path):
     assert choose(tmp_path, CUDA_13, [], "120", "sm_75").stdout.strip() == "75-real;120"
     refusal = choose(tmp_path, CUDA_12_4, [], "100")
     assert refusal.returncode == 2 and "75 80 86 89 90" in refusal.stderr
+
+
+def test_pip_builds_for_the_machines_gpus_and_on_a_login_node_for_all(tmp_path):
+    for gpus, expected in ([], "75-real;80-real;90"), (["8.9"], "89"):
+        assert choose(tmp_path, CUDA_13, gpus, WITHOUT_GPU="75 80 90").stdout.strip() == expected

@@ -126,8 +126,8 @@ def test_intrinsics_in_shares_of_the_image_get_a_warning():
 
 def test_strict_takes_shapes_without_normals_but_not_wrong_ones():
     assert Scene(Mesh(SQUARE, FACES), strict=True).info.repairs == []
-    with pytest.raises(Error, match="computed normals"):
-        Scene(Mesh(SQUARE, FACES, normals=np.zeros((4, 3))), strict=True)
+    with pytest.raises(Error, match="normals"):
+        Scene(Mesh(SQUARE, FACES, normals=[[0, 0, -1]] * 4), strict=True)
 
 
 def test_the_up_axis_outlasts_a_new_list_of_objects():

@@ -116,7 +116,7 @@ REFUSALS = {
     "#pragma geometry": unlit("return 1;", "#pragma geometry grow"),
     "#pragma hull": unlit("return 1;", "#pragma hull split"),
     "tessellation is not supported": surface("surf Lambert tessellate:split"),
-    "for URP or HDRP": shader('Tags { "RenderPipeline" = "HDRenderPipeline" }'),
+    "for HDRP": shader('Tags { "RenderPipeline" = "HDRenderPipeline" }'),
     "Unity's includes that are not supported": unlit("return 1;", '#include "UnityUI.cginc"'),
     "names of Unity's that are supported": unlit("return unity_ProbeVolumeParams;"),
     "Unity's Lighting.cginc has it": unlit("SurfaceOutput s; return 1;"),

@@ -105,8 +105,8 @@ def test_a_texture_of_no_use_is_a_warning(runner: Runner) -> None:
 
 
 REFUSALS = {
-    "the Standard shader": SAVED.replace(
-        f"4800000, guid: {SHADER}", f"46, guid: {'0' * 16}f{'0' * 15}"
+    "only Standard and Unlit": SAVED.replace(
+        f"4800000, guid: {SHADER}", f"103, guid: {'0' * 16}f{'0' * 15}"
     ),
     "has its shader's GUID": SAVED.replace(SHADER, ELSEWHERE),
     "32 hexadecimal digits": SAVED.replace(TEXTURE, "../../../secret"),

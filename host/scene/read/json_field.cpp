@@ -91,6 +91,14 @@ class Checker final : public Json::json_sax_t {
   std::string last_key_;
 };
 
+/// In lower case, with one kind of separator.
+std::string folded(std::string_view name) {
+  std::string text(name);
+  for (char& c : text)
+    c = c == '_' || c == ' ' ? '-' : static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return text;
+}
+
 /// Levenshtein's distance.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
@@ -119,13 +127,21 @@ Json parse_json(std::string_view text, std::string_view file, const Limit& nesti
 std::string suggest(std::string_view wrong, std::span<const std::string_view> known) {
   if (known.empty()) return "none is defined";
   constexpr std::size_t longest_compared = 64, max_listed = 24;
-  wrong = wrong.substr(0, longest_compared);
-  const auto distance = [&](std::string_view name) { return edit_distance(wrong, name); };
-  const std::string_view nearest = *std::min_element(
-      known.begin(), known.end(), [&](auto a, auto b) { return distance(a) < distance(b); });
-  std::string guess = fmt::format("did you mean \"{}\"?", nearest);
-  if (distance(nearest) <= 2 || known.size() > max_listed) return guess;
-  return fmt::format("{} The choices are {}", guess, fmt::join(known, ", "));
+  const std::string typed = folded(wrong.substr(0, longest_compared));
+  // A name that starts with what was typed is as near as a slip of one letter, and one that holds
+  // it elsewhere as near as two.
+  const auto distance = [&](std::string_view written) {
+    const std::string name = folded(written);
+    const std::size_t at = typed.size() >= 3 ? name.find(typed) : std::string::npos;
+    const std::size_t edits = edit_distance(typed, name);
+    return at == std::string::npos ? edits : std::min<std::size_t>(edits, at == 0 ? 1 : 2);
+  };
+  const std::string_view nearest = *std::ranges::min_element(known, {}, distance);
+  if (distance(nearest) <= std::clamp<std::size_t>(typed.size() / 2, 1, 2))
+    return fmt::format("did you mean \"{}\"?", nearest);
+  return fmt::format(
+      "the choices are {}{}", fmt::join(known.first(std::min(known.size(), max_listed)), ", "),
+      known.size() > max_listed ? fmt::format(" and {} more", known.size() - max_listed) : "");
 }
 
 bool Field::is_object() const { return value_->is_object(); }

@@ -37,7 +37,7 @@ def matrix_of(columns: Any) -> list[float]:
 
 def values_of(attribute: Any) -> Array:
     """A value for each corner. An index of -1 means that there is none."""
-    if not attribute.exists:
+    if not attribute.exists or not len(attribute.values):
         return None
     values, indices = np.array(attribute.values), np.array(attribute.indices)
     return np.vstack([values, np.zeros(values.shape[1])])[np.minimum(indices, len(values))]

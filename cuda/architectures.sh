@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # architectures.sh [SM...]: prints a value for CMAKE_CUDA_ARCHITECTURES that nvcc accepts.
-# It covers the architectures named, or else this machine's GPUs, or else sm_90. Only the newest
-# gets PTX too, which the driver compiles for any later GPU.
+# It covers the architectures named, or else this machine's GPUs, or else those of WITHOUT_GPU,
+# which is 90 by default. Only the newest gets PTX too, which the driver compiles for any later GPU.
 set -euo pipefail
 mapfile -t known < <(nvcc --list-gpu-code | sed -n 's/^sm_\([0-9]*\)$/\1/p' | sort -n | awk '$1 >= 75')
 wanted=("${@#sm_}")
@@ -20,5 +20,5 @@ for gpu in "${wanted[@]}"; do
   [[ -n $nearest ]] || echo "dev: leaving out a GPU of sm_$gpu, since sm_75 is the oldest that works" >&2
   chosen+=(${nearest:+"$nearest"})
 done
-((${#chosen[@]} > 0)) || chosen=(90)
+((${#chosen[@]} > 0)) || read -ra chosen <<<"${WITHOUT_GPU:-90}"
 printf '%s\n' "${chosen[@]}" | sort -nu | sed '$!s/$/-real/' | paste -sd';'
