@@ -20,7 +20,7 @@ void LazyBake::reset(View<Surfel> surfels, SurfelsView& view) {
 void LazyBake::complete(CpuDevice& device, std::vector<std::uint32_t> wanted, int steps) {
   if (wanted.empty()) return;
   std::ranges::sort(wanted);
-  wanted.erase(std::ranges::unique(wanted).begin(), wanted.end());
+  wanted.erase(std::unique(wanted.begin(), wanted.end()), wanted.end());
   if (steps > 1) {
     std::vector<std::uint32_t> before;
     const auto need = [&](std::uint32_t surfel, float = 0.0f) {

@@ -38,7 +38,8 @@ void remove_listed(const Path& folder) {
       names.push_back(std::move(name));
   }
   // Camera files go first, since other programs take one for a sign that its pictures are there.
-  std::ranges::partition(names, [](const Path& name) { return name.extension() == ".json"; });
+  std::partition(names.begin(), names.end(),
+                 [](const Path& name) { return name.extension() == ".json"; });
   std::set<Path, std::greater<>> subfolders;  // Children come before their parents.
   for (Path name : names) {
     ::unlink((folder / name).c_str());

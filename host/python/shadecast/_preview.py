@@ -13,7 +13,7 @@ def _colored(images: NDArray[Any]) -> NDArray[Any]:
     if images.dtype == np.uint8:
         return images
     if images.shape[-1] == 4:  # Linear light.
-        return 255 * np.clip(images, 0, 1) ** np.array([1 / 2.2] * 3 + [1])
+        return np.asarray(255 * np.clip(images, 0, 1) ** np.array([1 / 2.2] * 3 + [1]))
     if images.shape[-1] > 1:  # Vectors, with 0 as grey.
         rgba = np.full((*images.shape[:-1], 4), 127.5)
         rgba[..., : images.shape[-1]] += 127.5 * images / (np.abs(images).max() or 1)

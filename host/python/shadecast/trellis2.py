@@ -76,6 +76,7 @@ def _object(part: Part, material: Material) -> dict[str, Any]:
 
 def dump_asset(file: FilePath, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
     """The mesh dump and the PBR dump of one asset. `options` are those of `Scene`."""
+    options.setdefault("settings", {"tangents": "computed"})  # A dump has none to repair.
     surfaces = Scene(file, normalize=True, as_blender=True, backend="cpu", **options).surfaces()
     objects = [_object(x, surfaces.materials[x.material]) for x in surfaces.parts if len(x.faces)]
     if not objects:

@@ -125,8 +125,8 @@ Vector<glm::vec3> ShaderCalls::positions(const PartRange& range, int pass,
   tbb::parallel_for(std::uint32_t{0}, range.vertex_count, [&](std::uint32_t i) {
     if (around[i] == nullptr) return;
     ShaderFragment fragment = fragment_on(*around[i]);
-    std::ranges::rotate(fragment.corners,
-                        std::ranges::find(fragment.corners, range.first_vertex + i));
+    std::rotate(fragment.corners, std::ranges::find(fragment.corners, range.first_vertex + i),
+                std::end(fragment.corners));
     glm::vec4 clip(NAN);
     place(&job, &fragment, pass, &clip.x);
     moved[i] = unproject(clip);

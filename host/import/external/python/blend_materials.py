@@ -119,7 +119,7 @@ class Materials:
     def surface_socket(self, material: Any) -> Any:
         """An input that is connected as the material's surface was, since baking rewires that."""
         if material not in self.surfaces:
-            tree = material.node_tree if material.use_nodes else None
+            tree: Any = material.node_tree if material.use_nodes else None
             output = tree and tree.get_output_node("CYCLES")
             self.surfaces[material] = None
             if output:

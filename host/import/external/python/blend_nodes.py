@@ -42,7 +42,7 @@ PRINCIPLED = {
     "coat_roughness": ["Coat Roughness", "Clearcoat Roughness"],
     "sheen_roughness": ["Sheen Roughness"],
 }
-MATTE = {"specular_strength": 0, "roughness": 1}
+MATTE: dict[str, float] = {"specular_strength": 0, "roughness": 1}
 # What each other BSDF is, besides its colour and its roughness.
 BSDFS: dict[str, dict[str, float]] = {
     "BSDF_GLOSSY": {"metallic": 1},
@@ -223,7 +223,8 @@ class SurfaceReader:
             if share[0] in (0, 1):
                 return b if share[0] else a
         by_angle = isinstance(share, Wire) and share.socket.node.type in ("FRESNEL", "LAYER_WEIGHT")
-        for base, gloss, amount in (a, b, share), (b, a, 1 - share if is_constant(share) else None):
+        rest: Any = 1 - share if is_constant(share) else None
+        for base, gloss, amount in (a, b, share), (b, a, rest):
             # A little gloss over another shader is how a dielectric was made before Principled.
             is_layer = by_angle or (amount is not None and is_constant(amount) and amount[0] < 0.5)
             if is_layer and is_constant(gloss["metallic"], 1) and is_constant(base["metallic"], 0):

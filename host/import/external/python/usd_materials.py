@@ -54,7 +54,7 @@ def anchored(attribute: Any, time: Any) -> str:
         return str(Ar.JoinPackageRelativePath(package, os.path.normpath(asset.path)))
     if "://" in asset.path or "\\" in asset.path or asset.path[1:2] == ":":
         return str(asset.path)
-    return os.path.normpath(os.path.join(os.path.dirname(layer.realPath), asset.path))
+    return os.path.normpath(os.path.join(os.path.dirname(str(layer.realPath)), str(asset.path)))
 
 
 class Materials:
