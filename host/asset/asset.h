@@ -76,6 +76,7 @@ struct SourceMaterial {
 struct TexelChanges {
   std::optional<float> bumpiness;  ///< Its greys are heights, and become a normal map.
   bool flips_green = false;
+  bool drops_alpha = false;
   bool alpha_from_gray = false;
   bool decodes_srgb = false;        ///< Of a map of numbers.
   std::optional<float> smoothness;  ///< Alpha times this is smoothness, and becomes roughness.

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -147,6 +148,8 @@ struct SceneDescription {
   /// Of the materials with one of Unity's stock shaders, and of a Unity project's colour space.
   std::vector<Stamp> unity_files;
   std::vector<Repair> unity_warnings;
+  /// For each material with a stock shader, the properties that its picture depends on.
+  std::map<std::string, std::set<std::string>> stock_properties;
   std::vector<SourceImage> images;  ///< What the maps of `materials` index.
   std::vector<ObjectDescription> objects;
   /// What may be a file's path in the scene's file or its materials, whether it is drawn or not.

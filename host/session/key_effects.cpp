@@ -36,6 +36,10 @@ std::string unread_by_shader(const std::string& name, const ShaderDescription& s
   return is_read ? "" : "the shader's picture does not depend on it";
 }
 
+std::string unread_by_stock(const std::string& name, const std::set<std::string>& read) {
+  return read.contains(name) ? "" : "with its other settings, the material does not use it";
+}
+
 std::string unread_by_pbr(const std::string& key, const Material& m, bool is_traced) {
   if (is_among(key, {"specular", "gloss", "shininess"}))
     return "the pbr model takes roughness and specular_strength instead";
@@ -52,7 +56,7 @@ std::string unread_by_pbr(const std::string& key, const Material& m, bool is_tra
 }
 
 std::string unread_by_model(const std::string& key, const Material& m, const ModelRow& model) {
-  const std::string ignores = fmt::format("the {} model does not read it", model.name);
+  std::string ignores = fmt::format("the {} model does not read it", model.name);
   const bool is_for_pbr =
       is_among(key,
                {"roughness", "ior", "specular_strength", "specular_tint", "occlusion_texture"}) ||
@@ -77,9 +81,10 @@ std::string unread_in_material(Steps steps, const SceneDescription& scene) {
   if (const auto own = scene.material_shaders.find(name); own != scene.material_shaders.end())
     return key == "properties" && steps.size() > 2 ? unread_by_shader(steps[2], *own->second) : "";
   if (key == "properties") {
-    const bool is_stock = !scene.materials.at(name).takes_vertex_colors && !scene.shader;
-    return steps.size() < 3 || is_stock ||
-                   is_among(steps[2], {"_Color", "_MainTex", "_BaseColor", "_BaseMap"})
+    const auto stock = scene.stock_properties.find(name);
+    if (steps.size() > 2 && stock != scene.stock_properties.end() && !scene.shader)
+      return unread_by_stock(steps[2], stock->second);
+    return steps.size() < 3 || is_among(steps[2], {"_Color", "_MainTex", "_BaseColor", "_BaseMap"})
                ? ""
                : "--model or --shader replaces this material's shader";
   }
@@ -130,6 +135,8 @@ std::string why_unread(const std::string& key, const SceneDescription& scene) {
   const std::string& top = steps[0];
   if (top == "materials" && steps.size() > 2)
     return unread_in_material(Steps(steps).subspan(1), scene);
+  if (top == "properties" && steps.size() > 1 && !scene.material_of_all.empty())
+    return unread_by_stock(steps[1], scene.stock_properties.at(scene.material_of_all));
   if (top == "properties" && steps.size() > 1 && scene.shader)
     return unread_by_shader(steps[1], *scene.shader);
   if (is_among(top, {"bounces", "bake", "shadows", "lights", "ambient", "environment",
@@ -174,6 +181,14 @@ void require_effects(std::span<const SceneDocument> documents,
       for (const Setting& value : std::span(values).subspan(1)) trials.push_back({value});
     }
   }
+
+  const auto sets = [&](std::string_view key) {
+    return std::ranges::any_of(options.settings, [&](const Setting& setting) {
+      return setting.key == key && setting.value != "null";
+    });
+  };
+  if (sets("shader") && (sets("model") || doubted.contains("model")))
+    throw UsageError("--shader and a model each replace every material's shading; give one");
 
   std::optional<SceneDescription> first;
   for (const std::vector<Setting>& trial : trials) {

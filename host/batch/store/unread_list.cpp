@@ -1,5 +1,7 @@
 #include "batch/store/unread_list.h"
 
+#include <fmt/core.h>
+
 #include "io/json.h"
 
 namespace shadecast {

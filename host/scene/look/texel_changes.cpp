@@ -33,6 +33,7 @@ TextureImage changed(TextureImage image, const TexelChanges& changes) {
       if (changes.bumpiness)
         value = {0.5f + 0.5f * normal_of_heights(image, x, y, *changes.bumpiness), 1.0f};
       if (changes.flips_green) value.g = 1.0f - value.g;
+      if (changes.drops_alpha) value.a = 1.0f;
       if (changes.alpha_from_gray) value.a = gray_of(*texel);
       if (changes.decodes_srgb) value = {srgb_to_linear(value), value.a};
       if (changes.smoothness) value.a = 1.0f - *changes.smoothness * value.a;

@@ -54,18 +54,27 @@ class ShaderReader {
 
   bool is_stock() const { return material_ && material_->stock != nullptr; }
 
-  /// The material in our own models, if it has a stock shader.
-  std::optional<SourceMaterial> read_stock() {
-    if (!material_ || material_->stock == nullptr) return std::nullopt;
+  /// If the material has a stock shader, adds it to the scene's in our own models.
+  bool add_as_stock(const std::string& material_name) {
+    if (!material_ || material_->stock == nullptr) return false;
+    std::set<std::string>& keywords = material_->keywords;
+    for (const auto& entry : given_) follow_property(entry.first, keywords);
+    if (const auto f = owner_.find("keywords")) {
+      for (const Field& word : f->elements())
+        keywords.emplace(stock_keywords[word.index_in(stock_keywords)]);
+    }
     ShaderDescription values = read(false);
+    if (const std::optional<Field> tiling = take(values.main_texture + "_ST")) {
+      const std::vector<double> numbers = tiling->numbers(4, 4);
+      values.numbers[values.main_texture + "_ST"].assign(numbers.begin(), numbers.end());
+    }
     for (const auto& [name, field] : given_) refuse_unknown(name, field, "");
-    material_->keywords.insert(variant_.keywords.begin(), variant_.keywords.end());
-    SourceMaterial material =
-        stock_material(*material_, scene_.image.linear, values, scene_.images);
-    material.name = material_->files[0].filename();
+    StockMaterial stock = stock_material(*material_, scene_.image.linear, values, scene_.images);
+    scene_.materials[material_name] = std::move(stock.material);
+    scene_.stock_properties[material_name] = std::move(stock.properties);
     std::ranges::move(values.files, std::back_inserter(scene_.unity_files));
     std::ranges::move(values.warnings, std::back_inserter(scene_.unity_warnings));
-    return material;
+    return true;
   }
 
   ShaderDescription read(bool compiles) {
@@ -284,9 +293,9 @@ void read_scene_shader(const Field& root, const Path& folder, SceneDescription& 
   root.exclude("model", "shader");
   if (root.find("shader")) {
     ShaderReader reader(root, folder, scene);
-    if (const std::optional<SourceMaterial> stock = reader.read_stock()) {
-      scene.material_of_all = stock->name;
-      scene.materials[stock->name] = *stock;
+    constexpr const char* name = "--shader";
+    if (reader.add_as_stock(name)) {
+      scene.material_of_all = name;
     } else {
       scene.shader = std::make_shared<const ShaderDescription>(reader.read(true));
     }
@@ -303,10 +312,7 @@ void read_shader_material(const std::string& name, const Field& field, const Pat
                           SceneDescription& scene) {
   field.allow_keys({"shader", "properties", "keywords"});
   ShaderReader reader(field, folder, scene);
-  if (const std::optional<SourceMaterial> stock = reader.read_stock()) {
-    scene.materials[name] = *stock;
-    return;
-  }
+  if (reader.add_as_stock(name)) return;
   const bool replaced = scene.model || scene.shader || !scene.material_of_all.empty();
   ShaderDescription shader = reader.read(!replaced);
   // What stays of it under --model or --shader.

@@ -43,10 +43,11 @@ void at_line(const ShaderPlan& plan, int line, Work work) {
     const bool placed = error.file > 0 && error.file <= std::ssize(plan.files);
     const Path& file = plan.files[placed ? error.file - 1 : 0];
     if (placed) line = error.line;
-    const bool may_be_urps =
-        plan.is_universal && std::string_view(error.what()).ends_with("is not declared");
+    const std::string_view text = error.what();
+    const bool may_be_urps = plan.is_universal && (text.ends_with("is not declared") ||
+                                                   text.starts_with("no function "));
     throw Error("{}:{}: {}{}{}", file.string(), line, error.what(),
-                may_be_urps ? "; if it is URP's, it is not among the names that are supported" : "",
+                may_be_urps ? "; if it is URP's, it is not among what is supported" : "",
                 placed ? quoted_line(file, line) : "");
   } catch (const Error& error) {
     throw Error("{}:{}: {}", plan.files[0].string(), line, error.what());

@@ -31,11 +31,14 @@ bool names_urp(std::string_view text) {
 
 const SubShader& first_that_runs(const ShaderFile& shader) {
   std::vector<const SubShader*> candidates;
-  for (const bool for_urp : {false, true}) {
-    for (const SubShader& subshader : shader.subshaders) {
-      const std::string pipeline = tag(subshader.commands, "renderpipeline");
-      if (for_urp ? names_urp(pipeline) : pipeline.empty()) candidates.push_back(&subshader);
-    }
+  for (const SubShader& subshader : shader.subshaders) {
+    const std::string pipeline = tag(subshader.commands, "renderpipeline");
+    if (pipeline.empty() || names_urp(pipeline)) candidates.push_back(&subshader);
+  }
+  if (candidates.size() > 1 && UnityProject(shader.path).lacks_urp()) {
+    std::ranges::stable_sort(candidates, {}, [](const SubShader* subshader) {
+      return !tag(subshader->commands, "renderpipeline").empty();
+    });
   }
   if (candidates.empty()) {
     const Command& pipeline = shader.subshaders[0].commands.at("tag renderpipeline");

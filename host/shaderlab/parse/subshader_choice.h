@@ -14,8 +14,8 @@ bool is_never_drawn(std::string_view light_mode);
 /// Whether it is for URP: by its tag, or else by its passes' light modes or includes.
 bool is_universal(const ShaderFile& shader, const SubShader& subshader);
 
-/// The first that runs on OpenGL, or else on another desktop renderer. Those without a pipeline's
-/// tag come before those for URP. Throws if there is none, or if it needs a GrabPass.
+/// The first that runs on OpenGL, or else on another desktop renderer. In a project without URP,
+/// those for URP come last. Throws if there is none, or if it needs a GrabPass.
 const SubShader& choose_subshader(const ShaderFile& shader);
 
 /// What a UsePass borrows.

@@ -41,6 +41,7 @@ TextureImport read_texture_import(const Path& meta) {
       import.changes.bumpiness = bumpiness > 0.0f ? std::min(bumpiness, 100.0f) : 0.0f;
     }
   } else {
+    import.changes.drops_alpha = importer["alphaUsage"].text == "0";
     import.changes.alpha_from_gray =
         importer["alphaUsage"].text == "2" || importer["grayScaleToAlpha"].text == "1";
   }
@@ -90,9 +91,9 @@ std::pair<Image, TextureImport> read_inner_texture(const Path& material,
     }
   }
   return {std::move(image),
-          {.map = map_of(texture["m_TextureSettings"], "m_FilterMode", "m_WrapMode", "m_WrapU",
-                         "m_WrapV"),
-           .srgb = texture["m_ColorSpace"].text != "0"}};
+          TextureImport{.map = map_of(texture["m_TextureSettings"], "m_FilterMode", "m_WrapMode",
+                                      "m_WrapU", "m_WrapV"),
+                        .srgb = texture["m_ColorSpace"].text != "0"}};
 }
 
 }  // namespace shadecast::shaderlab

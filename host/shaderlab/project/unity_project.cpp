@@ -57,6 +57,12 @@ bool UnityProject::is_gamma() const {
          read_file(settings()).bytes.find(" m_ActiveColorSpace: 0") != std::string_view::npos;
 }
 
+bool UnityProject::lacks_urp() const {
+  const Path packages = root_ / "Packages/manifest.json";
+  return holds(packages) &&
+         read_file(packages).bytes.find("render-pipelines.universal") == std::string_view::npos;
+}
+
 bool UnityProject::holds(const Path& file) const {
   std::error_code failed;
   const Path real = canonical(file, failed);

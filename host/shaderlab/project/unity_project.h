@@ -25,6 +25,8 @@ class UnityProject {
   Path settings() const { return root_ / "ProjectSettings/ProjectSettings.asset"; }
   /// Whether those choose the Gamma colour space.
   bool is_gamma() const;
+  /// Whether it has a list of packages, and URP is not among them.
+  bool lacks_urp() const;
 
   /// The file whose .meta has this GUID.
   std::optional<Path> file_with_guid(const std::string& guid);

@@ -21,14 +21,14 @@
 #define real4x4 float4x4
 #define ZERO_INITIALIZE(type, name) name = (type)0;
 
-#define PI UNITY_PI
-#define TWO_PI UNITY_TWO_PI
-#define FOUR_PI UNITY_FOUR_PI
-#define HALF_PI UNITY_HALF_PI
-#define INV_PI UNITY_INV_PI
-#define INV_TWO_PI UNITY_INV_TWO_PI
-#define INV_FOUR_PI UNITY_INV_FOUR_PI
-#define INV_HALF_PI UNITY_INV_HALF_PI
+#define PI 3.14159265359
+#define TWO_PI 6.28318530718
+#define FOUR_PI 12.5663706144
+#define HALF_PI 1.57079632679
+#define INV_PI 0.318309886184
+#define INV_TWO_PI 0.159154943092
+#define INV_FOUR_PI 0.0795774715459
+#define INV_HALF_PI 0.636619772368
 #define FLT_EPS 5.960464478e-8
 #define FLT_MIN 1.175494351e-38
 #define FLT_MAX 3.402823466e+38
@@ -39,6 +39,22 @@
 #define REAL_EPS FLT_EPS
 #define REAL_MIN FLT_MIN
 #define REAL_MAX FLT_MAX
+
+// URP lacks these, so shaders that were ported to it declare them, which a macro would not allow.
+#undef UNITY_PI
+#undef UNITY_TWO_PI
+#undef UNITY_FOUR_PI
+#undef UNITY_HALF_PI
+#undef UNITY_INV_PI
+#undef UNITY_INV_TWO_PI
+#undef UNITY_INV_FOUR_PI
+#undef UNITY_INV_HALF_PI
+#undef unity_ColorSpaceGrey
+#undef unity_ColorSpaceDouble
+#undef unity_ColorSpaceLuminance
+#undef unity_ColorSpaceDielectricSpec
+static const float UNITY_PI = PI;
+static const float4 unity_ColorSpaceDielectricSpec = float4(0.04, 0.04, 0.04, 0.96);
 
 #define FRONT_FACE_TYPE float
 #define FRONT_FACE_SEMANTIC VFACE

@@ -154,10 +154,19 @@ float3 LightingLambert(float3 color, float3 to_light, float3 normal) { return co
 float3 LightingSpecular(float3 color, float3 to_light, float3 normal, float3 to_eye, float4 specular, float shininess) {
   return color * specular.rgb * pow(DotClamped(normal, SafeNormalize(to_light + to_eye)), shininess);
 }
-// Every light is drawn per pixel, so none is left for this.
-float3 VertexLighting(float3 p, float3 normal) { return 0; }
 
 float3 shadecast_arriving(Light light) { return light.color * light.distanceAttenuation * light.shadowAttenuation; }
+
+float3 VertexLighting(float3 p, float3 normal) {
+  float3 sum = 0;
+#ifdef _ADDITIONAL_LIGHTS_VERTEX
+  for (int i = 0; i < GetAdditionalLightsCount(); ++i) {
+    Light light = GetAdditionalLight(i, p);
+    sum += LightingLambert(shadecast_arriving(light), light.direction, normal);
+  }
+#endif
+  return sum;
+}
 
 int shadecast_pixel_lights() {
 #ifdef _ADDITIONAL_LIGHTS
@@ -294,6 +303,28 @@ float3 GlobalIllumination(BRDFData brdf, float3 ambient, float occlusion, float3
 }
 float3 GlobalIllumination(BRDFData brdf, float3 ambient, float occlusion, float3 p, float3 normal, float3 to_eye) {
   return GlobalIllumination(brdf, ambient, occlusion, normal, to_eye);
+}
+
+// The forms with a clear coat lay it over the base as UniversalFragmentPBR does.
+BRDFData CreateClearCoatBRDFData(SurfaceData s, inout BRDFData base) {
+  BRDFData coat;
+  InitializeBRDFData(0, 0, kDielectricSpec.rgb, s.clearCoatSmoothness, s.alpha, coat);
+  return coat;
+}
+float3 shadecast_coated(float3 base, float3 on_coat, float mask, float3 normal, float3 to_eye) {
+#if defined(_CLEARCOAT) || defined(_CLEARCOATMAP)
+  base += mask * (on_coat - F_Schlick(0.04, DotClamped(normal, to_eye)) * base);
+#endif
+  return base;
+}
+float3 LightingPhysicallyBased(BRDFData brdf, BRDFData coat, Light light, float3 normal, float3 to_eye, float mask, bool is_matte) {
+  return shadecast_coated(LightingPhysicallyBased(brdf, light, normal, to_eye, is_matte),
+                          LightingPhysicallyBased(coat, light, normal, to_eye, is_matte), mask, normal, to_eye);
+}
+float3 GlobalIllumination(BRDFData brdf, BRDFData coat, float mask, float3 ambient, float occlusion, float3 p,
+                          float3 normal, float3 to_eye, float2 uv = 0) {
+  return shadecast_coated(GlobalIllumination(brdf, ambient, occlusion, normal, to_eye),
+                          GlobalIllumination(coat, ambient, occlusion, normal, to_eye), mask, normal, to_eye);
 }
 
 float4 UniversalFragmentPBR(InputData data, SurfaceData s) {
