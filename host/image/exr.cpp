@@ -1,5 +1,6 @@
 #include "image/exr.h"
 
+#include <ImfAttribute.h>
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
@@ -14,6 +15,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -46,7 +48,8 @@ class MemoryStream : public Imf::IStream {
 };
 
 /// Imf::Header allocates an attribute by the size that it claims, before it reads a byte of it.
-void check_attribute_sizes(MemoryStream& stream) {
+void check_attribute_sizes(MemoryStream& stream, int version) {
+  Imf::staticInitialize();
   const std::uint64_t start = stream.tellg();
   constexpr int longest_name = 255;
   for (char name[longest_name + 1], type[longest_name + 1];;) {
@@ -56,7 +59,15 @@ void check_attribute_sizes(MemoryStream& stream) {
     unsigned size = 0;
     Imf::Xdr::read<Imf::StreamIO>(stream, size);
     if (size > stream.size() - stream.tellg()) throw Iex::InputExc("It ends inside its header");
-    stream.seekg(stream.tellg() + size);
+    const std::uint64_t end = stream.tellg() + size;
+    // It reads a known type by its structure, so a wrong size would have it find other attributes.
+    if (Imf::Attribute::knownType(type)) {
+      const std::unique_ptr<Imf::Attribute> attribute(Imf::Attribute::newAttribute(type));
+      attribute->readValueFrom(stream, static_cast<int>(size), version);
+      if (stream.tellg() != end)
+        throw Iex::InputExc("An attribute has another size than it claims");
+    }
+    stream.seekg(end);
   }
   stream.seekg(start);
 }
@@ -69,7 +80,7 @@ ImageHeader check_header(MemoryStream& stream, std::string_view name, const Limi
   if (Imf::isMultiPart(version) || Imf::isNonImage(version)) {
     throw Error("{}: deep and multi-part EXR images are not supported", name);
   }
-  check_attribute_sizes(stream);
+  check_attribute_sizes(stream, version);
   Imf::Header header;
   header.readFrom(stream, version);
 

@@ -147,6 +147,14 @@ TEST(Exr, DamageGivesAnErrorOrAPicture) {
   }
 }
 
+TEST(Exr, AnAttributeCannotHideInsideAnother) {
+  using namespace std::string_literals;
+  // The list of channels ends at once, and the rest of its 21 bytes claims a string of 2 GB.
+  const std::string hidden = "\0comments\0string\0\0\0\0\x7f"s;
+  const std::string bytes = "v/1\1\2\0\0\0channels\0chlist\0\x15\0\0\0"s + hidden + '\0';
+  EXPECT_TRUE(fails_with([&] { decode(bytes); }, {"another size than it claims"}));
+}
+
 TEST(Exr, WritesDepthAsFloatChannelsNamedYAndZ) {
   const std::vector<float> depths{0, 1.0000001f, 2, 3, 1e30f, 5};
   const std::string bytes = encode_exr({3, 2}, depths.data(), 1, "YZ");

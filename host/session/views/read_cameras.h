@@ -25,7 +25,7 @@ struct GivenCamera {
   std::optional<glm::dvec2> size;   ///< Of the image, in a file that gives no lens.
   bool needs_ortho_height = false;  ///< The file says that it is orthographic, but not how wide.
 
-  /// With the lens scaled to this image. Throws if the image has another shape than the lens's.
+  /// Needs a lens, which it scales to this image. Throws if the two differ in shape.
   Viewpoint viewpoint(const ImageSettings& image) const;
 };
 
