@@ -168,7 +168,8 @@ def test_doctor_tells_the_cards_apart(run):
     assert report["ok"] and report["driver_cuda"] and report["architectures"]
     assert [gpu["usable"] for gpu in report["gpus"]] == [False, False, True]
     assert report["gpus"][2]["differing_share"] < 0.002
-    assert all(program["found"] for program in report["programs"])
+    missing = {program["name"] for program in report["programs"] if not program["found"]}
+    assert missing <= {"usd-core", "Blender", "ufbx", "cascadio"}  # These are optional.
 
 
 @pytest.mark.parametrize("kernel", ["ShadeOneHit", "ShrinkTexel", "for_each_pixel"])
