@@ -42,6 +42,9 @@ struct Mesh {
   std::vector<glm::dvec3> next_positions;  ///< In the next frame, if they differ.
 };
 
+/// (x, y, z) to (x, z, -y).
+inline glm::dmat4 z_up_to_y_up() { return glm::dmat3(1, 0, 0, 0, 0, -1, 0, 1, 0); }
+
 /// A mesh placed in the asset's space. Each is one part in the id pass.
 struct Instance {
   std::size_t mesh = 0;
@@ -121,6 +124,8 @@ struct Asset {
   std::vector<SourceMaterial> materials;
   std::vector<SourceImage> images;
   std::vector<Repair> repairs;
+  /// The turn to +Y up, and the scale to metres, that the importer has put into the instances.
+  glm::dmat4 from_file{1.0};
   Stamp file;  ///< Its own, if it came from one.
   Provenance others;
 

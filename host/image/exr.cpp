@@ -96,6 +96,7 @@ ImageHeader check_header(MemoryStream& stream, std::string_view name, const Limi
   // Every channel is unpacked, so layers beyond RGBA count as further pixels.
   int channels = 0;
   for (auto at = header.channels().begin(); at != header.channels().end(); ++at) ++channels;
+  if (channels == 0) throw Error("{}: the image has no channels", name);
   pixels.require(area * std::ceil(channels / 4.0), name);
   // Deflate packs a thousand bytes into one. This leaves DWA's transform room on top of that.
   constexpr double max_pixels_per_byte = 32'768;

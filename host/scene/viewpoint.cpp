@@ -109,8 +109,6 @@ void bound_pixels(const Viewpoint& viewpoint, const Scene& scene, Camera& camera
 
 }  // namespace
 
-glm::dmat4 z_up_to_y_up() { return glm::dmat3(1, 0, 0, 0, 0, -1, 0, 1, 0); }
-
 glm::dvec3 orbit_direction(double azimuth_degrees, double elevation_degrees) {
   const double azimuth = glm::radians(azimuth_degrees), elevation = glm::radians(elevation_degrees);
   return {std::sin(azimuth) * std::cos(elevation), std::sin(elevation),

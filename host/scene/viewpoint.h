@@ -14,9 +14,6 @@ struct Viewpoint {
   bool orthographic = false;
 };
 
-/// (x, y, z) to (x, z, -y).
-glm::dmat4 z_up_to_y_up();
-
 /// Azimuth 0 is +Z and 90 is +X; elevation 90 is +Y.
 glm::dvec3 orbit_direction(double azimuth_degrees, double elevation_degrees);
 

@@ -34,7 +34,8 @@ void collect_facts(const SceneDescription& description, Scene& scene) {
         object.name.value_or(object.file.empty() ? "sphere" : object.file.filename().native());
     const std::size_t parts = object.asset->instances.size();
     if (scene.objects.empty() || !description.has_subject) scene.counts.add(*object.asset);
-    scene.objects.push_back({name, object.category.value_or(name), object.transform,
+    scene.objects.push_back({name, object.category.value_or(name),
+                             object.transform * object.asset->from_file,
                              std::exchange(first_part, first_part + parts), parts});
     scene.hidden_water += object.asset->hidden_water;
     if (!scene.moment) scene.moment = object.asset->moment;

@@ -30,7 +30,7 @@ PlacedScene place_asset(SceneLoader& loader, SceneDescription description, bool 
     object.transform *= normalize;
   }
   placed.subject.parts = object.asset->instances.size();
-  placed.to_world = object.transform;
+  placed.to_world = object.transform * object.asset->from_file;
   placed.scene = loader.load(std::move(description));
   return placed;
 }

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from cli_support import encoded, info, pixels, quad, run, write_gltf
+from cli_support import BLUE, RED, encoded, from_front, info, is_near, pixels, quad, run, write_gltf
 from moving_assets import write_arm
 
 pytestmark = pytest.mark.skipif(not importlib.util.find_spec("bpy"), reason="needs bpy")
@@ -111,3 +111,48 @@ bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("a.blend"))"""
     found, expected = (info(x, "--time", 0.5)["bounds"] for x in ("a.blend", "arm.gltf"))
     assert np.allclose(list(found.values()), list(expected.values()), atol=1e-4)
     assert not Path("ran").exists()
+
+
+TWO_SQUARES = """left = bpy.context.scene.objects[0]
+left.scale, left.location.x = (0.5, 0.5, 0.5), -0.5
+material = bpy.data.materials.new("m")
+material.use_nodes = True
+left.data.materials.clear()
+left.data.materials.append(material)
+right = left.copy()
+right.location.x = 0.5
+bpy.context.collection.objects.link(right)
+left.color, right.color = (1, 0, 0, 1), (0, 0, 1, 1)
+nodes, link = material.node_tree.nodes, material.node_tree.links.new
+color = nodes["Principled BSDF"].inputs["Base Color"]
+
+def mix(share, *shaders):
+    node = nodes.new("ShaderNodeMixShader")
+    node.inputs[0].default_value = share
+    for socket, (kind, tint) in zip(node.inputs[1:], shaders):
+        shader = nodes.new("ShaderNodeBsdf" + kind)
+        shader.inputs["Color"].default_value = *tint, 1
+        link(shader.outputs[0], socket)
+    link(node.outputs[0], nodes["Material Output"].inputs[0])
+
+%s
+bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("a.blend"))"""
+OVERRIDE = """other = bpy.context.view_layer.material_override = material.copy()
+other.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = 0, 0, 1, 1"""
+
+
+@pytest.mark.parametrize(
+    ("source", "left", "right", "alpha"),
+    [
+        ('link(nodes.new("ShaderNodeObjectInfo").outputs["Color"], color)', RED, BLUE, 255),
+        (OVERRIDE, BLUE, BLUE, 255),
+        ('mix(0.3, ("Transparent", (1, 1, 1)), ("Anisotropic", (1, 0, 0)))', RED, RED, 77),
+        ('mix(0.4, ("Diffuse", (0, 0, 0)), ("Anisotropic", (1, 0, 0)))', *[(170, 0, 0)] * 2, 255),
+        ('mix(0.9, ("Diffuse", (1, 0, 0)))', *[(89, 0, 0)] * 2, 255),
+    ],
+    ids=["object-colours", "override", "pane", "tinted-gloss", "empty-input"],
+)
+def test_a_blend_material_keeps_its_colour_and_its_opacity(source, left, right, alpha):
+    in_blender(write_gltf([quad()]), TWO_SQUARES % source)
+    seen = from_front("a.blend", "--model", "unlit", "--strict")
+    assert is_near(seen[4, [2, 6]], [[*left, alpha], [*right, alpha]])

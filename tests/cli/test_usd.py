@@ -130,3 +130,19 @@ def test_the_error_names_what_to_install(name, content, advice):
     for python in "./bare", "":
         variables = {"SHADECAST_PYTHON": python, "SHADECAST_BLENDER": "", "PATH": "none"}
         assert advice in run("info", write(name, content), status=1, variables=variables).stderr
+
+
+@needs_usd
+def test_a_texture_that_wraps_to_black_does_not_smear():
+    text = PAINTED.replace('"clamp"', '"black"').replace("(1, 1), (0, 1)]", "(1, 2), (0, 2)]")
+    write("paint.png", encoded([[RED]] * 64))
+    picture = from_front(write("a.usda", stage(text)), show="albedo")
+    assert [tuple(x) for x in picture[[0, 3, 4, 7], 4, :3]] == [(0, 0, 0), (0, 0, 0), RED, RED]
+
+
+@needs_usd
+def test_a_material_for_final_renders_is_bound_and_an_empty_mesh_costs_only_itself():
+    empty = 'def Mesh "empty" {\nint[] faceVertexCounts = [3]\n}\n'
+    write("paint.png", encoded(RED))
+    write("a.usda", stage(PAINTED.replace("material:binding", "material:binding:full") + empty))
+    assert albedo("a.usda") == RED and "skipped surfaces" in repairs("a.usda")

@@ -155,6 +155,13 @@ TEST(Exr, AnAttributeCannotHideInsideAnother) {
   EXPECT_TRUE(fails_with([&] { decode(bytes); }, {"another size than it claims"}));
 }
 
+TEST(Exr, AnImageWithoutChannelsDoesNotEscapeTheLimit) {
+  using namespace std::string_literals;
+  const std::string window =
+      "dataWindow\0box2i\0\x10\0\0\0"s + "\0\0\0\x80\0\0\0\0"s + "\0\0\0\x7f\0\0\0\0"s;
+  EXPECT_TRUE(fails_with([&] { decode("v/1\1\2\0\0\0"s + window + '\0'); }, {"no channels"}));
+}
+
 TEST(Exr, WritesDepthAsFloatChannelsNamedYAndZ) {
   const std::vector<float> depths{0, 1.0000001f, 2, 3, 1e30f, 5};
   const std::string bytes = encode_exr({3, 2}, depths.data(), 1, "YZ");

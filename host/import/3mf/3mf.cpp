@@ -21,8 +21,8 @@ struct Model {
 
 /// The extensions whose content is read, or does not change how a model looks.
 constexpr std::string_view known_extensions[] = {
-    "/core/",        "/material/",         "/production/",        "/trianglesets/",
-    "/beamlattice/", "schemas.slic3r.org", "schemas.bambulab.com"};
+    "/core/",         "/material/",         "/production/",
+    "/trianglesets/", "schemas.slic3r.org", "schemas.bambulab.com"};
 
 /// Gives `mesh` the positions that its triangles index in `whole`, and renumbers them.
 void take_used_vertices(const Mesh& whole, Mesh& mesh) {
@@ -47,9 +47,10 @@ class Importer {
       if (attribute(link, "Type").ends_with("/3dmodel")) start = attribute(link, "Target");
     }
     if (start.empty()) source_.fail("it names no 3D model, so it is not a 3MF file");
-    const glm::dmat4 z_up_to_y_up(glm::dmat3(1, 0, 0, 0, 0, -1, 0, 1, 0));
+    source_.asset.from_file = z_up_to_y_up();
     for (const Node item : children(child(package_.xml(start), "build"), "item")) {
-      place(item, start, z_up_to_y_up, project_.part(attribute(item, "objectid"), ""), 1);
+      place(item, start, z_up_to_y_up(),
+            project_.part(attribute(item, "objectid"), attribute(item, "objectid"), 0), 1);
     }
   }
 
@@ -117,9 +118,11 @@ class Importer {
                                source_.name());
       source_.asset.instances.push_back({mesh, transform, mesh != entry->second[0]});
     }
-    for (const Node component : children(child(object, "components"), "component")) {
+    for (std::size_t index = 0;
+         const Node component : children(child(object, "components"), "component")) {
       place(component, part, transform,
-            depth == 1 ? project_.part(id, attribute(component, "objectid")) : volume, depth + 1);
+            depth == 1 ? project_.part(id, attribute(component, "objectid"), index++) : volume,
+            depth + 1);
     }
   }
 

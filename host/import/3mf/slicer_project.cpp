@@ -55,17 +55,23 @@ SlicerProject::SlicerProject(Source& source, Package& package)
     if (!package.has(name)) continue;
     for (const pugi::xml_node object : children(package.xml(name), "object")) {
       objects_.emplace(attribute(object, "id"), object);
-      for (const pugi::xml_node part : children(object, "part"))
+      for (std::size_t index = 0; const pugi::xml_node part : children(object, "part")) {
         parts_.emplace(std::pair(attribute(object, "id"), attribute(part, "id")), part);
+        parts_in_order_.emplace(std::pair(attribute(object, "id"), index++), part);
+      }
     }
   }
 }
 
-Volume SlicerProject::part(std::string_view object, std::string_view part) {
-  const auto owner = objects_.find(object);
-  const auto own = parts_.find({object, part.empty() ? object : part});
-  return volume(owner != objects_.end() ? owner->second : pugi::xml_node(),
-                own != parts_.end() ? own->second : pugi::xml_node());
+Volume SlicerProject::part(std::string_view object, std::string_view part, std::size_t index) {
+  const auto node_in = [](const auto& nodes, const auto& key) {
+    const auto found = nodes.find(key);
+    return found != nodes.end() ? found->second : pugi::xml_node();
+  };
+  const pugi::xml_node in_place = node_in(parts_in_order_, std::pair(object, index));
+  return volume(node_in(objects_, object), attribute(in_place, "id") == part
+                                               ? in_place
+                                               : node_in(parts_, std::pair(object, part)));
 }
 
 std::map<std::size_t, Volume> SlicerProject::runs(std::string_view object) {

@@ -16,8 +16,9 @@ class SlicerProject {
  public:
   SlicerProject(Source& source, Package& package);
 
-  /// Bambu's parts are the components of a built object. `part` is empty for the object's own mesh.
-  Volume part(std::string_view object, std::string_view part);
+  /// Bambu's parts are the components of a built object. Components that share a mesh have one id,
+  /// so `index` says which of the object's components this is.
+  Volume part(std::string_view object, std::string_view part, std::size_t index);
 
   /// Prusa's parts are runs of an object's triangles. Gives each run by its first triangle.
   std::map<std::size_t, Volume> runs(std::string_view object);
@@ -28,6 +29,7 @@ class SlicerProject {
   Source& source_;
   std::map<std::string_view, pugi::xml_node> objects_;
   std::map<std::pair<std::string_view, std::string_view>, pugi::xml_node> parts_;
+  std::map<std::pair<std::string_view, std::size_t>, pugi::xml_node> parts_in_order_;
   std::vector<std::string> colors_;  ///< Of each filament. Some may be empty.
   std::map<std::size_t, int> materials_;
 };

@@ -165,6 +165,7 @@ void adopt_shapes(Asset converted, std::string_view advice, Source& source) {
   Asset& asset = source.asset;
   asset.meshes = std::move(converted.meshes);
   asset.instances = std::move(converted.instances);
+  asset.from_file = converted.from_file;
   asset.animation = std::move(converted.animation);
   for (Repair& repair : converted.repairs) {
     if (repair.detail == key_curves && source.options().clips == Clips::listed) {

@@ -75,7 +75,8 @@ class SceneConverter {
 
   void run() {
     const aiNode& root = *scene_.mRootNode;
-    walk(root, {is_fbx_ ? fbx_axes(scene_) : to_glm(root.mTransformation)});
+    source_.asset.from_file = is_fbx_ ? fbx_axes(scene_) : to_glm(root.mTransformation);
+    walk(root, {source_.asset.from_file});
     const auto is_hidden = [](const Placed& placed) { return placed.place.hidden; };
     if (!std::ranges::all_of(placed_, is_hidden)) {
       std::erase_if(placed_, is_hidden);
@@ -103,7 +104,7 @@ class SceneConverter {
     source_.limits().triangles.require(triangles, source_.name());
     source_.limits().spheres.require(spheres, source_.name());
     materials_.mention_all_textures();
-    if (is_fbx_) name_dropped_deformers();
+    if (is_fbx_) name_dropped_elements();
     if (!has_clips_) return;
     // Blender writes a linear key in every frame, and no pivots.
     if (!header_names(source_, "Blender")) source_.repair(needs_ufbx, key_curves);
@@ -196,12 +197,13 @@ class SceneConverter {
   }
 
   /// assimp keeps no trace of these, but both kinds of FBX file spell their names out.
-  void name_dropped_deformers() {
+  void name_dropped_elements() {
     const std::string_view bytes = source_.file().bytes;
     if (contains(bytes, "DualQuaternion"))
       source_.repair("approximated skin", "dual quaternions are blended linearly");
     if (contains(bytes, "VertexCacheDeformer"))
       source_.repair("skipped surfaces", "geometry caches");
+    if (contains(bytes, "NurbsSurface")) source_.repair("skipped surfaces", "NURBS");
   }
 
   /// assimp hands a parent's whole transform down, as FBX's InheritType 1 does. Type 0 differs

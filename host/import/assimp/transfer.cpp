@@ -10,7 +10,7 @@ namespace shadecast {
 namespace {
 
 /// Tells a program left over from another build. Raise the first term when `fields` changes.
-constexpr std::uint64_t layout = 3ULL << 32 | sizeof(Material) << 16 | sizeof(Mesh);
+constexpr std::uint64_t layout = 4ULL << 32 | sizeof(Material) << 16 | sizeof(Mesh);
 
 // One list of fields serves both directions.
 void fields(auto& archive, Mesh& m) {
@@ -32,7 +32,8 @@ void fields(auto& archive, Channel& c) {
 }
 void fields(auto& archive, Clip& clip) { archive(clip.name, clip.channels, clip.problem); }
 void fields(auto& archive, Asset& a) {
-  archive(a.meshes, a.instances, a.materials, a.images, a.repairs, a.others.named_files);
+  archive(a.meshes, a.instances, a.materials, a.images, a.repairs, a.from_file,
+          a.others.named_files);
   Animation moves = a.animation ? *a.animation : Animation();
   archive(moves.nodes, moves.skins, moves.rigs, moves.attachments, moves.clips);
   if (!moves.clips.empty()) a.animation = std::make_shared<const Animation>(std::move(moves));

@@ -15,6 +15,9 @@ from blend_baking import Groups, group_output
 from shapes import Array
 
 LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
+# Up to this share of a mix, a Glossy shader counts as a dielectric's highlight, and not as metal.
+MOST_GLOSS = 0.15
+PANE_REFLECTANCE = 0.08  # Of both sides of a sheet of glass, from straight ahead.
 DEFAULTS = {
     "color": 0.8,
     "opacity": 1,
@@ -78,6 +81,18 @@ def rgb(value: Any) -> Array:
 def is_constant(value: Value, number: float | None = None) -> bool:
     plain = not isinstance(value, Wire) and np.ndim(value) <= 1
     return plain and (number is None or bool(np.all(value == number)))
+
+
+def default_surface() -> Surface:
+    return {key: rgb(value) for key, value in DEFAULTS.items()}
+
+
+def glowing(emission: Value) -> Surface:
+    return default_surface() | {"color": rgb(0), "specular_strength": rgb(0), "emission": emission}
+
+
+def is_clear(surface: Surface) -> bool:
+    return is_constant(surface["opacity"], 0)
 
 
 def socket_named(node: Any, *names: str) -> Any:
@@ -152,10 +167,10 @@ class SurfaceReader:
         if source is None or not source.is_output:
             return None
         node = source.node
-        surface: Surface = {key: rgb(value) for key, value in DEFAULTS.items()}
+        surface = default_surface()
         if source.type != "SHADER":  # Blender makes a colour glow.
-            return self.glowing(
-                surface, Wire(source, groups) if node.type != "RGB" else rgb(source.default_value)
+            return glowing(
+                Wire(source, groups) if node.type != "RGB" else rgb(source.default_value)
             )
 
         def get(*names: str) -> Value:
@@ -165,9 +180,11 @@ class SurfaceReader:
         if node.type in ("MIX_SHADER", "ADD_SHADER"):
             return self.combine(node, groups)
         if node.type in ("EMISSION", "BACKGROUND"):
-            return self.glowing(surface, self.product(get("Color"), get("Strength")))
-        if node.type in ("BSDF_TRANSPARENT", "HOLDOUT"):
+            return glowing(self.product(get("Color"), get("Strength")))
+        if node.type == "HOLDOUT":
             return surface | {"opacity": rgb(0)}
+        if node.type == "BSDF_TRANSPARENT":
+            return self.transparent(get("Color"))
         if node.type == "BSDF_PRINCIPLED":
             given = {key: get(*names) for key, names in PRINCIPLED.items()}
             given["emission"] = self.product(
@@ -180,6 +197,9 @@ class SurfaceReader:
             for name in "Subsurface Weight", "Subsurface", "Anisotropic", "Thin Film Thickness":
                 if socket_named(node, name) and not is_constant(get(name), 0):
                     self.repair("approximated material", f"its {name} is left out")
+            tint = get("Coat Tint")
+            if tint is not None and not is_constant(tint, 1) and not is_constant(given["coat"], 0):
+                self.repair("approximated material", "its Coat Tint is left out")
         else:
             given = {
                 "color": get("Color", "Base Color"),
@@ -192,8 +212,13 @@ class SurfaceReader:
         given["normal"] = self.normal(socket_named(node, "Normal"), groups)
         return surface | {key: value for key, value in given.items() if value is not None}
 
-    def glowing(self, surface: Surface, emission: Value) -> Surface:
-        return surface | {"color": rgb(0), "specular_strength": rgb(0), "emission": emission}
+    def transparent(self, tint: Value) -> Surface:
+        """A black film, which stops as much light as the tint does."""
+        passed = np.clip(self.texels(tint), 0, 1)
+        if np.ptp(passed, axis=-1).max() > 0.02:
+            self.repair("approximated material", "its transparency has no tint")
+        stopped = 1 - passed.mean(axis=-1, keepdims=True)
+        return glowing(rgb(0)) | {"opacity": np.repeat(stopped, 3, -1)}
 
     def normal(self, socket: Any, groups: Groups) -> tuple[Value, float] | None:
         """A tangent-space normal map and its strength."""
@@ -211,10 +236,11 @@ class SurfaceReader:
 
     def combine(self, node: Any, groups: Groups) -> Surface | None:
         a, b = (self.read(x, groups) for x in node.inputs if x.type == "SHADER")
-        if a is None or b is None:
-            return a or b
+        if a is None and b is None:
+            return None
         if node.type == "ADD_SHADER":
-            return self.added(a, b)
+            return self.added(a, b) if a and b else a or b
+        a, b = a or glowing(rgb(0)), b or glowing(rgb(0))  # An empty input is black.
         share = value_of(node.inputs[0], groups)
         if isinstance(share, Wire) and share.socket.node.type == "LIGHT_PATH":
             share = rgb(share.socket.name == "Is Camera Ray")
@@ -223,10 +249,14 @@ class SurfaceReader:
             if share[0] in (0, 1):
                 return b if share[0] else a
         by_angle = isinstance(share, Wire) and share.socket.node.type in ("FRESNEL", "LAYER_WEIGHT")
+        if by_angle and is_clear(a):  # A window pane.
+            self.repair("approximated material", "it reflects as much at every angle")
+            by_angle, share = False, rgb(PANE_REFLECTANCE)
         rest: Any = 1 - share if is_constant(share) else None
         for base, gloss, amount in (a, b, share), (b, a, rest):
             # A little gloss over another shader is how a dielectric was made before Principled.
-            is_layer = by_angle or (amount is not None and is_constant(amount) and amount[0] < 0.5)
+            is_little = amount is not None and is_constant(amount) and amount[0] <= MOST_GLOSS
+            is_layer = (by_angle or is_little) and not is_clear(base)
             if is_layer and is_constant(gloss["metallic"], 1) and is_constant(base["metallic"], 0):
                 return self.glossed(base, gloss, 1 if by_angle else 1 - amount)
         if by_angle:
@@ -234,8 +264,10 @@ class SurfaceReader:
             return a
         opacity = self.mixed(a["opacity"], b["opacity"], share)
         for clear, other in (a, b), (b, a):
-            if is_constant(clear["opacity"], 0):
+            if is_clear(clear):
                 return other | {"opacity": opacity}
+        if all(is_constant(x) for x in (a["opacity"], b["opacity"], share)) and opacity[0] > 0:
+            share = share * b["opacity"] / opacity  # Each shows as much as it covers.
         mixture = {key: self.mixed(a[key], b[key], share) for key in DEFAULTS if key != "opacity"}
         return a | b | mixture | {"opacity": opacity}
 
@@ -249,8 +281,15 @@ class SurfaceReader:
                 return b[key] if is_constant(a[key], 0) else a[key]
             return self.texels(a[key]) + self.texels(b[key])
 
+        for clear, other in (a, b), (b, a):
+            if is_clear(clear) and not is_clear(other):
+                self.repair("approximated material", "it is blended with its background, not added")
+                return other | {
+                    "opacity": self.product(other["opacity"], rgb(0.5)),
+                    "emission": self.product(other["emission"], rgb(2)),
+                }
         for base, other in (a, b), (b, a):
-            if is_constant(other["color"], 0) or is_constant(other["opacity"], 0):
+            if is_constant(other["color"], 0):
                 return base | {"emission": total("emission")}
             if is_constant(other["metallic"], 1) and is_constant(base["metallic"], 0):
                 return self.glossed(base, other, 1) | {"emission": total("emission")}

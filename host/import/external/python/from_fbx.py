@@ -43,7 +43,7 @@ def values_of(attribute: Any) -> Array:
     return np.vstack([values, np.zeros(values.shape[1])])[np.minimum(indices, len(values))]
 
 
-def convert_material(material: Any, answer: Answer) -> dict[str, Any]:
+def convert_material(material: Any, is_linear: bool, answer: Answer) -> dict[str, Any]:
     """Used where assimp cannot read the file. Such old files have Phong materials."""
     fbx, maps = material.fbx, {}
 
@@ -57,7 +57,12 @@ def convert_material(material: Any, answer: Answer) -> dict[str, Any]:
         )
 
     slots = {"color": fbx.diffuse_color, "emission": fbx.emission_color, "normal": fbx.normal_map}
-    for key, slot in (slots | {"specular": fbx.specular_color}).items():
+    clear = fbx.transparency_color if fbx.transparency_color.texture else fbx.transparency_factor
+    slots |= {"specular": fbx.specular_color, "opacity": clear}
+    for name in "bump", "displacement", "reflection_color":
+        if getattr(fbx, name).texture:
+            answer.repair("skipped texture", f"the {name} map of {material.name}")
+    for key, slot in slots.items():
         files = list(slot.texture.file_textures) if slot.texture else []
         if len(files) > 1:
             answer.repair("skipped texture", f"the upper layers of {material.name}")
@@ -73,15 +78,22 @@ def convert_material(material: Any, answer: Answer) -> dict[str, Any]:
                 ],
                 "transform": [*columns[0][:2], *columns[1][:2], *columns[3][:2]],
             } | ({"scale": [2, 2, 2, 1], "bias": [-1, -1, -1, 0]} if key == "normal" else {})
+    if "opacity" in maps:  # A colour map that serves as both gives its alpha.
+        is_shared = maps["opacity"]["image"]["name"] == maps.get("color", {}).get("image", {}).get(
+            "name"
+        )
+        maps["opacity"]["channel"] = 3 if is_shared else 0
+    clarity = sum(color("transparency")) / 3 if fbx.transparency_factor.has_value else 0
     shininess = max(fbx.specular_exponent.value_vec4[0], 0)
     return {
         "name": material.name,
         "is_pbr": False,
+        "is_linear": is_linear,
         "color": color("diffuse"),
         "emission": color("emission"),
         "specular": [x * min(1, shininess / 10) for x in color("specular")],
         "shininess": shininess,
-        "opacity": ufbx.find_real(material.props, "Opacity", 1),
+        "opacity": ufbx.find_real(material.props, "Opacity", 1 - clarity),
         "maps": maps,
         "uv_sets": ["0", "1", "2", "3"],
         "colors": "0",
@@ -110,8 +122,10 @@ class SceneReader:
 
     def run(self) -> None:
         scene, answer = self.scene, self.answer
+        writer = scene.metadata.creator + scene.metadata.original_application.name
+        is_linear = "Blender" in writer or "Maya" in writer
         for material in scene.materials:
-            answer.append("materials", convert_material(material, answer))
+            answer.append("materials", convert_material(material, is_linear, answer))
         for texture in scene.textures:
             answer.mention(texture.relative_filename)
         hidden: set[int] = set()
@@ -148,6 +162,7 @@ class SceneReader:
             if channels := self.channels_of(stack):
                 answer.append("clips", {"name": stack.name, "channels": channels, "problem": ""})
         answer.facts["weights"] = self.weights
+        answer.facts["from_file"] = matrix_of(scene.root_node.node_to_world)
 
     def place(self, node: Any) -> None:
         mesh, answer = node.mesh, self.answer

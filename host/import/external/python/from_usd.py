@@ -10,7 +10,7 @@ from pxr import Ar, Gf, Sdf, Usd, UsdGeom, UsdShade, UsdSkel
 from answer import Answer
 from recording import Recording
 from shapes import Array, Shape
-from usd_materials import Materials, anchored
+from usd_materials import Materials, anchored, source_of
 from usd_shapes import ShapeReader
 
 DRAWN = Usd.TraverseInstanceProxies()
@@ -35,13 +35,16 @@ class StageWalker:
         self.cache = UsdGeom.XformCache(start)
         self.unchanging: dict[Any, Shape] = {}
         self.keys: dict[Any, Any] = {}
+        self.color_primvars: set[str] = set()
 
     def record(self, stage: Any, time: Any) -> None:
         self.time = time
+        self.color_primvars = self.color_primvars or color_primvars(stage, time)
         self.cache.SetTime(time)
         to_y_up = np.diag([*[UsdGeom.GetStageMetersPerUnit(stage)] * 3, 1])
         if UsdGeom.GetStageUpAxis(stage) == "Z":
             to_y_up = to_y_up[[0, 2, 1, 3]] * [[1], [-1], [1], [1]]
+        self.answer.facts["from_file"] = to_y_up.ravel().tolist()
         self.place_all(Usd.PrimRange(stage.GetPseudoRoot(), DRAWN), to_y_up[None], (), {})
 
     def place_all(
@@ -84,9 +87,11 @@ class StageWalker:
             if key in self.unchanging:
                 return self.unchanging[key]
             shape = self.reader.read(prim, self.time, given, stays_round)
-            changing = {
-                x.GetName() for x in prim.GetAuthoredAttributes() if x.ValueMightBeTimeVarying()
-            }
+            attributes = [
+                *prim.GetAuthoredAttributes(),
+                *UsdGeom.PrimvarsAPI(prim.GetParent()).FindInheritablePrimvars(),
+            ]
+            changing = {x.GetName() for x in attributes if x.ValueMightBeTimeVarying()}
             changing = {
                 x for x in changing if not x.startswith(("xformOp", "visibility", "extent"))
             }
@@ -127,9 +132,9 @@ class StageWalker:
         varying = {}
         for primvar in UsdGeom.PrimvarsAPI(prim).GetPrimvarsWithAuthoredValues():
             type_name = primvar.GetTypeName()
-            if (
-                type_name.isArray and type_name.role == "Color"
-            ) or primvar.GetPrimvarName() == "displayOpacity":
+            if type_name.isArray and (
+                type_name.role == "Color" or primvar.GetPrimvarName() in self.color_primvars
+            ):
                 values = np.array(primvar.ComputeFlattened(time) or [], "f4")
                 if len(values):
                     rows = np.minimum(shown, len(values) - 1) * (
@@ -164,6 +169,14 @@ def distinct_prims(stage: Any) -> Iterator[Any]:
         yield from Usd.PrimRange(top, Usd.PrimIsActive)
 
 
+def color_primvars(stage: Any, time: Any) -> set[str]:
+    """The names of the primvars from which a colour or an opacity may be read."""
+    readers = [f"UsdPrimvarReader_float{size}" for size in ("", "3", "4")]
+    shaders = (UsdShade.Shader(prim) for prim in distinct_prims(stage))
+    names = (source_of(x, "varname") for x in shaders if x and x.GetShaderId() in readers)
+    return {"displayColor", "displayOpacity", *(str(name.Get(time)) for name in names if name)}
+
+
 def time_range(stage: Any) -> tuple[float, float]:
     """The first and last time code of the clip. They are equal if nothing changes."""
     first, last = stage.GetStartTimeCode(), stage.GetEndTimeCode()
@@ -174,7 +187,8 @@ def time_range(stage: Any) -> tuple[float, float]:
         if attribute.ValueMightBeTimeVarying()
     )
     if stage.HasAuthoredTimeCodeRange():
-        return first, last if any(changing) else first
+        # A spline changes, though it has no samples.
+        return first, first if next(changing, None) is None else last
     ends = [time for samples in changing for time in samples[:1] + samples[-1:]]
     return min(ends, default=first), max(ends, default=first)
 

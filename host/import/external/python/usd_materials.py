@@ -75,7 +75,8 @@ class Materials:
     def number_of(self, prim: Any) -> int:
         """-1 without a material that we can read."""
         if prim.GetPath() not in self.bound:
-            material = UsdShade.MaterialBindingAPI(prim).ComputeBoundMaterial("preview")[0]
+            bound = UsdShade.MaterialBindingAPI(prim).ComputeBoundMaterial
+            material = bound("preview")[0] or bound("full")[0]
             self.bound[prim.GetPath()] = self.use(material.GetPrim()) if material else -1
         return self.bound[prim.GetPath()]
 
@@ -119,12 +120,15 @@ class Materials:
             self.numbers[number, tile] = self.answer.append("materials", material)
         return np.array([self.numbers[number, tile] for tile in tiles], int)[which]
 
+    def note_changes(self, source: Any, name: str) -> None:
+        if source and source.ValueMightBeTimeVarying() and self.answer.clips == "read":
+            self.answer.repair("skipped animation", f"the material input {name} does not change")
+
     def value_of(self, shader: Any, name: str, default: Any) -> Any:
         source = source_of(shader, name)
         if source and source.GetNamespace() == "outputs":
             source = shader.GetInput(name).GetAttr()
-        if source and source.ValueMightBeTimeVarying() and self.answer.clips == "read":
-            self.answer.repair("skipped animation", f"the material input {name} does not change")
+        self.note_changes(source, name)
         value = source.Get(self.time) if source else None
         return default if value is None else value
 
@@ -148,6 +152,8 @@ class Materials:
                 material["blends"], value = ours == "opacity", 1
             elif node:
                 self.answer.repair("skipped texture", f"{key} of {name} comes from {kind}")
+            elif key == "normal" and tuple(value)[:2] != (0, 0):
+                self.answer.repair("approximated material", f"the constant normal of {name}")
             material[ours] = np.resize(np.array(value, float), np.shape(default)).tolist()
         material["colors"] = repr([material["color_primvar"], material["opacity_primvar"]])
         material["alpha_cutoff"] = float(self.value_of(surface, "opacityThreshold", 0))
@@ -192,6 +198,7 @@ class Materials:
             sets.append(uvs)
 
         source = source_of(texture, "file")
+        self.note_changes(source, "file")
         file = anchored(source, self.time) if source else ""
         space = self.value_of(texture, "sourceColorSpace", "auto")
         if space == "auto" and source:

@@ -89,8 +89,13 @@ class ShapeReader:
             shape = Shape(np.zeros((1, 3)), None, np.arange(1), radii=np.array([get("radius")]))
         elif kind == "Points":
             shape = Shape(points, None, np.arange(len(points)))
-            if (widths := array("widths", "f4")).size:
+            widths = UsdGeom.PrimvarsAPI(prim).GetPrimvar("widths")
+            given_widths = widths.ComputeFlattened(time) if widths else None
+            if (widths := np.array(given_widths or get("widths") or [], "f4")).size:
                 shape.radii = np.resize(widths / 2, len(points))
+        elif kind == "Mesh" and not len(points) and get("faceVertexCounts"):
+            self.answer.repair("skipped surfaces", f"{prim.GetName()} has faces but no points")
+            return Shape(points, None, np.arange(0))
         elif kind == "Mesh":
             shape = Shape(points, array("faceVertexCounts", "i8"), array("faceVertexIndices", "i8"))
             self.check_mesh(prim, shape)
