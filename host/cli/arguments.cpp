@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "cli/picture_options.h"
+#include "scene/read/json_field.h"
 #include "scene/read/option_text.h"
 #include "session/views/views.h"
 
@@ -81,6 +82,17 @@ CLI::Option* add_inputs(CLI::App& app, std::vector<Path>& paths, const std::stri
                   [&paths](const std::string& text) { paths.emplace_back(text); })
       ->expected(1, -1)
       ->allow_extra_args();
+}
+
+/// Checks a number, in our own words.
+template <class Number>
+CLI::Validator between(Number least, Number most) {
+  const auto check = [=](std::string& text) {
+    if (CLI::Range(least, most)(text).empty()) return std::string();
+    return fmt::format("\"{}\" is not a {}number from {} to {}", text,
+                       std::is_integral_v<Number> ? "whole " : "", least, most);
+  };
+  return {check, ""};
 }
 
 Setting key_and_value(const std::string& option, const std::string& text) {
@@ -197,8 +209,14 @@ void add_output_options(CLI::App& app, OutputOptions& files, SceneOptions& scene
 }
 
 void add_backend_option(CLI::App& app, Backend& backend) {
-  add_choice(app, "--backend", backends, backend,
-             "What draws; auto takes a GPU if one works, and otherwise the CPU (auto)");
+  add_text(app, "--backend", "auto|cuda|cpu|reference",
+           "What draws; auto takes a GPU if one works, and otherwise the CPU (auto)",
+           [&backend](const std::string& name) {
+             // The nearest spelling is "cpu", which is the opposite of what is meant.
+             if (name == "gpu")
+               throw UsageError(R"(--backend: unknown "gpu"; did you mean "cuda"?)");
+             backend = choose("--backend", backends, name);
+           });
 }
 
 void add_device_option(CLI::App& app, std::optional<int>& device) {
@@ -286,7 +304,7 @@ void add_view_options(CLI::App& app, BatchOptions& options) {
       ->delimiter(',');
   app.add_option("--points", options.points,
                  "Samples in points.npz (100000), or in a COLMAP model (10000); at most 10000000")
-      ->check(CLI::Range(0, 10'000'000).description(""));
+      ->check(between(0, 10'000'000));
   add("--annotations", "coco", options.annotations,
       "Also write each object's box, mask and pose in each view");
   add_text(app, "--sweep", "KEY=A,B,...", "One render for each value, and a labelled sheet",
@@ -294,7 +312,7 @@ void add_view_options(CLI::App& app, BatchOptions& options) {
   CLI::Option* turntable =
       app.add_flag("--turntable", options.turntable, "Also join the views in an animated PNG");
   app.add_option("--fps", options.frames_per_second, "The turntable's frames a second (20)")
-      ->check(CLI::Range(1, 1000).description(""))
+      ->check(between(1, 1000))
       ->needs(turntable);
   app.option_defaults()->group("Options");
 }
@@ -316,16 +334,18 @@ void add_batch(CLI::App& app, BatchArguments& arguments, Command& command) {
   add_backend_option(batch, arguments.backend);
   batch.add_option("--device", options.devices, "Which GPUs (the first that works)")
       ->type_name("N[,N...]|all");
-  batch.add_option("--shard", options.shard, "Do part I of N, from 0")->type_name("I/N");
+  batch.add_option("--shard", options.shard, "Render only shard I of N; I counts from 0")
+      ->type_name("I/N");
   batch.add_flag("--redraw", options.redraw,
                  "Replace the folder's assets that another release drew, or that came from "
                  "another file of the same name");
   batch.add_option("--jobs", options.jobs, "Assets in flight for each GPU (about one a core)")
-      ->check(CLI::Range(1, 1024).description(""));
+      ->check(between(1, 1024));
   batch
-      .add_option("--timeout", options.timeout_seconds,
-                  "Seconds that an asset may take (any, but 600 without progress)")
-      ->check(CLI::Range(0.1, 1e9).description(""));
+      .add_option(
+          "--timeout", options.timeout_seconds,
+          "Seconds that an asset may take; by default it fails only after 600 without progress")
+      ->check(between(0.1, 1e9));
   batch.add_flag("-q,--quiet", arguments.quiet, "Print only warnings and errors");
   batch.add_flag("--json", arguments.json, "Print the summary as JSON");
   add_worker_options(batch, arguments.worker);
@@ -348,12 +368,14 @@ void add_compare(CLI::App& app, CompareArguments& arguments, Command& command) {
       *app.add_subcommand("compare", "Compare two images, or a back end with the CPU reference");
   add_inputs(compare, arguments.inputs, "Two images, or one scene or asset")->required();
   add_path(compare, "--diff", arguments.difference, "Draw where they differ, as a PNG");
-  compare.add_option("--tolerance", arguments.tolerance, "Levels that a pixel may be off (1)")
-      ->check(CLI::Range(0, 255).description(""));
+  compare
+      .add_option("--tolerance", arguments.tolerance,
+                  "Largest difference, in 8-bit levels, that counts as equal (1)")
+      ->check(between(0, 255));
   compare
       .add_option("--allow", arguments.allowed_percent,
-                  "Percentage of covered pixels that may be off by more (0.1)")
-      ->check(CLI::Range(0.0, 100.0).description(""));
+                  "Percentage of covered pixels that may exceed --tolerance (0.1)")
+      ->check(between(0.0, 100.0));
   add_backend_option(compare, arguments.backend);
   add_device_option(compare, arguments.device);
   compare.add_flag("--json", arguments.json, "Print JSON");
@@ -361,6 +383,12 @@ void add_compare(CLI::App& app, CompareArguments& arguments, Command& command) {
   compare.callback([&] {
     if (arguments.inputs.size() > 2) {
       throw CLI::ValidationError("input", "give two images, or one scene or asset");
+    }
+    for (const CLI::Option* option : compare.get_options()) {
+      if (arguments.inputs.size() == 2 && option->get_group() == "Picture" && option->count() > 0)
+        throw CLI::ValidationError(
+            option->get_name(),
+            "two images are compared as they are; this option is for a scene or an asset");
     }
     if (arguments.difference && lower_extension(*arguments.difference) != ".png") {
       throw CLI::ValidationError("--diff", "the name must end in .png");
@@ -390,18 +418,40 @@ void add_doctor(CLI::App& app, DoctorArguments& arguments, Command& command) {
 
 void add_bench(CLI::App& app, BenchArguments& arguments, Command& command) {
   CLI::App& bench = *app.add_subcommand("bench", "Time each stage on an orbit of views");
-  add_inputs(bench, arguments.inputs, "Scenes or assets (generated models)");
+  add_inputs(bench, arguments.inputs, "Scenes or assets; without any, built-in test models");
   add_backend_option(bench, arguments.backend);
   add_device_option(bench, arguments.device);
   bench.add_option("--views", arguments.views, "Views in the orbit (64)")
-      ->check(CLI::Range(1, 100'000).description(""));
+      ->check(between(1, 100'000));
   bench.add_option("--runs", arguments.runs, "Timed runs, after one to warm up (5)")
-      ->check(CLI::Range(1, 100'000).description(""));
+      ->check(between(1, 100'000));
   bench.add_option("--subdivide", arguments.subdivisions, "Split each triangle in four, N times")
-      ->check(CLI::Range(0, 12).description(""));
+      ->check(between(0, 12));
   bench.add_flag("--json", arguments.json, "Print JSON");
   add_scene_options(bench, arguments.scene);
   bench.callback([&] { command = arguments; });
+}
+
+/// Throws a UsageError if the word that was not expected is meant as a command or an option.
+void explain_unknown_word(CLI::App& app) {
+  const std::vector<std::string> words = app.remaining(true);
+  std::vector<std::string> names;
+  if (app.get_subcommands().empty()) {
+    if (words.empty() || words[0].starts_with('-')) return;
+    for (const auto& [name, text] : examples) names.emplace_back(name);
+    throw UsageError("unknown command \"{}\"; {}", words[0],
+                     suggest(words[0], std::vector<std::string_view>(names.begin(), names.end())));
+  }
+  const auto word =
+      std::ranges::find_if(words, [](const std::string& text) { return text.starts_with("--"); });
+  if (word == words.end()) return;
+  for (const CLI::Option* option : app.get_subcommands()[0]->get_options()) {
+    if (option->nonpositional() && !option->get_group().empty())
+      names.push_back(option->get_name());
+  }
+  const std::string typed = word->substr(0, word->find('='));
+  throw UsageError("unknown option {}; {}", typed,
+                   suggest(typed, std::vector<std::string_view>(names.begin(), names.end())));
 }
 
 }  // namespace
@@ -426,10 +476,14 @@ Command parse_command_line(int count, const char* const* words) {
   BenchArguments bench;
   add_bench(app, bench, command);
   for (const auto& [name, text] : examples)
-    app.get_subcommand(name)->footer(std::string("Examples:\n") + text);
+    app.get_subcommand(name)->footer(std::string("Defaults are in brackets.\n\nExamples:\n") +
+                                     text);
   app.footer("Examples:\n  shadecast render chair.glb -o chair.png\n  shadecast batch --help");
   try {
     app.parse(count, words);
+  } catch (const CLI::ExtrasError& error) {
+    explain_unknown_word(app);
+    return EarlyExit{app.exit(error) == 0 ? success : wrong_usage};
   } catch (const CLI::ParseError& error) {
     return EarlyExit{app.exit(error) == 0 ? success : wrong_usage};
   }

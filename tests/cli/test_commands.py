@@ -269,3 +269,17 @@ def test_help_describes_every_option_and_ends_with_an_example(command):
 def test_a_suggestion_is_near_or_left_out(typed, advice):
     message = run("render", "a.obj", "--model", typed, status=2).stderr
     assert advice in message and ("did you mean" in message) == ("did you mean" in advice)
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        (["rendr", "a.obj"], 'did you mean "render"?'),
+        (["render", "a.obj", "--shadow"], 'did you mean "--shadows"?'),
+        (["render", "a.obj", "--backend", "gpu"], 'did you mean "cuda"?'),
+        (["bench", "--views", "ring:2"], "is not a whole number from 1 to 100000"),
+        (["compare", "a.png", "b.png", "--size", "32"], "is for a scene or an asset"),
+    ],
+)
+def test_a_mistyped_command_line_gets_advice(words, advice):
+    assert advice in run(*words, status=2).stderr
