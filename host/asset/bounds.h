@@ -11,6 +11,8 @@ struct Bounds {
   glm::dvec3 low{HUGE_VAL};
   glm::dvec3 high{-HUGE_VAL};
 
+  static Bounds everywhere() { return {glm::dvec3(-HUGE_VAL), glm::dvec3(HUGE_VAL)}; }
+
   void add(const Bounds& other) {
     for (int axis = 0; axis < 3; ++axis) {
       low[axis] = std::min(low[axis], other.low[axis]);

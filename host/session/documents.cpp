@@ -32,6 +32,21 @@ void require_no_other_shading(const Path& shader, const SceneOptions& options) {
   }
 }
 
+/// Any choice of a variation may name a file, whether or not it was drawn.
+void mention_choices(const SceneOptions& options, const Path& scene_file,
+                     SceneDescription& description) {
+  for (const auto* variations : {&options.variations, &options.view_variations}) {
+    for (const Variation& variation : *variations) {
+      for (const Setting& choice : variation.choices) {
+        const auto quoted = nlohmann::json::parse(choice.value, nullptr, false);
+        description.mentioned_files.push_back(
+            scene_file.parent_path() /
+            (quoted.is_string() ? quoted.get<std::string>() : choice.value));
+      }
+    }
+  }
+}
+
 }  // namespace
 
 bool is_shader_name(const Path& path) {
@@ -124,6 +139,8 @@ SceneDescription describe_input(const Path& input, const SceneOptions& options,
   SceneDescription description =
       describe_document(with_settings(std::move(document), drawn, options), options);
   if (!is_scene_name(input)) name_asset(description, main_asset, options.up);
+  mention_choices(options, is_scene_name(input) ? input : options.scene_template.value_or(""),
+                  description);
   if (varied != nullptr) *varied = std::move(drawn);
   return description;
 }

@@ -17,6 +17,10 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> wor
   return std::ranges::count(words, word) > 0;
 }
 
+bool has_no_lamps(const SceneDescription& scene) {
+  return scene.lights ? scene.lights->empty() : scene.environment.has_value();
+}
+
 /// False wherever a shader or an asset's own materials may decide.
 bool all_have_model(const SceneDescription& scene, Model model) {
   return std::ranges::all_of(scene.objects, [&](const ObjectDescription& object) {
@@ -48,8 +52,8 @@ std::string unread_by_pbr(const std::string& key, const Material& m, bool is_tra
   if (key.starts_with("attenuation_") && m.transmission == 0.0f)
     return "the material has no transmission";
   if (key == "occlusion_texture" && is_traced) return "only the direct integrator reads it";
-  if (is_among(key, {"ior", "specular_strength", "transmission"}) && m.metallic == 1.0f &&
-      !m.metallic_map) {
+  if (is_among(key, {"ior", "specular_strength", "specular_tint", "transmission"}) &&
+      m.metallic == 1.0f && !m.metallic_map) {
     return "the material is all metal";
   }
   return "";
@@ -99,6 +103,13 @@ std::string unread_in_material(Steps steps, const SceneDescription& scene) {
       model.value != Model::view_blinn_phong) {
     return fmt::format("the {} model has no ramp", model.name);
   }
+  // A bake turns a panorama's suns into lamps.
+  const bool may_have_suns =
+      scene.integrator == Integrator::baked && scene.environment && scene.environment->image;
+  if (model.value != Model::pbr && is_among(key, {"specular", "gloss", "shininess"}) &&
+      has_no_lamps(scene) && !may_have_suns)
+    return fmt::format("the {} model has highlights only from lamps; add one, or use --model pbr",
+                       model.name);
   return model.value == Model::pbr ? unread_by_pbr(key, m, scene.integrator != Integrator::direct)
                                    : unread_by_model(key, m, model);
 }
@@ -111,8 +122,7 @@ std::string unread_in_light(Steps steps, const SceneDescription& scene) {
   if (top == "bake" && scene.integrator != Integrator::baked)
     return "only the baked integrator has a bake";
   if (last == "shadows" && is_traced) return "under baked and path every light casts shadows";
-  if (top == "shadows" && (scene.lights ? scene.lights->empty() : scene.environment.has_value()))
-    return "the scene has no lamps";
+  if (top == "shadows" && has_no_lamps(scene)) return "the scene has no lamps";
   if (top == "environment" && last == "rotate" && !(scene.environment && scene.environment->image))
     return "an even sky is the same from all sides; add a panorama with --environment";
   if (top == "environment" &&
@@ -143,6 +153,8 @@ std::string why_unread(const std::string& key, const SceneDescription& scene) {
                      "ambient_occlusion"})) {
     return unread_in_light(steps, scene);
   }
+  if (key.starts_with("image.background") && scene.environment && scene.environment->is_visible)
+    return "the environment is visible, and hides the background";
   if (top == "objects" && steps.size() == 3 &&
       is_among(steps[2], {"animation", "time", "water", "color_by"})) {
     const std::size_t index = to_count(steps[1]).value_or(SIZE_MAX);

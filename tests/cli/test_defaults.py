@@ -5,7 +5,7 @@ import json
 
 import numpy as np
 import pytest
-from cli_support import info, pixels, run, write, write_square
+from cli_support import RED, SQUARE, encoded, info, pixels, run, write, write_square
 
 ATOMS = [("C", "ALA", "A", 0), ("C", "ALA", "B", 4), ("O", "HOH", "A", 8)]
 PDB = "".join(
@@ -60,3 +60,12 @@ def test_what_has_a_material_or_a_light_keeps_it():
         run("render", asset, "-o", "a.png", "--size", 16, *options)
         run("render", asset, "-o", "b.png", "--size", 16, *options, "--look", "preview")
         assert np.array_equal(pixels("a.png"), pixels("b.png"))
+
+
+def test_a_choice_that_was_not_drawn_is_not_replaced():
+    write("q.obj", SQUARE)
+    for name in "a.png", "b.png":
+        write(name, encoded(RED))
+    for name in "a.png", "b.png":
+        run("render", "q.obj", "--vary", "materials.m.texture=a.png,b.png", "-o", name, status=1)
+        assert pixels(name).shape == (1, 1, 3)

@@ -45,6 +45,16 @@ def test_surfaces_are_placed_and_numbered_as_the_passes(card):
     assert np.array_equal(image[..., :3], TEXELS)
 
 
+def test_dumps_are_listed_once_whatever_the_number_of_ranks(card, tmp_path):
+    rows = "".join(f"{name};raw/card.obj\n" for name in ("aa", "bb", "cc"))
+    (tmp_path / "raw/metadata.csv").write_text("SHA256;Local_Path\n" + rows)
+    for rank, world_size in (0, 2), (1, 2), (0, 1), (1, 3):
+        trellis2.dump_dataset(tmp_path, rank=rank, world_size=world_size)
+    parts = (tmp_path / "mesh_dumps/new_records").iterdir()
+    listed = [row for part in parts for row in part.read_text().split()[1:]]
+    assert sorted(listed) == ["aa,True", "bb,True", "cc,True"]
+
+
 def test_dumps_are_normalised_in_blenders_axes_and_recorded(card, tmp_path):
     (tmp_path / "raw/metadata.csv").write_text("sha256,local_path\naa,raw/card.obj\nbb,lost.glb\n")
     with pytest.warns(UserWarning, match="lost.glb"):

@@ -40,13 +40,13 @@ glm::dvec3 into_face(const Face& face, std::uint32_t corner) {
       glm::cross(to - from, glm::dvec3(face.corners[(corner + 2) % 3]) - from), to - from));
 }
 
-std::vector<Crease> find_creases(const Geometry& geometry, std::size_t parts) {
+std::vector<Crease> find_creases(const SampledSurface& surface) {
   std::vector<Face> faces;
   std::vector<HalfEdge> edges;
-  geometry.for_each_triangle([&](const Hit& hit, glm::vec3 a, glm::vec3 b, glm::vec3 c) {
+  surface.geometry.for_each_triangle([&](const Hit& hit, glm::vec3 a, glm::vec3 b, glm::vec3 c) {
     const glm::dvec3 normal =
         glm::cross(glm::dvec3(b) - glm::dvec3(a), glm::dvec3(c) - glm::dvec3(a));
-    if (hit.part >= parts || normal == glm::dvec3(0.0)) return;
+    if (!surface.holds(hit.part, {a, b, c}) || normal == glm::dvec3(0.0)) return;
     const std::uint64_t hashes[] = {hash_of(a), hash_of(b), hash_of(c)};
     for (std::uint32_t i = 0; i < 3; ++i)
       edges.push_back(
@@ -76,9 +76,8 @@ std::vector<Crease> find_creases(const Geometry& geometry, std::size_t parts) {
 
 }  // namespace
 
-std::vector<SurfacePoint> sample_creases(const Geometry& geometry, std::size_t parts, int count,
-                                         Random& random) {
-  const std::vector<Crease> creases = find_creases(geometry, parts);
+std::vector<SurfacePoint> sample_creases(const SampledSurface& surface, int count, Random& random) {
+  const std::vector<Crease> creases = find_creases(surface);
   const auto length_of = [](const Crease& crease) -> double {
     return glm::distance(crease.from, crease.to);
   };

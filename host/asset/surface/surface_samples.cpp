@@ -19,11 +19,23 @@ double area_of(const Geometry& geometry, const Triangle& triangle, const MeshIns
 }
 
 template <class Visit>
-void for_each_triangle(const Geometry& geometry, std::size_t parts, Visit visit) {
+void for_each_sphere(const SampledSurface& surface, Visit visit) {
+  const Geometry& geometry = surface.geometry;
+  for (std::size_t i = 0; i < geometry.spheres.size(); ++i) {
+    if (surface.holds(geometry.sphere_parts[i], {geometry.spheres[i].center})) visit(i);
+  }
+}
+
+template <class Visit>
+void for_each_triangle(const SampledSurface& surface, Visit visit) {
+  const Geometry& geometry = surface.geometry;
   geometry.for_each_run([&](const SharedMesh& run, const MeshInstance* instance) {
     for (std::uint32_t i = 0; i < run.triangle_count; ++i) {
       const Triangle& triangle = geometry.triangles[run.first_triangle + i];
-      if ((instance != nullptr ? instance->part : triangle.part) < parts) visit(triangle, instance);
+      const auto corner = [&](int k) { return geometry.position(triangle.corners[k], instance); };
+      if (surface.holds(instance != nullptr ? instance->part : triangle.part,
+                        {corner(0), corner(1), corner(2)}))
+        visit(triangle, instance);
     }
   });
 }
@@ -103,15 +115,14 @@ void add_point(const Look& look, bool linear, const Spot& spot, std::vector<Surf
 
 }  // namespace
 
-std::vector<SurfacePoint> sample_surface(const Geometry& geometry, std::size_t parts,
-                                         const Look& look, bool linear, int count, Random& random) {
-  const std::size_t spheres =
-      std::ranges::lower_bound(geometry.sphere_parts, parts) - geometry.sphere_parts.begin();
+std::vector<SurfacePoint> sample_surface(const SampledSurface& surface, bool linear, int count,
+                                         Random& random) {
+  const Geometry& geometry = surface.geometry;
   double total = 0.0;
-  for_each_triangle(geometry, parts, [&](const Triangle& triangle, const MeshInstance* instance) {
+  for_each_triangle(surface, [&](const Triangle& triangle, const MeshInstance* instance) {
     total += area_of(geometry, triangle, instance);
   });
-  for (std::size_t i = 0; i < spheres; ++i) total += area_of(geometry.spheres[i]);
+  for_each_sphere(surface, [&](std::size_t i) { total += area_of(geometry.spheres[i]); });
 
   // One point in each equal share of the area, which needs no table of the primitives.
   std::vector<SurfacePoint> points;
@@ -120,15 +131,15 @@ std::vector<SurfacePoint> sample_surface(const Geometry& geometry, std::size_t p
   const auto cover = [&](double area, const auto& make_spot) {
     passed += area;
     while (std::ssize(points) < count && (points.size() + 0.5) * total < passed * count)
-      add_point(look, linear, make_spot(), points);
+      add_point(surface.look, linear, make_spot(), points);
   };
-  for_each_triangle(geometry, parts, [&](const Triangle& triangle, const MeshInstance* instance) {
+  for_each_triangle(surface, [&](const Triangle& triangle, const MeshInstance* instance) {
     cover(area_of(geometry, triangle, instance),
           [&] { return on_triangle(geometry, triangle, instance, random); });
   });
-  for (std::size_t i = 0; i < spheres; ++i) {
+  for_each_sphere(surface, [&](std::size_t i) {
     cover(area_of(geometry.spheres[i]), [&] { return on_sphere(geometry, i, random); });
-  }
+  });
   return points;
 }
 

@@ -13,8 +13,9 @@ std::string points_text(const CameraSet& set) {
   std::size_t id = 0;
   const Scene& scene = set.scene;
   Random random(0, {});
-  for (const SurfacePoint& point : sample_surface(*scene.shapes.geometry, SIZE_MAX, *scene.look,
-                                                  scene.image.linear, set.point_count, random)) {
+  const SampledSurface surface{*scene.shapes.geometry, *scene.look, SIZE_MAX, Bounds::everywhere()};
+  for (const SurfacePoint& point :
+       sample_surface(surface, scene.image.linear, set.point_count, random)) {
     if (point.is_cut_out) continue;
     const glm::dvec3 at = to_file_world(set.z_up) * scene.shapes.space.to_scene(point.position);
     fmt::format_to(std::back_inserter(text), "{} {} {} {} {} {} {} 0\n", ++id, at.x, at.y, at.z,

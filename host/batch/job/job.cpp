@@ -47,6 +47,10 @@ void read_views(const std::optional<Preset>& preset, Job& job) {
   }
 }
 
+bool is_lens_key(std::string_view key) {
+  return key == "camera.fov" || key == "camera.ortho_height";
+}
+
 /// One for each key that is swept or varied.
 std::vector<Setting> changing_settings(const Job& job) {
   std::vector<Setting> settings = job.sweep.variants[0];
@@ -66,7 +70,7 @@ void add_lens_settings(const std::optional<Preset>& preset, Job& job) {
   if (preset && preset->fov_degrees.low < preset->fov_degrees.high) {
     job.views.fov_by_nearness = true;
     // Any lens of the user's takes the place of the preset's.
-    const auto is_lens = [](const Setting& setting) { return setting.key == "camera.fov"; };
+    const auto is_lens = [](const Setting& setting) { return is_lens_key(setting.key); };
     if (std::ranges::none_of(settings, is_lens) &&
         std::ranges::none_of(changing_settings(job), is_lens))
       job.views.fov_degrees = preset->fov_degrees;
@@ -90,14 +94,18 @@ void add_lens_settings(const std::optional<Preset>& preset, Job& job) {
   if (lens) throw UsageError("--fov: {} gives the lens; leave out --fov", job.options.views);
 }
 
-/// A sweep of what the views override would give equal pictures.
+/// A sweep of what the views or the file format override would give equal pictures.
 void require_visible_sweeps(const Job& job) {
   const ViewPlan& views = job.views;
   for (std::size_t i = 0; const Setting& setting : changing_settings(job)) {
     const std::string& key = setting.key;
     const char* option = i++ < job.sweep.variants[0].size() ? "--sweep" : "--vary";
+    const ColorFormat format = job.render.files.color_format;
+    if (key == "image.tone_map" && (format == ColorFormat::exr || format == ColorFormat::npy))
+      throw UsageError("{} {}: pictures of floats have no tone map; use --color-format png", option,
+                       key);
     if (key != "camera" && !key.starts_with("camera.")) continue;
-    const bool is_lens = key == "camera.fov" || key == "camera.ortho_height";
+    const bool is_lens = is_lens_key(key);
     if (is_lens && views.fov_degrees)
       throw UsageError("{} {}: --fov draws the lens; leave one out", option, key);
     if (views.sampler == Sampler::camera) continue;

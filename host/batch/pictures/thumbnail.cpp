@@ -97,7 +97,8 @@ double coverage_of(const Image& image) {
     others += std::bit_cast<std::uint32_t>(pixel) != first ? 1 : 0;
   }
   const auto count = static_cast<double>(image.pixels.size());
-  return alpha == 255 * image.pixels.size() ? others / count : alpha / (255.0 * count);
+  const bool has_clear_background = std::ranges::count(image.pixels, 0, &Rgba8::a) > 0;
+  return has_clear_background ? alpha / (255.0 * count) : others / count;
 }
 
 bool is_blank(const Image& image) {

@@ -85,7 +85,7 @@ void look_at_pictures(const Pictures& pictures, const Record& record, Layout lay
   entry.thumbnail = encode_jpeg({small.width, small.height}, small.pixels.data());
   if (layout == Layout::folder)
     entry.link = entry.name + '/' + (shown.starts_with("sweep_") ? "sheet.png" : shown);
-  if (!with_coverage) return;
+  if (!with_coverage || record.shows_environment) return;
   double sum = 0.0;
   for (const StoredFile& image : images) sum += coverage_of(pictures.decode(image.name));
   entry.coverage = sum / images.size();

@@ -24,11 +24,12 @@ constexpr std::pair<const char*, std::uint64_t AssetCounts::*> count_columns[] =
     {"num_alpha_tex", &AssetCounts::alpha_maps},
     {"num_normal_tex", &AssetCounts::normal_maps}};
 
-/// A spreadsheet takes a cell that begins with one of these signs for a formula, unless an
-/// apostrophe comes first. So that it can be undone, text that begins with an apostrophe gets
-/// another.
+/// A spreadsheet takes some text for a formula, a number or a date, unless an apostrophe comes
+/// first. So that it can be undone, text that begins with an apostrophe gets another.
 std::string text_cell(std::string_view text) {
-  std::string cell = text.find_first_of("=+-@\t\r'") == 0 ? "\"'" : "\"";
+  const bool is_numeric = text.find_first_of("0123456789") == 0 &&
+                          text.find_first_not_of("0123456789.,:/- eE") == std::string_view::npos;
+  std::string cell = is_numeric || text.find_first_of("=+-@\t\r'") == 0 ? "\"'" : "\"";
   for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
   return cell + '"';
 }
@@ -57,7 +58,8 @@ void AssetTable::add(const Entry& entry) {
   for (const std::uint64_t count :
        {record.triangles, record.spheres, record.views, entry.blank_views})
     cells.push_back(known(drawn, count));
-  cells.push_back(known(drawn, static_cast<float>(entry.coverage.value_or(0.0))));
+  cells.push_back(
+      known(entry.coverage.has_value(), static_cast<float>(entry.coverage.value_or(0.0))));
   for (const auto& [name, member] : count_columns)
     cells.push_back(
         known(record.counts.has_value(), record.counts.value_or(AssetCounts()).*member));

@@ -101,7 +101,7 @@ Totals Ledger::close() {
   try {
     failures_.close();
     list_.write();
-    if (!stopped_) write_unread_list(job_.options.output, job_.shard, job_.shard_count, unread_);
+    if (!stopped_) write_unread_list(job_.options.output, job_.options.inputs, job_.shard, unread_);
   } catch (const Error& error) {
     stop(error.what());
   }

@@ -110,6 +110,8 @@ class AssetRun {
       const std::string folder = frame_folder(staging.description(), frame);
       std::string picture = write_frame(staging, views, depth_step, top + folder);
       write_geometry(placed, top + folder);
+      if (const auto& sky = staging.description().environment)
+        record_.shows_environment |= sky->is_visible;
       if (record_.cover.empty())
         record_.cover = top + folder + view_stem(most_telling_view(views)) + cameras.picture_suffix;
       // TRELLIS takes a folder with its camera file for finished, so these come last.

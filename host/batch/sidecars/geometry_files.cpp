@@ -32,13 +32,24 @@ std::string mesh_ply(const Scene& scene, std::size_t parts, bool z_up) {
 }
 
 std::string points_npz(const Scene& scene, std::size_t parts, bool z_up, int count, Random random) {
-  const Geometry& geometry = *scene.shapes.geometry;
-  const auto sample_all = [&] {
-    return sample_surface(geometry, parts, *scene.look, scene.image.linear, count, random);
-  };
-  std::vector<SurfacePoint> surface = sample_all(),
-                            sharp = sample_creases(geometry, parts, count, random);
-  if (surface.empty()) throw Error("{}: it has no area, so no points can be sampled", scene.name);
+  const RenderSpace& space = scene.shapes.space;
+  const Bounds& visible = scene.shapes.visible;
+  const double margin = 0.01 * visible.longest_side();  // For rounding, with room to spare.
+  SampledSurface shown{
+      *scene.shapes.geometry,
+      *scene.look,
+      parts,
+      {space.from_scene(visible.low - margin), space.from_scene(visible.high + margin)}};
+  const auto sample_all = [&] { return sample_surface(shown, scene.image.linear, count, random); };
+  std::vector<SurfacePoint> surface = sample_all();
+  if (surface.empty()) {
+    // Every triangle reaches beyond what shows, as those of a small decal on a large quad do.
+    shown.bounds = Bounds::everywhere();
+    surface = sample_all();
+  }
+  if (surface.empty())
+    throw Error("{}: it has no visible area, so no points can be sampled", scene.name);
+  std::vector<SurfacePoint> sharp = sample_creases(shown, count, random);
   // Loaders expect as many rows from a smooth shape.
   const bool has_creases = !sharp.empty();
   if (!has_creases) sharp = sample_all();
@@ -47,7 +58,7 @@ std::string points_npz(const Scene& scene, std::size_t parts, bool z_up, int cou
 
   const glm::dmat3 to_world = to_file_world(z_up);
   const auto position = [&](const SurfacePoint& point) {
-    return glm::vec3(to_world * scene.shapes.space.to_scene(point.position));
+    return glm::vec3(to_world * space.to_scene(point.position));
   };
   const auto normal = [&](const SurfacePoint& point) { return glm::mat3(to_world) * point.normal; };
   const auto color = [](const SurfacePoint& point) {

@@ -12,7 +12,8 @@ void mark_damaged(const Path& output);
 bool is_marked_damaged(const Path& output);
 void clear_damage_mark(const Path& output);
 
-/// Whether a PNG's checksums hold. Any other file must not be all zeros.
+/// Whether a PNG's or an .npz file's checksums hold, or JSON parses. Any other file must not be all
+/// zeros.
 bool has_sound_bytes(std::string_view file_name, std::string_view bytes);
 
 }  // namespace shadecast

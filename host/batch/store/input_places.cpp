@@ -108,9 +108,8 @@ bool InputPlaces::has_same_source(const Record& record) const {
 
 bool InputPlaces::is_same_asset(Record record) const {
   record.lookups.clear();
-  std::erase_if(record.dependencies, [](const Stamp& file) {
-    return file.bytes == Stamp::missing || is_in_named_folder(file.path);
-  });
+  std::erase_if(record.dependencies,
+                [](const Stamp& file) { return is_in_named_folder(file.path); });
   return is_unchanged(record);
 }
 

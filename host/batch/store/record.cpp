@@ -87,6 +87,7 @@ Record read_record(const Field& root) {
     for (const auto& [name, member] : count_names) more.*member = count(get(counts, name));
   }
   if (const auto f = root.find("cover")) record.cover = f->string();
+  if (const auto f = root.find("shows_environment")) record.shows_environment = f->boolean();
   if (const auto f = root.find("template_id")) record.template_id = f->string();
   if (const auto lookups = root.find("lookups")) {
     for (const Field& lookup : lookups->elements()) record.lookups.push_back(read_lookup(lookup));
@@ -121,6 +122,7 @@ std::string Record::json(const Json& details) const {
   for (const auto& [key, member] : count_names)
     record["counts"][key] = counts.value_or(AssetCounts()).*member;
   record["cover"] = cover;
+  if (shows_environment) record["shows_environment"] = true;
   record["repairs"] = Json::array();
   for (const Repair& repair : repairs) {
     record["repairs"].push_back(

@@ -38,6 +38,7 @@ struct Record {
   std::uint64_t views = 0;            ///< Colour images, over all variants of a sweep.
   std::optional<AssetCounts> counts;  ///< Earlier releases did not record these.
   std::string cover;                  ///< The picture that shows the asset best, if that is known.
+  bool shows_environment = false;  ///< Behind the asset, so the pictures do not tell its coverage.
   std::vector<Repair> repairs;
   std::vector<StoredFile> files;
 

@@ -95,6 +95,31 @@ def _replace(path: Path, content: bytes) -> None:
     temporary.replace(path)
 
 
+def _read_table(path: Path, *columns: str) -> list[dict[str, str]]:
+    with open(path, encoding="utf-8-sig", newline="") as table:
+        header = table.readline().lower()
+        separator = max(",;\t", key=header.count)
+        names = [name.strip() for name in next(csv.reader([header], delimiter=separator), [])]
+        if not set(columns) <= set(names):
+            raise Error(f"{path}: expected the columns {' and '.join(columns)}")
+        return list(csv.DictReader(table, names, restval="", delimiter=separator))
+
+
+def _write_records(top: Path, kind: str, rank: int, done: list[str]) -> None:
+    """The toolkit merges all parts, and fails on an asset that two of them list. So this rank's
+    part keeps its earlier rows, and leaves out those that another has."""
+    dumps = top / f"{kind}_dumps"
+    own = dumps / f"new_records/part_{rank}.csv"
+    listed = {
+        part: {row["sha256"] for row in _read_table(part, "sha256")}
+        for part in own.parent.glob("part_*.csv")
+    }
+    kept = {sha256 for sha256 in listed.pop(own, ()) if (dumps / f"{sha256}.pickle").exists()}
+    hashes = sorted(kept.union(done).difference(*listed.values()))
+    lines = [f"sha256,{kind}_dumped\n", *(f"{sha256},True\n" for sha256 in hashes)]
+    _replace(own, "".join(lines).encode())
+
+
 def dump_dataset(root: FilePath, *, rank: int = 0, world_size: int = 1) -> list[str]:
     """Does the work of the toolkit's dump_mesh.py and dump_pbr.py, and returns the failed hashes.
 
@@ -108,15 +133,13 @@ def dump_dataset(root: FilePath, *, rank: int = 0, world_size: int = 1) -> list[
     """
     top = Path(path_of("root", root))
     whole_number("rank", rank, 0, whole_number("world_size", world_size, 1, 10**6) - 1)
-    with open(top / "raw/metadata.csv", encoding="utf-8-sig", newline="") as table:
-        rows = csv.DictReader(table)
-        if not {"sha256", "local_path"} <= set(rows.fieldnames or ()):
-            raise Error(f"{table.name}: expected the columns sha256 and local_path, between commas")
-        files = {row["sha256"]: row["local_path"] for row in rows if row["local_path"]}
+    table = top / "raw/metadata.csv"
+    rows = _read_table(table, "sha256", "local_path")
+    files = {row["sha256"]: row["local_path"] for row in rows if row["local_path"]}
     done, failed = [], []
     for sha256, file in list(files.items())[rank::world_size]:
         if not sha256.replace("-", "").replace("_", "").isalnum():
-            raise Error(f"{table.name}: {sha256!r} is no sha256; mend the table")
+            raise Error(f"{table}: {sha256!r} is no sha256; mend the table")
         paths = [top / f"{kind}_dumps/{sha256}.pickle" for kind in ("mesh", "pbr")]
         try:
             if not all(path.exists() for path in paths):
@@ -127,6 +150,5 @@ def dump_dataset(root: FilePath, *, rank: int = 0, world_size: int = 1) -> list[
             warnings.warn(str(error), stacklevel=2)
             failed.append(sha256)
     for kind in "mesh", "pbr":
-        lines = [f"sha256,{kind}_dumped\n", *(f"{sha256},True\n" for sha256 in done)]
-        _replace(top / f"{kind}_dumps/new_records/part_{rank}.csv", "".join(lines).encode())
+        _write_records(top, kind, rank, done)
     return failed
