@@ -206,8 +206,8 @@ def tutorial() -> None:
     for name in "first", "diff", "gooch":
         save(flattened(Image.open(f"{name}.png")), f"tutorial-{name}")
     save(flattened(Image.open("models/scene.json/sheet.png")), "tutorial-models")
-    views = [(f"{i:03}.png", Image.open(f"dataset/pyramid.obj/{i:03}.png")) for i in range(6)]
-    save(sheet(views, 6), "tutorial-batch")
+    views = [(f"{i:03}.png", Image.open(f"dataset/pyramid.obj/{i:03}.png")) for i in range(5)]
+    save(sheet(views, 5), "tutorial-batch")
 
 
 def generator() -> None:
