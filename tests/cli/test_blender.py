@@ -6,6 +6,7 @@ SHADECAST_ASSETS adds glTF files of your own, separated by colons. `pytest -s` p
 import importlib.util
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -94,7 +95,9 @@ bpy.ops.wm.usd_export(filepath=os.path.abspath("a.usdz"))"""
     in_blender(asset, export)
     run("render", asset, "-o", "gltf.png", "--size", SIZE, "--time", 1 / 24)  # Blender's frame 1.
     expected = pixels("gltf.png").astype(float)
-    for name in "a.usdz", "a.blend":
+    # UsdPreviewSurface has neither, so Blender's export leaves them out.
+    fits_usd = not re.search(rb"KHR_materials_(sheen|transmission)", Path(asset).read_bytes())
+    for name in ["a.blend", "a.usdz"] if fits_usd else ["a.blend"]:
         run("render", name, "-o", "export.png", "--size", SIZE)
         error = (pixels("export.png") - expected)[expected[..., 3] > 0]
         decibels = 10 * np.log10(255**2 / max(np.mean(error**2), 1e-6))

@@ -45,7 +45,8 @@ def values_of(attribute: Any) -> Array:
 
 def convert_material(material: Any, is_linear: bool, answer: Answer) -> dict[str, Any]:
     """Used where assimp cannot read the file. Such old files have Phong materials."""
-    fbx, maps = material.fbx, {}
+    fbx = material.fbx
+    maps: dict[str, Any] = {}
 
     def color(name: str) -> list[float]:
         given, factor = getattr(fbx, f"{name}_color"), getattr(fbx, f"{name}_factor")
