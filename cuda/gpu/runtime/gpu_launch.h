@@ -24,7 +24,12 @@ inline constexpr auto acquire_release = cuda::memory_order_acq_rel;
 
 struct AtomicFetchMax {
   HOST_DEVICE std::uint64_t operator()(std::uint64_t& word, std::uint64_t value) const {
+#ifdef __CUDA_ARCH__
+    // CUDA 12's atomic_ref would test every address for local memory, in the rasteriser's loop.
+    return atomicMax(reinterpret_cast<unsigned long long*>(&word), value);
+#else
     return atomic(word).fetch_max(value, relaxed);
+#endif
   }
 };
 
