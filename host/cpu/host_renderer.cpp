@@ -88,8 +88,11 @@ void HostRenderer::draw(std::span<const Camera> cameras, const ImageSettings& im
     images_of(row.value).resize(passes.has(row.value) ? pixels * row.pixel_bytes() / 4 : 0);
     images.words[static_cast<int>(row.value)] = HostMemory::view(images_of(row.value));
   }
-  shaders_.reset();
-  if (look_->shaders) shaders_.emplace(scene, *geometry_, *look_, cameras);
+  if (look_->shaders) {
+    shaders_.emplace(scene, *geometry_, *look_, cameras);
+  } else {
+    shaders_.reset();
+  }
   draw_views(images, observer);
   if (shaders_) shaders_->require_ended();
 }
