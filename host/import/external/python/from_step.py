@@ -1,5 +1,6 @@
 """Tessellates a STEP file with OpenCASCADE. The answer's data is a binary glTF file."""
 
+import ctypes
 import os
 import re
 import tempfile
@@ -24,6 +25,7 @@ def tessellate(content: bytes, scratch: str) -> tuple[bytes, str]:
             tol_relative=True,
             use_parallel=False,
         )
+        ctypes.CDLL(None).fflush(None)  # It prints through C's buffer, which Python leaves alone.
         log.seek(0)
         return converted, log.read().decode(errors="replace")
 
