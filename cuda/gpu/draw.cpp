@@ -32,21 +32,30 @@ std::size_t rays_per_pixel(const DrawJob& job, const Look& look, const CameraPas
 
 void PassDrawer::draw(Stream& stream, const DrawJob& job, const Look& look,
                       std::span<const Camera> cameras, const RasterChoice& choice,
-                      std::size_t raster_bytes, WaveMemory& memory, const PassImages& images) {
+                      std::size_t raster_bytes, std::size_t glossy_bytes, WaveMemory& memory, const PassImages& images) {
   for (const CameraPass& camera_pass : camera_passes_of(job.scene, images)) {
     std::vector<VisibilityBuffer> buffers;
     for (const Camera& camera : cameras) {
       buffers.push_back(choice.buffer_for(look, camera, camera_pass.pattern.count()));
     }
     const std::size_t rays_per_row = job.scene.image.width * rays_per_pixel(job, look, camera_pass);
-    const RunLimits limits{raster_bytes, max_launch_rays / rays_per_row};
+    RunLimits limits{raster_bytes, max_launch_rays / rays_per_row};
+    GlossyRows waiting;
+    if (camera_pass.picture && look.transport.integrator == Integrator::baked) {
+      const std::size_t width = job.scene.image.width;
+      const std::size_t rows = std::min({limits.rows, cameras.size() * job.scene.image.height,
+                                         glossy_bytes / (width * sizeof(FilmSum))});
+      limits.rows = std::max<std::size_t>(rows, 1);
+      waiting.rows = limits.rows + GlossyRows::margin;
+      waiting.pixels = glossy_rows_.resize(stream, waiting.rows * width);
+    }
     rasteriser_.rasterise(stream, job.scene, job.cameras, camera_pass.pattern, buffers, limits,
                           [&](const ViewRun& views) {
                             with_variant(job.features, [&]<Features variant>() {
                               constexpr Features unlit = without_light(variant);
                               if constexpr (variant == traced_features) {
                                 if (camera_pass.picture)
-                                  draw_waves(stream, job, memory, views, look.lights, images);
+                                  draw_waves(stream, job, memory, views, look.lights, waiting, images);
                               } else {
                                 if (camera_pass.picture)
                                   draw_picture<variant>(stream, job, views, images);

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "gpu/bvh/bvh.h"
+#include "gpu/glossy_rows.h"
 #include "gpu/rasterise.h"
 #include "gpu/runtime/extent.h"
 #include "kernel/film/pass_set.h"
@@ -32,13 +33,14 @@ struct WaveMemory {
 class PassDrawer {
  public:
   /// `cameras` and `look` are the host's copies of what `job` holds. The visibility buffers take at
-  /// most `raster_bytes`.
+  /// most `raster_bytes`, and the pixels that wait for the glossy filter `glossy_bytes`.
   void draw(Stream& stream, const DrawJob& job, const Look& look, std::span<const Camera> cameras,
-            const RasterChoice& choice, std::size_t raster_bytes, WaveMemory& memory,
+            const RasterChoice& choice, std::size_t raster_bytes, std::size_t glossy_bytes, WaveMemory& memory,
             const PassImages& images);
 
  private:
   GpuRasteriser rasteriser_;
+  DeviceBuffer<FilmSum> glossy_rows_;
 };
 
 // The fused kernels of one variant. Two files share the variants, so that they compile side by
@@ -54,9 +56,9 @@ void draw_centres(Stream& stream, const DrawJob& job, const ViewRun& views,
                   const PassImages& images);
 
 /// Draws the picture of `traced_features` as a wavefront. `lights` is the host's copy of the
-/// scene's.
+/// scene's. The runs of a view must come from the top down.
 void draw_waves(Stream& stream, const DrawJob& job, WaveMemory& memory, const ViewRun& views,
-                std::span<const Light> lights, const PassImages& images);
+                std::span<const Light> lights, const GlossyRows& waiting, const PassImages& images);
 
 /// Fills the arrays that the job sees as `scene.surfels.surfels` and `scene.ground_map.texels`.
 void bake(Stream& stream, const DrawJob& job, WaveMemory& memory, View<Surfel> surfels,

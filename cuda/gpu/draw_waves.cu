@@ -62,11 +62,24 @@ struct FindSites : WaveGroups {
   }
 };
 
+HOST_DEVICE inline void develop(const Frame& frame, PixelIndex at, glm::vec4 sum,
+                                const PassImages& images) {
+  const ImageSettings& image = frame.scene.image;
+  const std::size_t offset = Extent{image.width, image.height}.offset(at);
+  if (image.is_composited())
+    return store_picture(frame.scene, frame.cameras[at.view], {at.x, at.y}, sum, images, offset);
+  FilmPixel<traced_features> film(image, true);
+  film.add(sum);
+  images.store(picture_pass, offset, sum.a > 0.0f ? film.develop() : frame.scene.empty_pixel);
+}
+
 /// A pixel's groups may span waves. Its sum then carries on from one to the next, and so is the
 /// same wherever the waves are cut.
 struct DevelopPixels : WaveGroups {
   View<const glm::vec4> colors;
-  View<glm::vec4> carried_in, carried_out;
+  View<const GlossyRecord> gloss;
+  View<FilmSum> carried_in, carried_out;
+  GlossyRows waiting;
   PassImages images;
 
   HOST_DEVICE void operator()(const Frame& frame, std::uint32_t i) const {
@@ -76,29 +89,61 @@ struct DevelopPixels : WaveGroups {
     if (!groups.find_pixel(image, pixel, at)) return;
     const std::uint32_t own_first = pixel * groups.per_pixel,
                         own_last = own_first + groups.per_pixel;
-    glm::vec4 sum = own_first < first ? carried_in[0] : glm::vec4(0.0f);
+    FilmSum own = own_first < first ? carried_in[0] : FilmSum{};
     for (std::uint32_t g = glm::max(own_first, first); g < glm::min(own_last, last); ++g) {
       for (std::uint32_t j = first_points[g - first]; j != no_item; j = points.items[j].next) {
-        sum += points.items[j].site.weight * colors[j];
+        own.sum += points.items[j].site.weight * colors[j];
+        if (points.items[j].has_gloss) own.gloss.add(gloss[j]);
       }
     }
     if (own_last > last) {
-      carried_out[0] = sum;
-      return;
+      carried_out[0] = own;
+    } else if (own.gloss.is_empty()) {
+      if (!waiting.pixels.empty()) waiting.at(image, at).gloss.importance = 0.0f;
+      develop(frame, at, own.sum, images);
+    } else {
+      own.gloss.normalise();
+      waiting.at(image, at) = own;
     }
-    const std::size_t offset = Extent{image.width, image.height}.offset(at);
-    if (image.is_composited())
-      return store_picture(frame.scene, frame.cameras[at.view], {at.x, at.y}, sum, images, offset);
-    FilmPixel<traced_features> film(image, true);
-    film.add(sum);
-    images.store(picture_pass, offset, sum.a > 0.0f ? film.develop() : frame.scene.empty_pixel);
   }
 };
+
+/// Develops the pixels that have waited for their neighbours, in some rows of some views.
+struct FilterGloss {
+  Groups groups;
+  GlossyRows waiting;
+  PassImages images;
+
+  HOST_DEVICE void operator()(const Frame& frame, std::uint32_t i) const {
+    const ImageSettings& image = frame.scene.image;
+    PixelIndex at;
+    if (!groups.find_pixel(image, i, at)) return;
+    const FilmSum& own = waiting.at(image, at);
+    if (own.gloss.is_empty()) return;
+    const auto neighbour = [&](int dx, int dy) -> const GlossyRecord* {
+      PixelIndex other = at;
+      other.x += dx, other.y += dy;
+      if (other.x < 0 || other.x >= image.width || other.y < 0 || other.y >= image.height)
+        return nullptr;
+      const GlossyRecord& record = waiting.at(image, other).gloss;
+      return record.is_empty() ? nullptr : &record;
+    };
+    develop(frame, at, with_filtered_gloss(own.sum, own.gloss, frame.cameras[at.view], neighbour),
+            images);
+  }
+};
+
+/// A run that ends inside a view leaves its last rows to the next one.
+ViewRun rows_with_neighbours(ViewRun views, int height) {
+  views.top = std::max(views.top - glossy_filter_radius, 0);
+  if (views.bottom < height) views.bottom = std::max(views.bottom - glossy_filter_radius, 0);
+  return views;
+}
 
 }  // namespace
 
 void draw_waves(Stream& stream, const DrawJob& job, WaveMemory& memory, const ViewRun& views,
-                std::span<const Light> lights, const PassImages& images) {
+                std::span<const Light> lights, const GlossyRows& waiting, const PassImages& images) {
   const NvtxRange range("color");
   const SceneView& scene = job.scene;
   const Groups groups(scene.image, views);
@@ -112,11 +157,10 @@ void draw_waves(Stream& stream, const DrawJob& job, WaveMemory& memory, const Vi
                    min_arena_bytes(job) + 2 * max_group_points(job) * point_bytes,
                    std::size_t{2} * groups.count() * bundles * point_bytes);
   const std::size_t capacity = device.fit(point_bytes);
-  const Wave wave = Wave::allocate(device, capacity);
+  const Wave wave = Wave::allocate(device, capacity, true);
   const View<std::uint32_t> first_points =
       device.allocate<std::uint32_t>(groups_per_point * capacity);
-  View<glm::vec4> carried_in = device.allocate<glm::vec4>(1),
-                  carried_out = device.allocate<glm::vec4>(1);
+  View<FilmSum> carried_in = device.allocate<FilmSum>(1), carried_out = device.allocate<FilmSum>(1);
 
   // A wave that overflows is found again with fewer groups. To make that rare, its size follows the
   // densest of the recent waves, and starts from a subject that fills half of the picture.
@@ -134,10 +178,13 @@ void draw_waves(Stream& stream, const DrawJob& job, WaveMemory& memory, const Vi
     shade_wave(device, wave, points, lights);
     const std::uint32_t pixels = (own.last - 1) / groups.per_pixel - first / groups.per_pixel + 1;
     device.for_each("film", pixels,
-                    DevelopPixels{own, wave.colors, carried_in, carried_out, images});
+                    DevelopPixels{own, wave.colors, wave.gloss, carried_in, carried_out, waiting, images});
     std::swap(carried_in, carried_out);
     first = own.last;
   }
+  if (waiting.pixels.empty()) return;
+  const Groups ready(scene.image, rows_with_neighbours(views, scene.image.height));
+  device.for_each("filter gloss", ready.count() / ready.per_pixel, FilterGloss{ready, waiting, images});
 }
 
 }  // namespace shadecast

@@ -9,6 +9,7 @@
 
 namespace shadecast {
 
+class BandFilm;
 class CpuShaders;
 class LazyBake;
 struct Purpose;
@@ -66,7 +67,7 @@ struct Band {
 };
 
 /// `lights` are the scene's.
-void draw_picture(const Band& band, std::span<const Light> lights);
+void draw_picture(const Band& band, std::span<const Light> lights, BandFilm& film);
 void draw_blended(const Band& band);
 void draw_centres(const Band& band);
 void draw_with_shaders(const Band& band, const CpuShaders& shaders, Purpose purpose,

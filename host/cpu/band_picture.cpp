@@ -1,12 +1,11 @@
-// The CPU's camera and film stages: a band's samples go into waves, and their colours into pixels.
+// The CPU's camera stage: a band's samples go into waves, and their colours into the film.
 
 #include <algorithm>
 
 #include "cpu/band.h"
+#include "cpu/band_film.h"
 #include "cpu/batch_shader.h"
 #include "cpu/cpu_device.h"
-#include "cpu/lane_film.h"
-#include "kernel/scene/store_picture.h"
 
 namespace shadecast {
 namespace {
@@ -19,32 +18,21 @@ void prefetch_row(const GeometryView& geometry, std::span<const VisibilityKey> k
   }
 }
 
-/// A band's pixels that show something.
-struct SeenPixels {
-  std::vector<std::uint32_t> places;  ///< In the band.
-  std::vector<glm::vec4> sums;        ///< Of their samples.
-  std::vector<Rgba8> bytes;
-};
-
 class BandPicture {
  public:
-  BandPicture(const Band& band, std::span<const Light> lights, SeenPixels& seen)
+  BandPicture(const Band& band, std::span<const Light> lights, BandFilm& film)
       : band_(band),
         lights_(lights),
-        seen_(seen),
+        film_(film),
         device_(band.frame, band.tree, band.bake,
                 min_arena_bytes(band.frame) +
                     2 * CpuDevice::wave_points * WaveNeeds(band.frame).bytes_per_point()),
-        wave_(Wave::allocate(device_, CpuDevice::wave_points + max_group_points(band.frame))),
+        wave_(Wave::allocate(device_, CpuDevice::wave_points + max_group_points(band.frame), true)),
         group_sums_(device_.allocate<std::uint32_t>(wave_.colors.size())) {}
 
   template <Features features>
   void draw() {
     const SceneView& scene = band_.scene;
-    const std::size_t most = (band_.bottom - band_.top) * scene.image.width;
-    seen_.places.resize(most);
-    seen_.sums.resize(most);
-    seen_.bytes.resize(most);
     const int samples = scene.image.samples, width = scene.pattern.bundle_width();
     const bool has_ground = scene.occlusion.ground_opacity > 0.0f;
     if (band_.visibility.keys == nullptr || has_ground) {
@@ -60,36 +48,12 @@ class BandPicture {
       add_rasterised<features>(samples, width);
     }
     shade();
-    scene.image.is_composited() ? composite() : develop();
+    film_.finish_gloss();
   }
 
  private:
   template <int value>
   using Constant = std::integral_constant<int, value>;
-
-  [[gnu::noinline]] void composite() const {
-    const int width = band_.scene.image.width;
-    for (std::uint32_t i = 0; i < count_; ++i) {
-      const glm::ivec2 pixel(seen_.places[i] % width, band_.top + seen_.places[i] / width);
-      store_picture(band_.scene, band_.camera, pixel, seen_.sums[i], band_.images,
-                    band_.pixel(pixel.x, pixel.y));
-    }
-  }
-
-  void develop() const {
-    develop_all(band_.scene.image, std::span(seen_.sums).first(count_), seen_.bytes.data());
-    const std::size_t first = band_.pixel(0, band_.top);
-    for (std::uint32_t i = 0; i < count_; ++i) {
-      band_.images.store(picture_pass, first + seen_.places[i], seen_.bytes[i]);
-    }
-  }
-
-  /// Returns the number of its sum.
-  std::uint32_t open(glm::ivec2 pixel) {
-    seen_.places[count_] = (pixel.y - band_.top) * band_.scene.image.width + pixel.x;
-    seen_.sums[count_] = glm::vec4(0.0f);
-    return count_++;
-  }
 
   void close(const GroupWriter& group, std::uint32_t sum) {
     if (group.first() != no_item) group_sums_[group.first()] = sum;
@@ -108,7 +72,7 @@ class BandPicture {
 
   template <Features features>
   void add_pixel(const EmbreeTracer& tracer, PixelKeys keys, glm::ivec2 pixel) {
-    const std::uint32_t sum = open(pixel);
+    const std::uint32_t sum = film_.open(pixel);
     const int samples = band_.scene.image.samples;
     for (int first = 0; first < samples; first += group_samples) {
       GroupWriter group(wave_.points, band_.view);
@@ -131,7 +95,7 @@ class BandPicture {
       prefetch_row(scene.geometry, {keys.keys, keys.keys + row}, samples);
       for (int x = buffer.first.x; x < buffer.last.x; ++x, keys.keys += samples) {
         if (keys.sees_nothing(samples)) continue;
-        const std::uint32_t sum = open({x, y});
+        const std::uint32_t sum = film_.open({x, y});
         if (width == samples && find_plain_site<features>(keys, {x, y}, 0, samples, slots[count])) {
           group_sums_[count++] = sum;
           if (count < CpuDevice::wave_points) continue;
@@ -186,7 +150,7 @@ class BandPicture {
     point.next = no_item;
     point.kind = WavePoint::Kind::surface;
     point.starts_group = true;
-    point.is_chained = false;
+    point.is_chained = point.has_gloss = false;
     return true;
   }
 
@@ -194,18 +158,18 @@ class BandPicture {
   [[gnu::noinline]] void shade() {
     const std::uint32_t count = CpuDevice::size(wave_.points);
     shade_wave(device_, wave_, count, lights_);
-    glm::vec4* const sums = seen_.sums.data();
+    glm::vec4* const sums = film_.sums();
     for (std::uint32_t i = 0, sum = 0; i < count; ++i) {
       if (wave_[i].starts_group) sum = group_sums_[i];
       sums[sum] += wave_[i].site.weight * wave_.colors[i];
+      if (wave_[i].has_gloss) film_.add_gloss(sum, wave_.gloss[i]);
     }
     CpuDevice::clear(wave_.points);
   }
 
   const Band& band_;
   std::span<const Light> lights_;
-  SeenPixels& seen_;
-  std::uint32_t count_ = 0;  ///< Of those pixels.
+  BandFilm& film_;
   CpuDevice device_;
   Wave wave_;
   View<std::uint32_t> group_sums_;  ///< For each point that starts a group, its pixel's sum.
@@ -213,10 +177,9 @@ class BandPicture {
 
 }  // namespace
 
-void draw_picture(const Band& band, std::span<const Light> lights) {
+void draw_picture(const Band& band, std::span<const Light> lights, BandFilm& film) {
   constexpr Features opaque = feature::instances | feature::occlusion | feature::traced;
-  thread_local SeenPixels seen;
-  BandPicture picture(band, lights, seen);
+  BandPicture picture(band, lights, film);
   has(band.frame.features, feature::layers) ? picture.draw<opaque | feature::layers>()
                                             : picture.draw<opaque>();
 }

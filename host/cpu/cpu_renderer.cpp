@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "cpu/band.h"
+#include "cpu/band_film.h"
 #include "cpu/cpu_device.h"
 #include "cpu/host_renderer.h"
 #include "cpu/parallel.h"
@@ -93,32 +94,72 @@ class CpuRenderer final : public HostRenderer {
     const VisibilityBuffer whole = buffer_for(view, camera_pass);
     ViewBins* bins = whole.key_count() > 0 ? &bins_.local() : nullptr;
     if (bins != nullptr) bins->fill(scene(), runs_, camera, camera_pass.pattern, whole);
-    in_parallel(band_count(), 1, [&](std::size_t number) {
+    const std::size_t first_pixel = view * scene().image.width * scene().image.height;
+    const auto draw = [&](std::size_t number, BandFilm& film) {
       counter.begin_one();
-      const int top = static_cast<int>(number) * band_height;
-      const int bottom = std::min(top + band_height, scene().image.height);
-      Band band{frame(), scene(), tree(), bake_, camera, camera_pass.pattern,
-                images,  view,    top,    bottom};
-      clear(band, camera_pass);
-      if (bottom <= camera.first.y || top >= camera.last.y) return;
-      if (shaders() != nullptr) {
-        for (const Purpose purpose : purposes_of(images)) {
-          if (!camera_pass.serves(purpose.sampling)) continue;
-          draw_with_shaders(band, *shaders(), purpose, look().lights);
-        }
-        return;
+      draw_band(view, number, camera_pass, bins, images, film);
+    };
+    if (!camera_pass.picture || scene().transport.integrator != Integrator::baked) {
+      return in_parallel(band_count(), 1, [&](std::size_t number) {
+        thread_local BandFilm film;
+        draw(number, film);
+        film.develop(scene(), camera, images, first_pixel);
+      });
+    }
+    // A band waits for the one below it. The films are a ring that holds a round of bands, and the
+    // last two of the round before.
+    std::vector<BandFilm>& ring = films_.local();
+    const std::size_t bands = band_count(), round = bands_in_a_round();
+    ring.resize(std::min(round + 2, bands));
+    const auto film_of = [&](std::size_t n) { return n < bands ? &ring[n % ring.size()] : nullptr; };
+    for (std::size_t drawn = 0, developed = 0; drawn < bands;) {
+      const std::size_t count = std::min(round, bands - drawn);
+      in_parallel(count, 1, [&](std::size_t i) { draw(drawn + i, *film_of(drawn + i)); });
+      drawn += count;
+      const std::size_t ready = drawn < bands ? drawn - 1 : bands;
+      in_parallel(ready - developed, 1, [&](std::size_t i) {
+        const std::size_t number = developed + i;
+        film_of(number)->filter_gloss(camera, film_of(number - 1), film_of(number + 1));
+        film_of(number)->develop(scene(), camera, images, first_pixel);
+      });
+      developed = ready;
+    }
+  }
+
+  /// Enough to keep the threads busy, and few enough that a huge picture's films stay small.
+  static std::size_t bands_in_a_round() {
+    return std::max(32, 8 * tbb::this_task_arena::max_concurrency());
+  }
+
+  /// Stores all but the picture of the built-in models, which it leaves in `film`.
+  void draw_band(std::size_t view, std::size_t number, const CameraPass& camera_pass,
+                 const ViewBins* bins, const PassImages& images, BandFilm& film) {
+    const Camera& camera = frame().cameras[view];
+    const int top = static_cast<int>(number) * band_height;
+    const int bottom = std::min(top + band_height, scene().image.height);
+    Band band{frame(), scene(), tree(), bake_, camera, camera_pass.pattern,
+              images,  view,    top,    bottom};
+    clear(band, camera_pass);
+    film.reset(top, bottom, scene().image.width);
+    if (bottom <= camera.first.y || top >= camera.last.y) return;
+    if (shaders() != nullptr) {
+      for (const Purpose purpose : purposes_of(images)) {
+        if (!camera_pass.serves(purpose.sampling)) continue;
+        draw_with_shaders(band, *shaders(), purpose, look().lights);
       }
-      if (bins != nullptr) band.visibility = bins->rasterise_band(top);
-      if (camera_pass.picture) draw_picture(band, look().lights);
-      if (camera_pass.blended) draw_blended(band);
-      if (camera_pass.centres) draw_centres(band);
-    });
+      return;
+    }
+    if (bins != nullptr) band.visibility = bins->rasterise_band(top);
+    if (camera_pass.picture) draw_picture(band, look().lights, film);
+    if (camera_pass.blended) draw_blended(band);
+    if (camera_pass.centres) draw_centres(band);
   }
 
   LazyBake bake_;
   RasterChoice raster_choice_;
   std::vector<PrimitiveRun> runs_;
   tbb::enumerable_thread_specific<ViewBins> bins_;
+  tbb::enumerable_thread_specific<std::vector<BandFilm>> films_;
 };
 
 }  // namespace

@@ -137,7 +137,7 @@ glm::vec3 PlainIntegrator::path_radiance(const ShadingSite& site, const Ray& ray
              .radiance();
 }
 
-glm::vec3 PlainIntegrator::trace_glossy_paths(const GlossyOrigin& origin, const GlossyLobe& lobe,
+GlossySum PlainIntegrator::trace_glossy_paths(const GlossyOrigin& origin, const GlossyLobe& lobe,
                                               const GlossyRays& rays) const {
   GlossySum sum;
   for (int number = rays.first; number < rays.first + rays.count; ++number) {
@@ -147,13 +147,13 @@ glm::vec3 PlainIntegrator::trace_glossy_paths(const GlossyOrigin& origin, const 
       path.hit = intersect<all>(scene_, tracer_, bounce_ray(scene_, path));
       goes_on = shade_glossy_hit(scene_, path);
     }
-    sum.add(scene_, path);
+    add_glossy_path(scene_, path, sum);
   }
-  return sum.correction(lobe, rays);
+  return sum;
 }
 
 glm::vec3 PlainIntegrator::chain_radiance(const ShadingSite& site, const Ray& ray,
-                                          const BakedLight* shared) const {
+                                          const BakedLight* shared, GlossyRecord* gloss) const {
   SpecularChain<all> chain(scene_, ray, site.hit);
   bool is_first = true;
   std::vector<float> visibility;
@@ -175,10 +175,18 @@ glm::vec3 PlainIntegrator::chain_radiance(const ShadingSite& site, const Ray& ra
     }
     Shaded shaded =
         shade_point(scene_, camera_, point, -chain.at.ray.direction, light, chain.min_fork(scene_));
-    const GlossyOrigin origin{at, -chain.at.ray.direction, site.seed(), chain.at.reflections_left};
+    const GlossyOrigin origin{at, -chain.at.ray.direction, site.tile_seed(), chain.at.reflections_left};
     for (const GlossyLobe& lobe : shaded.glossy) {
-      shaded.radiance +=
-          trace_glossy_paths(origin, lobe, {scene_, site, largest(chain.at.throughput), lobe});
+      const bool may_pool = is_first && gloss != nullptr;
+      const GlossyRays rays(scene_, site, largest(chain.at.throughput), lobe, may_pool);
+      if (rays.per_pixel == 0.0f) continue;
+      const GlossySum sum = trace_glossy_paths(origin, lobe, rays);
+      if (rays.is_pooled) {
+        gloss->add_lobe(site, at.surface.position, lobe);
+        gloss->add_rays(site, lobe, sum, rays.count, rays.per_pixel);
+      } else {
+        shaded.radiance += unpooled_correction(lobe, rays, sum);
+      }
     }
     chain.leave(scene_, point, shaded.radiance, shaded.specular);
     shared = nullptr;
@@ -187,13 +195,13 @@ glm::vec3 PlainIntegrator::chain_radiance(const ShadingSite& site, const Ray& ra
   return chain.radiance;
 }
 
-glm::vec4 PlainIntegrator::color(const ShadingSite& site, const BakedLight* shared) const {
+glm::vec4 PlainIntegrator::color(const ShadingSite& site, const BakedLight* shared, GlossyRecord* gloss) const {
   if (!site.hit) return {0.0f, 0.0f, 0.0f, trace_ground<all>(scene_, tracer_, camera_, site)};
   const Ray ray = camera_.ray_through(site.position);
   const bool is_path = scene_.transport.integrator == Integrator::path &&
                        is_bsdf(scene_.material_of(site.hit).model);
   return {
-      clamped<all>(scene_, is_path ? path_radiance(site, ray) : chain_radiance(site, ray, shared)),
+      clamped<all>(scene_, is_path ? path_radiance(site, ray) : chain_radiance(site, ray, shared, gloss)),
       1.0f};
 }
 

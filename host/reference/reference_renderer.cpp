@@ -1,5 +1,7 @@
 #include "reference/reference_renderer.h"
 
+#include <map>
+
 #include "cpu/host_renderer.h"
 #include "cpu/parallel.h"
 #include "kernel/integrator/bake/look_up.h"
@@ -11,6 +13,13 @@ namespace shadecast {
 namespace {
 
 constexpr Features all = traced_features;
+
+/// A pixel whose picture waits for its neighbours' glossy rays.
+struct GlossyPixel {
+  glm::vec4 sum;
+  GlossyRecord gloss;
+};
+using GlossyRow = std::map<int, GlossyPixel>;
 
 class ReferenceRenderer final : public HostRenderer {
   void bake(SurfelsView&, View<Surfel> surfels, View<GroundLight> ground,
@@ -32,15 +41,35 @@ class ReferenceRenderer final : public HostRenderer {
   void draw_views(const PassImages& images, const DrawObserver& observer) override {
     const int width = scene().image.width, height = scene().image.height;
     StepCounter counter{observer, DrawProgress::Stage::drawing, frame().cameras.size() * height};
-    in_parallel(counter.steps, 1, [&](std::size_t row) {
-      counter.begin_one();
-      for (int x = 0; x < width; ++x) {
-        draw_pixel(row / height, x, row % height, images, row * width + x);
-      }
+    for (int view = 0; view < std::ssize(frame().cameras); ++view) {
+      const Camera& camera = frame().cameras[view];
+      const auto place = [&](int x, std::size_t y) { return (y + 1UL * view * height) * width + x; };
+      std::vector<GlossyRow> rows(height);
+      in_parallel(height, 1, [&](int y) {
+        counter.begin_one();
+        for (int x = 0; x < width; ++x) draw_pixel(view, x, y, images, place(x, y), rows[y]);
+      });
+      in_parallel(height, 1, [&](int y) {
+        for (const auto& [x, own] : rows[y]) {
+          store_picture(scene(), camera, {x, y}, filtered_sum(camera, rows, {x, y}), images,
+                        place(x, y));
+        }
+      });
+    }
+  }
+
+  static glm::vec4 filtered_sum(const Camera& camera, const std::vector<GlossyRow>& rows,
+                                glm::ivec2 pixel) {
+    const GlossyPixel& own = rows[pixel.y].at(pixel.x);
+    return with_filtered_gloss(own.sum, own.gloss, camera, [&](int dx, int dy) {
+      const int x = pixel.x + dx, y = pixel.y + dy;
+      const bool has_gloss = y >= 0 && y < std::ssize(rows) && rows[y].contains(x);
+      return has_gloss ? &rows[y].at(x).gloss : nullptr;
     });
   }
 
-  void draw_pixel(int view, int x, int y, const PassImages& images, std::size_t pixel) const {
+  void draw_pixel(int view, int x, int y, const PassImages& images, std::size_t pixel,
+                  GlossyRow& row) const {
     const Camera& camera = frame().cameras[view];
     if (shaders() != nullptr) {
       for (const Purpose purpose : purposes_of(images)) {
@@ -51,8 +80,16 @@ class ReferenceRenderer final : public HostRenderer {
       return;
     }
     const EmbreeTracer tracer{tree()};
-    if (images.has(Sampling::lit))
-      store_picture(scene(), camera, {x, y}, sum_of_samples(camera, {x, y}), images, pixel);
+    if (images.has(Sampling::lit)) {
+      GlossyRecord gloss;
+      const glm::vec4 sum = sum_of_samples(camera, {x, y}, gloss);
+      if (gloss.is_empty()) {
+        store_picture(scene(), camera, {x, y}, sum, images, pixel);
+      } else {
+        gloss.normalise();
+        row[x] = {sum, gloss};
+      }
+    }
     for_each_pass_on_host([&]<Pass pass>(PassTag<pass>) {
       if constexpr (sampling_of<pass> == Sampling::blended) {
         if (!images.has(pass)) return;
@@ -65,7 +102,7 @@ class ReferenceRenderer final : public HostRenderer {
     }
   }
 
-  glm::vec4 sum_of_samples(const Camera& camera, glm::ivec2 pixel) const {
+  glm::vec4 sum_of_samples(const Camera& camera, glm::ivec2 pixel, GlossyRecord& gloss) const {
     const EmbreeTracer tracer{tree()};
     const PlainIntegrator integrator(scene(), tree(), camera);
     const SampleBundles<all, Sampling::lit, EmbreeTracer> bundles{
@@ -82,7 +119,7 @@ class ReferenceRenderer final : public HostRenderer {
       bundles.for_each_site(first, std::min(first + group_samples, samples), keep, keep);
       const std::vector<std::optional<BakedLight>> baked = look_up(integrator, camera, sites);
       for (std::size_t i = 0; i < sites.size(); ++i) {
-        sum += sites[i].weight * integrator.color(sites[i], baked[i] ? &*baked[i] : nullptr);
+        sum += sites[i].weight * integrator.color(sites[i], baked[i] ? &*baked[i] : nullptr, &gloss);
       }
     }
     return sum;

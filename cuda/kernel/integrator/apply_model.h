@@ -172,7 +172,9 @@ class PbrShading {
     const auto plan = [&](Lanes<GlossyLobe>& lobes) {
       batch_.for_each([&](int i) {
         GlossyLobe lobe = lobes.get(i);
-        lobe.rays = glossy_rays_worth(lobe, largest(points_.radiance.get(i)), gain);
+        const Ambient ambient = pbr_.ambient.get(i);
+        const float occluded = ambient.light.occlusion_along(2.0f / 3.0f * ambient.smooth_normal);
+        lobe.rays = glossy_rays_worth(lobe, occluded, largest(points_.radiance.get(i)), gain);
         lobes.set(i, lobe);
       });
     };
@@ -185,14 +187,7 @@ class PbrShading {
       const glm::vec3 albedo = (1.0f - sharpness(roughness)) * refracted_albedo(bsdf);
       if (!(largest(albedo) > 0.0f)) return;
       pbr_.glossy[1].set(
-          i, {albedo,
-              bsdf.glossy_normal,
-              bsdf.base.alpha,
-              bsdf.glass_ior,
-              {},
-              {},
-              {},
-              0.0f,
+          i, {{albedo}, bsdf.glossy_normal, bsdf.base.alpha, bsdf.glass_ior, 0.0f,
               tuning::rough_glass_rays * min(roughness * (1.0f / tuning::wide_roughness), 1.0f)});
     });
   }
@@ -330,8 +325,7 @@ class PbrShading {
           const glm::vec3 even = open * (1.0f - in_ratio);
           glossy.set(
               i,
-              {lobe.albedo, shape.normal, shape.roughness * shape.roughness, 0.0f, open * in_ratio,
-               open * (in_ratio * visibility), surfaces + even * visibility,
+              {{lobe.albedo, open * in_ratio, open * (in_ratio * visibility), surfaces + even * visibility}, shape.normal, shape.roughness * shape.roughness, 0.0f,
                largest(surfaces) + 2.0f * largest(even) * sqrtf(visibility * (1.0f - visibility))});
         } else {
           points_.add(i, lobe.albedo * (ambient.open * sky.get(i)));
@@ -356,9 +350,9 @@ class PbrShading {
               (of_coat ? 1.0f : kept_.get(i));
           points_.add(i, light);
           GlossyLobe lobe = glossy.get(i);
-          lobe.rest += light;
+          lobe.guess.rest += light;
           // The few rays that meet an emitter bring all of that light.
-          lobe.spread += 2.0f * sqrtf(largest(light) * largest(lobe.albedo) * brightest);
+          lobe.spread += 2.0f * sqrtf(largest(light) * largest(lobe.guess.albedo) * brightest);
           glossy.set(i, lobe);
         });
       });
@@ -410,8 +404,8 @@ class PbrShading {
                           visibility.get(i), covered.direction - in.get(i).to_light);
           points_.add(i, seen);
           GlossyLobe sum = glossy.get(i);
-          sum.open += has_rays * light;
-          sum.seen += has_rays * seen;
+          sum.guess.open += has_rays * light;
+          sum.guess.seen += has_rays * seen;
           glossy.set(i, sum);
         } else {
           points_.add(i, visibility.get(i) * light);

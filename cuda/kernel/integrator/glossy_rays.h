@@ -1,13 +1,14 @@
 #pragma once
 
 #include "kernel/integrator/bake/look_up.h"
+#include "kernel/integrator/glossy_filter.h"
 #include "kernel/integrator/shadow_rays.h"
 
 // Under `baked`, rays sample the glossy lobes whose light the bake can only guess: rough
 // reflections of the scene, and rough glass. They pass glass and polished metal as paths do, and
 // end in the baked irradiance of any other surface. The stages are:
 //
-//   start_glossy_path -> (intersect) -> shade_glossy_hit -> GlossySum
+//   start_glossy_path -> (intersect) -> shade_glossy_hit -> add_glossy_path -> glossy_filter.h
 
 namespace shadecast {
 
@@ -15,18 +16,27 @@ namespace shadecast {
 struct GlossyRays {
   static constexpr int max_count = 128;
 
-  int count = 0;  ///< A power of two, so that they are stratified.
   int first = 0;
-  float pixel_fraction = 0.0f;
+  int count = 0;
+  bool is_pooled = false;  ///< With its neighbours'. It then needs no ray at each site.
+  float per_pixel = 0.0f;  ///< A power of two, so that they are stratified.
 
   /// `throughput` is that of the specular chain up to the lobe.
   HOST_DEVICE GlossyRays(const SceneView& scene, const ShadingSite& site, float throughput,
-                         const GlossyLobe& lobe) {
+                         const GlossyLobe& lobe, bool may_pool) {
     const float worth = lobe.rays * throughput * site.weight / site.count;
     if (!(worth > 0.25f)) return;
-    pixel_fraction = 1.0f * site.count / scene.image.samples;
-    count = 1 << binary_exponent(min(max(1.4f * worth * pixel_fraction, 1.0f), max_count));
-    first = count * (site.sample / site.count);
+    is_pooled = may_pool && lobe.alpha > tuning::min_pooled_alpha;
+    if (!is_pooled && lobe.rays < tuning::min_unpooled_rays && !is_sharp(lobe)) return;
+    // The rays are dealt out to the samples of a tile in the order of its Z curve. Half a ray a
+    // pixel is the least.
+    const int doublings = binary_exponent(min(max(2.8f * worth, 1.0f), 2.0f * max_count));
+    const std::uint32_t samples = scene.image.samples;
+    const std::uint32_t start = site.place_in_tile() * samples + site.sample;
+    per_pixel = 0.5f * (1 << doublings);
+    first = (start << doublings) / (2 * samples);
+    count = ((start + site.count) << doublings) / (2 * samples) - first;
+    if (count == 0 && !is_pooled) count = 1;
   }
 };
 
@@ -45,7 +55,7 @@ struct GlossyPath {
 
   // What it has found.
   float weight = 0.0f;               ///< Of its direction, in the lobe.
-  float open = 0.0f, seen = 0.0f;    ///< The brightness of `GlossyLobe`'s terms along that ray.
+  float open = 0.0f, seen = 0.0f;    ///< The brightness of `GlossyGuess`'s terms along that ray.
   glm::vec3 light{0.0f};             ///< All else,
   std::uint32_t surfel = no_surfel;  ///< but for this one's irradiance times the throughput.
 };
@@ -78,11 +88,14 @@ HOST_DEVICE inline bool start_glossy_path(const SceneView& scene, const GlossyOr
     path.weight = over_face < 0.0f ? 1.0f : 0.0f;
     return over_face < 0.0f;
   }
-  // Of Smith's term, only the shadowing differs among visible facets.
-  const float nl = max(glm::dot(lobe.normal, direction), 1e-6f);
-  path.weight = nl * smith_visibility(nl, saturated(glm::dot(lobe.normal, at.to_eye)), lobe.alpha);
+  // Of Smith's term, only the shadowing differs among visible facets. This is G2 / G1.
+  const float nl = glm::dot(lobe.normal, direction);
+  if (!(nl > 0.0f)) return false;
+  const float nv = saturated(glm::dot(lobe.normal, at.to_eye));
+  path.weight =
+      2.0f * nl * smith_visibility(nl, nv, lobe.alpha) * (nv + smith_root(nv, lobe.alpha));
   --path.reflections_left;
-  return nl > 1e-6f && over_face > 0.0f;
+  return over_face > 0.0f;
 }
 
 HOST_DEVICE inline BounceRay bounce_ray(const SceneView& scene, const GlossyPath& path) {
@@ -156,39 +169,24 @@ HOST_DEVICE inline bool shade_glossy_hit(const SceneView& scene, GlossyPath& pat
 }
 
 /// Takes a lobe's paths in the order of their numbers, once their surfels are solved.
-class GlossySum {
- public:
-  HOST_DEVICE void add(const SceneView& scene, const GlossyPath& path) {
-    glm::vec3 light = path.light;
-    if (path.surfel != no_surfel) {
-      light += path.throughput * scene.surfels.surfels[path.surfel].light.irradiance;
-    }
-    // It is clamped as a path's bounced light is, or a small emitter would show as fireflies.
-    const float mean = (light.r + light.g + light.b) / 3.0f;
-    light_ += light * (path.weight * min(scene.transport.brightest_bounce / mean, 1.0f));
-    open_ += path.weight * path.open;
-    seen_ += path.weight * path.seen;
-    weight_ += path.weight;
+HOST_DEVICE inline void add_glossy_path(const SceneView& scene, const GlossyPath& path,
+                                        GlossySum& sum) {
+  glm::vec3 light = path.light;
+  if (path.surfel != no_surfel) {
+    light += path.throughput * scene.surfels.surfels[path.surfel].light.irradiance;
   }
+  // It is clamped as a path's bounced light is, or a small emitter would show as fireflies.
+  const float mean = (light.r + light.g + light.b) / 3.0f;
+  sum.add({light * min(scene.transport.brightest_bounce / mean, 1.0f), path.seen, path.open, 1.0f},
+          path.weight);
+}
 
-  /// What to add to shading's guess. The lights' part is the ratio of the shadowed to the open
-  /// light on the same rays (Heitz et al. 2018). The guess keeps the weight of a few rays, so that
-  /// the picture has no seam where rays set in.
-  HOST_DEVICE glm::vec3 correction(const GlossyLobe& lobe, const GlossyRays& rays) const {
-    if (!(weight_ > 0.0f)) return glm::vec3(0.0f);
-    const float trust = lobe.ior > 0.0f
-                            ? 0.0f
-                            : smooth_step(tuning::guess_roughness_low, tuning::guess_roughness_high,
-                                          sqrtf(lobe.alpha));
-    const float prior = tuning::guess_rays * trust * rays.pixel_fraction / rays.count * weight_;
-    const float prior_light = prior * largest(lobe.open) / largest(lobe.albedo);
-    return (lobe.albedo * light_ - lobe.rest * weight_) / (weight_ + prior) +
-           (lobe.open * seen_ - lobe.seen * open_) / max(open_ + prior_light, 1e-20f);
-  }
-
- private:
-  glm::vec3 light_{0.0f};
-  float open_ = 0.0f, seen_ = 0.0f, weight_ = 0.0f;
-};
+/// What to add to the guess at a lobe whose rays are not pooled.
+HOST_DEVICE inline glm::vec3 unpooled_correction(const GlossyLobe& lobe, const GlossyRays& rays,
+                                                 const GlossySum& sum) {
+  if (!(sum.weight > 0.0f)) return glm::vec3(0.0f);
+  const float pixel_fraction = min(rays.count / rays.per_pixel, 1.0f);
+  return sum.correction(lobe.guess, tuning::guess_rays * trust_in_guess(lobe) * pixel_fraction);
+}
 
 }  // namespace shadecast

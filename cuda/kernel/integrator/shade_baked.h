@@ -93,18 +93,18 @@ struct BakedAmbient {
 };
 
 /// How many rays a whole pixel of a reflection is worth, if the pixel's light is `radiance` before
-/// the exposure's `gain`. That follows how much their light would differ.
-HOST_DEVICE inline float glossy_rays_worth(const GlossyLobe& lobe, float radiance, float gain) {
-  const float open = largest(lobe.open), seen = min(largest(lobe.seen), open);
-  const float doubt =
-      (2.0f * sqrtf(seen * (open - seen)) + lobe.spread) / (radiance + tuning::dark_pixel / gain);
+/// the exposure's `gain`. That follows how much their light would differ. `occluded` is the fraction
+/// of the point's sky that surfaces fill.
+HOST_DEVICE inline float glossy_rays_worth(const GlossyLobe& lobe, float occluded, float radiance, float gain) {
+  const float open = largest(lobe.guess.open), seen = min(largest(lobe.guess.seen), open);
+  const float variance = seen * (open - seen) + tuning::guess_doubt * occluded * open * open;
+  const float doubt = (2.0f * sqrtf(variance) + lobe.spread) / (radiance + tuning::dark_pixel / gain);
   // A narrow lobe's rays mostly agree, and the bake's guess is best for the widest.
   const float width =
       min(sqrtf(lobe.alpha) * (1.0f / tuning::wide_roughness), 1.0f) * (1.0f - 0.5f * lobe.alpha);
   const float rays = min(tuning::glossy_rays * doubt * width, tuning::max_glossy_rays);
-  const bool is_sharp = lobe.alpha < tuning::sharp_roughness * tuning::sharp_roughness;
   const float least =
-      is_sharp && gain * (open + largest(lobe.rest)) > tuning::min_glossy_light ? 1.0f : 0.0f;
+      is_sharp(lobe) && gain * (open + largest(lobe.guess.rest)) > tuning::min_glossy_light ? 1.0f : 0.0f;
   return rays >= tuning::min_glossy_rays ? rays : least;
 }
 

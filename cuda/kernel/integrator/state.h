@@ -38,6 +38,19 @@ struct ShadingSite {
     return pixel().x * 0x8da6b343U + pixel().y * 0xd8163841U;
   }
 
+  /// The pixels of a tile of 64 x 64 can take their numbers from one `Sequence`, in the order of a Z
+  /// curve. Neighbours' rays then fill each other's gaps (Ahmed and Wonka 2020).
+  HOST_DEVICE std::uint32_t tile_seed() const {
+    return (pixel().x >> 6) * 0x8da6b343U + (pixel().y >> 6) * 0xd8163841U;
+  }
+  HOST_DEVICE std::uint32_t place_in_tile() const {
+    std::uint32_t bits = (pixel().x & 63) | (pixel().y & 63) << 16;
+    bits = (bits | bits << 4) & 0x0f0f0f0fU;
+    bits = (bits | bits << 2) & 0x33333333U;
+    bits = (bits | bits << 1) & 0x55555555U;
+    return (bits | bits >> 15) & 0xfffU;
+  }
+
   /// A small triangle's plane may stand for its neighbours.
   HOST_DEVICE float min_barycentric_allowed() const { return count > 1 ? -1.0f : 0.0f; }
 
@@ -136,19 +149,34 @@ struct SpecularLobes {
   }
 };
 
-/// A lobe of a point under `baked`, and what shading has guessed of its light. Rays may correct
-/// that guess. All light is already multiplied by the albedo.
-struct GlossyLobe {
+/// What shading has guessed of a lobe's light under `baked`. Rays may correct that guess. All light
+/// is already multiplied by the albedo.
+struct GlossyGuess {
   glm::vec3 albedo{0.0f};
-  glm::vec3 normal{0.0f};
-  float alpha = 0.0f;
-  float ior = 0.0f;      ///< Of a lobe that refracts, which has no guess. 0 if it reflects.
   glm::vec3 open{0.0f};  ///< From a panorama and the area lights, if nothing were in the way.
   glm::vec3 seen{0.0f};  ///< The guess at what is left of that,
   glm::vec3 rest{0.0f};  ///< and at what comes from the surfaces in the way, and from an even sky.
-  float spread = 0.0f;   ///< Of that rest, among rays.
-  float rays = 0.0f;     ///< That a whole pixel of it is worth.
+
+  HOST_DEVICE void add(const GlossyGuess& other, float factor) {
+    albedo += factor * other.albedo;
+    open += factor * other.open;
+    seen += factor * other.seen;
+    rest += factor * other.rest;
+  }
 };
+
+struct GlossyLobe {
+  GlossyGuess guess;
+  glm::vec3 normal{0.0f};
+  float alpha = 0.0f;
+  float ior = 0.0f;     ///< Of a lobe that refracts, whose guess is darkness. 0 if it reflects.
+  float spread = 0.0f;  ///< Of the guess's `rest`, among rays.
+  float rays = 0.0f;    ///< That a whole pixel of it is worth.
+};
+
+HOST_DEVICE inline bool is_sharp(const GlossyLobe& lobe) {
+  return lobe.alpha < tuning::sharp_roughness * tuning::sharp_roughness;
+}
 
 /// What shading a point gives under `direct` and `baked`.
 struct Shaded {
@@ -157,7 +185,6 @@ struct Shaded {
   GlossyLobe glossy[2];  ///< The base's reflection, and its rough refraction or else the coat's.
 
   HOST_DEVICE bool has_glossy_rays() const { return glossy[0].rays + glossy[1].rays > 0.0f; }
-  HOST_DEVICE bool needs_rays() const { return !specular.is_empty() || has_glossy_rays(); }
 };
 
 /// What a path gathers. `ambient` is all but the light that comes straight from lamps, and `sky`

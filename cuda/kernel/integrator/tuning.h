@@ -24,6 +24,9 @@ inline constexpr int remembered_layers = 8;
 inline constexpr float filter_growth = 0.17f;
 /// A smaller sphere's highlight may fit in one pixel, so each of its samples is shaded.
 inline constexpr float min_shared_sphere_pixels = 24.0f;
+/// Under `baked`, a triangle whose corners' normals have a smaller cosine shares no shading with
+/// its neighbours.
+inline constexpr float min_sharing_cosine = 0.9f;
 
 // Shadows
 
@@ -75,13 +78,18 @@ inline constexpr float tap_blur_by_height = 0.45f;
 inline constexpr float sky_axis_pull = 1.5f;
 
 /// What a pixel spends on a lobe whose rays differ by as much as the pixel's whole light.
-inline constexpr float glossy_rays = 36.0f;
+inline constexpr float glossy_rays = 48.0f;
+/// The bake may miss what blocks a lobe. So the variance of its visibility is at least this times
+/// the fraction of the point's sky that is occluded.
+inline constexpr float guess_doubt = 0.2f;
 /// The most for a reflection, and what rough glass gets.
-inline constexpr float max_glossy_rays = 96.0f, rough_glass_rays = 96.0f;
+inline constexpr float max_glossy_rays = 96.0f, rough_glass_rays = 48.0f;
 /// A narrower lobe's rays agree more, and it gets fewer in proportion.
-inline constexpr float wide_roughness = 0.3f;
+inline constexpr float wide_roughness = 0.15f;
 /// A lobe that is worth fewer rays keeps the bake's guess.
-inline constexpr float min_glossy_rays = 7.0f;
+inline constexpr float min_glossy_rays = 3.0f;
+/// The same for one that cannot pool its rays with its neighbours', as when it is seen in a mirror.
+inline constexpr float min_unpooled_rays = 7.0f;
 /// That guess counts as much as this many rays of a lobe that is rougher than the second number
 /// below, and for nothing in one that is sharper than the first.
 inline constexpr float guess_rays = 8.0f;
@@ -99,6 +107,19 @@ inline constexpr float lamp_blur = 0.6f;
 /// To a glossy ray, a rougher metal is matte.
 inline constexpr float max_glossy_roughness = 0.6f;
 inline constexpr int max_glossy_surfaces = 8;
+
+// Filtering glossy light
+
+/// A lobe as wide as this blurs what lies a tenth of a small picture away by the filter's radius.
+inline constexpr float filtered_alpha = 0.06f;
+/// A sharper one shows other things at each site of a pixel, so its rays are not pooled.
+inline constexpr float min_pooled_alpha = 0.03f;
+/// Against pooled rays, the guess counts as this many.
+inline constexpr float pooled_guess_rays = 2.0f;
+/// A neighbour's weight falls to a quarter if it lies this many pixels off the tangent plane,
+inline constexpr float filter_height_pixels = 2.0f;
+/// or if its normal is turned by the lobe's alpha plus this.
+inline constexpr float min_filter_turn = 0.05f;
 
 // Paths
 

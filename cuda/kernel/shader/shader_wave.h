@@ -43,7 +43,7 @@ struct ShaderWave {
                              std::size_t capacity) {
     return {purpose,
             shaders,
-            Wave::allocate(device, capacity),
+            Wave::allocate(device, capacity, false),
             device.template allocate<WalkSlot>(capacity),
             device.template allocate<ShaderFragment>(capacity),
             device.template allocate<ShaderReach>(capacity * shaders.light_sources.size()),

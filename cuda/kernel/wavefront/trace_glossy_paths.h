@@ -15,8 +15,7 @@ struct GlossyStage : WaveStage {
   View<std::uint32_t> first_paths;  ///< Of each item, or `no_item`.
 
   HOST_DEVICE GlossyRays rays_of(const Frame& frame, std::uint32_t i, int lobe) const {
-    const float throughput = wave[i].is_chained ? largest(wave.chains[i].at.throughput) : 1.0f;
-    return {frame.scene, wave[i].site, throughput, wave.shaded[i].glossy[lobe]};
+    return wave.glossy_rays(frame.scene, i, wave.shaded[i].glossy[lobe]);
   }
 };
 
@@ -36,7 +35,7 @@ struct StartGlossyPaths : GlossyStage {
     }
     first_paths[item] = place;
     const GlossyOrigin origin{
-        wave.surface_point(i), -wave.ray(frame, i).direction, wave[i].site.seed(),
+        wave.surface_point(i), -wave.ray(frame, i).direction, wave[i].site.tile_seed(),
         wave[i].is_chained ? wave.chains[i].at.reflections_left : frame.scene.transport.bounces};
     NOT_UNROLLED
     for (int number = 0; number < 2; ++number) {
@@ -73,8 +72,13 @@ struct SumGlossyPaths : GlossyStage {
       const GlossyRays rays = rays_of(frame, i, number);
       GlossySum sum;
       NOT_UNROLLED
-      for (int ray = 0; ray < rays.count; ++ray) sum.add(frame.scene, paths.items[place++]);
-      shaded.radiance += sum.correction(shaded.glossy[number], rays);
+      for (int ray = 0; ray < rays.count; ++ray) add_glossy_path(frame.scene, paths.items[place++], sum);
+      const GlossyLobe& lobe = shaded.glossy[number];
+      if (!rays.is_pooled) {
+        shaded.radiance += unpooled_correction(lobe, rays, sum);
+      } else if (rays.count > 0 && wave[i].has_gloss) {
+        wave.gloss[i].add_rays(wave[i].site, lobe, sum, rays.count, rays.per_pixel);
+      }
     }
   }
 
@@ -90,7 +94,7 @@ struct SumGlossyPaths : GlossyStage {
   }
 };
 
-/// Corrects the points' `shaded.radiance`, as many at a time as there is room for.
+/// Corrects the points' `shaded.radiance`, or adds to their `gloss`, as many at a time as there is room for.
 template <class Device>
 void trace_glossy_paths(Device& device, const WaveStage& shaded) {
   const Arena::Scope scope(device);

@@ -2,6 +2,7 @@
 
 #include "kernel/integrator/bake/look_up.h"
 #include "kernel/integrator/camera/sample_bundle.h"
+#include "kernel/integrator/glossy_rays.h"
 #include "kernel/integrator/shade.h"
 #include "kernel/wavefront/queue.h"
 
@@ -24,6 +25,7 @@ struct WavePoint {
   Kind kind = Kind::surface;
   bool starts_group = true;
   bool is_chained = false;  ///< Whether it has left the surface that the camera saw.
+  bool has_gloss = false;   ///< Whether it has a record in `Wave::gloss`.
 };
 
 inline constexpr int group_samples = SamplePattern::table_size;
@@ -52,7 +54,7 @@ struct WaveNeeds {
     constexpr std::size_t queues = 10 * sizeof(std::uint32_t);
     return sizeof(WavePoint) + sizeof(glm::vec4) + queues + (surfaces ? sizeof(Surface) : 0) +
            lamps * sizeof(float) + (ambient ? sizeof(glm::vec4) : 0) +
-           (baked ? sizeof(SurfelBlend) + sizeof(glm::uvec2) : 0) +
+           (baked ? sizeof(SurfelBlend) + sizeof(glm::uvec2) + sizeof(GlossyRecord) : 0) +
            (chains ? sizeof(Chain) + sizeof(Shaded) : 0);
   }
 };
@@ -83,9 +85,10 @@ struct Wave {
   View<Shaded> shaded;  ///< Of a point that has further rays,
   View<Chain> chains;   ///< and where those have come to.
   IndexQueue specular;  ///< Those points.
+  View<GlossyRecord> gloss;  ///< For the film to filter. Without it, no glossy rays are pooled.
 
   template <class Device>
-  static Wave allocate(Device& device, std::size_t capacity) {
+  static Wave allocate(Device& device, std::size_t capacity, bool pools_gloss) {
     const WaveNeeds needs(device.frame);
     const auto slots = [&](bool needed) { return needed ? capacity : 0; };
     return {device.template queue<WavePoint>(capacity),
@@ -97,7 +100,8 @@ struct Wave {
             device.template allocate<SurfelBlend>(slots(needs.baked)),
             device.template allocate<Shaded>(slots(needs.chains)),
             device.template allocate<Chain>(slots(needs.chains)),
-            needs.chains ? device.template queue<std::uint32_t>(capacity) : IndexQueue{}};
+            needs.chains ? device.template queue<std::uint32_t>(capacity) : IndexQueue{},
+ device.template allocate<GlossyRecord>(slots(needs.baked && pools_gloss))};
   }
 
   HOST_DEVICE WavePoint& operator[](std::size_t i) const { return points.items[i]; }
@@ -148,9 +152,28 @@ struct Wave {
     colors[i] = {clamped<traced_features>(scene, radiance), 1.0f};
   }
 
+  HOST_DEVICE GlossyRays glossy_rays(const SceneView& scene, std::size_t i,
+                                     const GlossyLobe& lobe) const {
+    const WavePoint& point = (*this)[i];
+    if (point.is_chained) return {scene, point.site, largest(chains[i].at.throughput), lobe, false};
+    return {scene, point.site, 1.0f, lobe, !gloss.empty()};
+  }
+
   /// Takes the shade stage's result.
   HOST_DEVICE void store(const SceneView& scene, std::uint32_t i, const Shaded& result) const {
-    if (!(*this)[i].is_chained && !result.needs_rays()) return finish(scene, i, result.radiance);
+    WavePoint& point = (*this)[i];
+    bool needs_rays = point.is_chained || !result.specular.is_empty();
+    if (!point.is_chained && result.has_glossy_rays()) {
+      GlossyRecord record;
+      for (const GlossyLobe& lobe : result.glossy) {
+        const GlossyRays rays = glossy_rays(scene, i, lobe);
+        if (rays.is_pooled) record.add_lobe(point.site, surfaces[i].position, lobe);
+        needs_rays |= rays.count > 0;
+      }
+      point.has_gloss = !record.is_empty();
+      if (point.has_gloss) gloss[i] = record;
+    }
+    if (!needs_rays) return finish(scene, i, result.radiance);
     shaded[i] = result;
     specular.push(i);
   }

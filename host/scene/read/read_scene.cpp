@@ -13,7 +13,7 @@ namespace {
 
 constexpr int scene_format_version = 1;
 
-constexpr int default_samples[] = {4, 9, 64};  ///< For each integrator.
+constexpr int default_samples[] = {4, 16, 64};  ///< For each integrator.
 
 constexpr Choice<bool> color_spaces[] = {{"linear", true}, {"gamma", false}};
 constexpr Choice<bool> pixel_filters[] = {{"box", false}, {"point", true}};

@@ -39,6 +39,14 @@ HOST_DEVICE bool may_share(const SceneView& scene, const Camera& camera, const H
   return sphere.radius > tuning::min_shared_sphere_pixels * camera.pixel_width_at(sphere.center);
 }
 
+/// Whether a triangle's normal turns so much that it may hold a whole highlight.
+HOST_DEVICE inline bool is_bevel(const GeometryView& geometry, const Hit& hit) {
+  const glm::uvec3 corners = geometry.triangles[hit.primitive].corners;
+  const glm::vec3 a = geometry.normals[corners.x], b = geometry.normals[corners.y],
+                  c = geometry.normals[corners.z];
+  return min(glm::dot(a, b), min(glm::dot(b, c), glm::dot(c, a))) < tuning::min_sharing_cosine;
+}
+
 /// The samples of one pixel.
 template <Features features, Sampling sampling, class Tracer>
 struct SampleBundles {
@@ -124,7 +132,8 @@ struct SampleBundles {
         if (geometry.is_sphere(hit.primitive) || geometry.is_sphere(lead.primitive) ||
             scene.material_of(lead).shading == Shading::flat ||
             !share_a_vertex(geometry.triangles[lead.primitive],
-                            geometry.triangles[hit.primitive])) {
+                            geometry.triangles[hit.primitive]) ||
+            (is_traced<features>(scene) && (is_bevel(geometry, lead) || is_bevel(geometry, hit)))) {
           continue;
         }
         run.on_neighbours |= rest & ~(rest - 1);
