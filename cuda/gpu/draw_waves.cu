@@ -53,7 +53,7 @@ struct FindSites : WaveGroups {
     if (!camera.may_see(at.x, at.y)) return;
     const PixelKeys keys = groups.views.visibility(at.view).at(at.x, at.y);
     if (!(scene.occlusion.ground_opacity > 0.0f) && keys.sees_nothing(scene.image.samples)) return;
-    GroupWriter group(points, at.view);
+    GroupWriter group(scene, points, at.view);
     const auto add = [&](const ShadingSite& site) { group.add(site); };
     const SampleBundles<features | feature::occlusion | feature::traced, Sampling::lit, Tracer>
         bundles{scene, tracer, camera, keys, {at.x, at.y}};

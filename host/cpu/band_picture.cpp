@@ -75,7 +75,7 @@ class BandPicture {
     const std::uint32_t sum = film_.open(pixel);
     const int samples = band_.scene.image.samples;
     for (int first = 0; first < samples; first += group_samples) {
-      GroupWriter group(wave_.points, band_.view);
+      GroupWriter group(band_.scene, wave_.points, band_.view);
       walk<features>(tracer, keys, pixel, first, std::min(first + group_samples, samples), group);
       close(group, sum);
     }
@@ -114,7 +114,7 @@ class BandPicture {
   template <Features features>
   [[gnu::noinline, gnu::flatten]] void add_bundles(PixelKeys keys, glm::ivec2 pixel, int samples,
                                                    int width, std::uint32_t sum) {
-    GroupWriter group(wave_.points, band_.view);
+    GroupWriter group(band_.scene, wave_.points, band_.view);
     for (int first = 0; first < samples; first += width) {
       const int count = std::min(width, samples - first);
       WavePoint point;

@@ -58,6 +58,28 @@ void CpuDevice::find_surfaces(const WaveStage& points) const {
   thread_shader().find_surfaces(frame, points);
 }
 
+[[gnu::flatten]] std::size_t CpuDevice::make_rays(const RaysOf<GlossyShadows>& rays, std::size_t first,
+                                 std::size_t count, ShadowRay* made) {
+  QueuedRay<GlossyRequest>* const queued = &rays.rays.items[first];
+  const Wave& wave = rays.stage.wave;
+  glm::vec3 to_eye(0.0f);
+  for (std::size_t i = 0; i < count; ++i) {
+    const GlossyRequest& request = queued[i].request;
+    if (i == 0 || request.point != queued[i - 1].request.point)
+      to_eye = -wave.ray(frame, request.point).direction;
+    reflections_.seed.set(i, wave[request.point].site.tile_seed());
+    reflections_.number.set(i, request.number);
+    reflections_.normal.set(i, rays.stage.lobe_of(request).normal);
+    reflections_.alpha.set(i, rays.stage.lobe_of(request).alpha);
+    reflections_.to_eye.set(i, to_eye);
+  }
+  sample_reflection_lanes(count, reflections_);
+  for (std::size_t i = 0; i < count; ++i) {
+    made[i] = rays.stage.ray(frame, queued[i].request, reflections_.reflections.get(i));
+  }
+  return count;
+}
+
 void CpuDevice::trace_packets(std::span<const ShadowRay> rays, float* transmittances) const {
   constexpr std::size_t size = EmbreeScene::packet_size;
   for (std::size_t first = 0; first < rays.size(); first += size) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cpu/embree_scene.h"
+#include "cpu/lane_rays.h"
 #include "cpu/lazy_bake.h"
 #include "kernel/integrator/occlusion.h"
 #include "kernel/wavefront/bake_ground.h"
@@ -66,9 +67,8 @@ class CpuDevice : public Arena {
     ShadowRay made[ray_batch];
     float seen[ray_batch];
     const std::size_t total = size(queue);
-    for (std::size_t first = 0; first < total; first += ray_batch) {
-      const std::size_t count = std::min(ray_batch, total - first);
-      for (std::size_t i = 0; i < count; ++i) made[i] = rays.ray(frame, first + i);
+    for (std::size_t first = 0, count = 0; first < total; first += count) {
+      count = make_rays(rays, first, std::min(ray_batch, total - first), made);
       Rays::are_coherent ? trace_packets({made, count}, seen) : trace_shadows({made, count}, seen);
       for (std::size_t i = 0; i < count; ++i) rays.store(first + i, seen[i]);
     }
@@ -89,13 +89,47 @@ class CpuDevice : public Arena {
   void shade(const Wave& wave, Indices points) const;
 
  private:
-  static constexpr std::size_t ray_batch = 64;
+  static constexpr std::size_t ray_batch = batch_size;
+
+  /// Makes up to `count` rays from the queue, and returns how many.
+  template <class Rays>
+  std::size_t make_rays(const Rays& rays, std::size_t first, std::size_t count, ShadowRay* made) {
+    for (std::size_t i = 0; i < count; ++i) made[i] = rays.ray(frame, first + i);
+    return count;
+  }
+
+  /// The same in SIMD lanes, as far as they go to one lamp.
+  template <class Stage>
+  requires std::is_same_v<typename Stage::Request, LampRequest>
+  std::size_t make_rays(const RaysOf<Stage>& rays, std::size_t first, std::size_t count,
+                        ShadowRay* made) {
+    QueuedRay<LampRequest>* const queued = &rays.rays.items[first];
+    const LampOrigin lead = rays.stage.origin(frame, queued->request);
+    std::size_t taken = 0;
+    for (; taken < count && queued[taken].request.lamp == queued->request.lamp; ++taken) {
+      const LampOrigin origin = rays.stage.origin(frame, queued[taken].request);
+      lamp_samples_.position.set(taken, origin.surface.position);
+      lamp_samples_.seed.set(taken, origin.seed);
+      lamp_samples_.number.set(taken, queued[taken].request.number);
+    }
+    if (lead.lamp.has_size()) sample_lamp_lanes(lead.lamp, lead.camera, taken, lamp_samples_);
+    for (std::size_t i = 0; i < taken; ++i) {
+      made[i] = rays.stage.origin(frame, queued[i].request)
+                    .ray(frame.scene, queued[i].request, lamp_samples_.samples.get(i));
+    }
+    return taken;
+  }
+
+  std::size_t make_rays(const RaysOf<GlossyShadows>& rays, std::size_t first, std::size_t count,
+                        ShadowRay* made);
 
   void trace_shadows(std::span<const ShadowRay> rays, float* transmittances) const;
   void trace_packets(std::span<const ShadowRay> rays, float* transmittances) const;
 
   const EmbreeScene& tree_;
   LazyBake& bake_;
+  LampSampleBatch lamp_samples_{};
+  ReflectionBatch reflections_{};
 };
 
 // cpu_device.cpp compiles the stages.

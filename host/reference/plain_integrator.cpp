@@ -109,6 +109,7 @@ Illumination PlainIntegrator::illuminate(const ShadingSite& site, const SurfaceP
   Illumination light{visibility.data()};
   if (baked != nullptr) {
     light.baked = baked;
+    light.half = site.half(scene_);
     light.open = largest(baked->sky);
   } else if (scene_.transport.integrator == Integrator::path) {
     const PathLight ambient = trace_path<Detail::full>(
@@ -141,6 +142,14 @@ GlossySum PlainIntegrator::trace_glossy_paths(const GlossyOrigin& origin, const 
                                               const GlossyRays& rays) const {
   GlossySum sum;
   for (int number = rays.first; number < rays.first + rays.count; ++number) {
+    if (lobe.takes_shadow_rays > 0.0f) {
+      const Reflection reflection = sample_reflection(
+          lobe.normal, origin.to_eye, lobe.alpha, glossy_numbers(origin.seed, number).next_pair());
+      float open = 0.0f;
+      const float seen = trace(glossy_shadow_ray(scene_, origin, lobe, reflection, open));
+      add_glossy_shadow_ray(open, seen, sum);
+      continue;
+    }
     GlossyPath path{{0, 0}};
     bool goes_on = start_glossy_path(scene_, origin, lobe, number, path);
     while (goes_on) {

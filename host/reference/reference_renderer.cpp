@@ -114,7 +114,7 @@ class ReferenceRenderer final : public HostRenderer {
       const auto keep = [&](ShadingSite site) {
         if (site.hit)
           locate_site<all>(scene().geometry, camera, camera.ray_through(site.position), site);
-        sites.push_back(site);
+        if (sites.empty() || !join_sectors(scene(), sites.back(), site)) sites.push_back(site);
       };
       bundles.for_each_site(first, std::min(first + group_samples, samples), keep, keep);
       const std::vector<std::optional<BakedLight>> baked = look_up(integrator, camera, sites);

@@ -174,7 +174,7 @@ class PbrShading {
         GlossyLobe lobe = lobes.get(i);
         const Ambient ambient = pbr_.ambient.get(i);
         const float occluded = ambient.light.occlusion_along(2.0f / 3.0f * ambient.smooth_normal);
-        lobe.rays = glossy_rays_worth(lobe, occluded, largest(points_.radiance.get(i)), gain);
+        plan_rays_of(lobe, occluded, largest(points_.radiance.get(i)), gain);
         lobes.set(i, lobe);
       });
     };
@@ -251,14 +251,17 @@ class PbrShading {
     const EnvironmentView environment = scene_.environment;
     Lanes<float> total;
     batch_.for_each([&](int i) { sky.set(i, glm::vec3(0.0f)), total.set(i, 0.0f); });
+    // The halves of a pixel take turns.
+    const int stride = scene_.image.samples > 1 ? 2 : 1;
     NOT_UNROLLED
-    for (int tap = 0; tap < tuning::panorama_taps; ++tap) {
-      // A Fibonacci spiral. Each tap reads one of the two levels that its blur lies between.
-      const glm::vec2 around = around_circle(0.618034f * tap);
-      const float outward = (tap + 0.5f) / tuning::panorama_taps;
-      const float dither = 0.754878f * tap + 0.5f - static_cast<int>(0.754878f * tap + 0.5f);
+    for (int first = 0; first < tuning::panorama_taps; first += stride) {
       Lanes<glm::vec4> lookup;  // Its place, level and weight.
       batch_.for_each([&](int i) {
+        // A Fibonacci spiral. Each tap reads one of the two levels that its blur lies between.
+        const float tap = first + pbr_.ambient.get(i).half * (stride - 1);
+        const glm::vec2 around = around_circle(0.618034f * tap);
+        const float outward = (tap + 0.5f) * (1.0f / tuning::panorama_taps);
+        const float dither = 0.754878f * tap + 0.5f - static_cast<int>(0.754878f * tap + 0.5f);
         const RoundLobe lobe = lobes.get(i).shape;
         const glm::vec3 to_eye = points_.to_eye.get(i);
         const LobeTap found = lobe_tap(lobe, to_eye, around, outward);
@@ -306,7 +309,10 @@ class PbrShading {
     for (Layer layer = Layer::base;; layer = Layer::coat) {
       find_lobes(layer, lobes);
       const bool takes_taps = Ambient::is_baked && scene_.environment.has_panorama();
-      takes_taps ? sample_panorama(lobes, sky) : find_sky(lobes, sky);
+      if constexpr (Ambient::is_baked) {
+        if (takes_taps) sample_panorama(lobes, sky);
+      }
+      if (!takes_taps) find_sky(lobes, sky);
       Lanes<GlossyLobe>& glossy = glossy_lobes(layer);
       const float in_ratio = takes_taps ? 1.0f : 0.0f;
       batch_.for_each([&](int i) {

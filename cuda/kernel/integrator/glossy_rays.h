@@ -9,17 +9,18 @@
 // end in the baked irradiance of any other surface. The stages are:
 //
 //   start_glossy_path -> (intersect) -> shade_glossy_hit -> add_glossy_path -> glossy_filter.h
+//
+// Most rough dielectrics show little but the lights, and take cheaper shadow rays instead.
 
 namespace shadecast {
 
 /// A site's part of the rays for one lobe.
-struct GlossyRays {
+struct GlossyRays : RayRun {
   static constexpr int max_count = 128;
 
-  int first = 0;
-  int count = 0;
   bool is_pooled = false;  ///< With its neighbours'. It then needs no ray at each site.
-  float per_pixel = 0.0f;  ///< A power of two, so that they are stratified.
+
+  GlossyRays() = default;
 
   /// `throughput` is that of the specular chain up to the lobe.
   HOST_DEVICE GlossyRays(const SceneView& scene, const ShadingSite& site, float throughput,
@@ -28,17 +29,58 @@ struct GlossyRays {
     if (!(worth > 0.25f)) return;
     is_pooled = may_pool && lobe.alpha > tuning::min_pooled_alpha;
     if (!is_pooled && lobe.rays < tuning::min_unpooled_rays && !is_sharp(lobe)) return;
-    // The rays are dealt out to the samples of a tile in the order of its Z curve. Half a ray a
-    // pixel is the least.
-    const int doublings = binary_exponent(min(max(2.8f * worth, 1.0f), 2.0f * max_count));
-    const std::uint32_t samples = scene.image.samples;
-    const std::uint32_t start = site.place_in_tile() * samples + site.sample;
-    per_pixel = 0.5f * (1 << doublings);
-    first = (start << doublings) / (2 * samples);
-    count = ((start + site.count) << doublings) / (2 * samples) - first;
+    RayRun::operator=(site.deal(min(worth, max_count), scene.image.samples));
     if (count == 0 && !is_pooled) count = 1;
   }
 };
+
+HOST_DEVICE inline Sequence glossy_numbers(std::uint32_t seed, std::uint32_t number) {
+  return {seed ^ 0x5bd1e995U, number};
+}
+
+struct Reflection {
+  glm::vec3 direction;
+  float weight;  ///< In the lobe. It is 0 under the lobe's horizon.
+};
+
+HOST_DEVICE inline Reflection sample_reflection(glm::vec3 normal, glm::vec3 to_eye, float alpha,
+                                                glm::vec2 u) {
+  const glm::vec3 direction = glm::reflect(-to_eye, sample_visible_facet(normal, to_eye, alpha, u));
+  // Of Smith's term, only the shadowing differs among visible facets. This is G2 / G1.
+  const float nl = max(glm::dot(normal, direction), 0.0f);
+  const float nv = max(glm::dot(normal, to_eye), 1e-6f);
+  return {direction, 2.0f * nl * smith_visibility(nl, nv, alpha) * (nv + smith_root(nv, alpha))};
+}
+
+/// A level of the panorama whose blur takes away some of a lobe's noise.
+HOST_DEVICE inline float sky_roughness_for(const GlossyLobe& lobe) {
+  return 0.2f * static_cast<int>(3.5f * sqrtf(lobe.alpha));
+}
+
+/// For a lobe that `takes_shadow_rays`. `open` becomes the weighted brightness of the lights that
+/// way, and a ray that has none is not traced.
+HOST_DEVICE inline ShadowRay glossy_shadow_ray(const SceneView& scene, const SurfacePoint& at,
+                                               const GlossyLobe& lobe, const Reflection& reflection,
+                                               float& open) {
+  Ray ray = ray_across(at.surface, reflection.direction);
+  glm::vec3 light(0.0f);
+  if (scene.environment.has_panorama())
+    light = scene.environment.panorama(ray.direction, sky_roughness_for(lobe));
+  for (std::size_t i = 0; i < scene.lights.size(); ++i) {
+    const Light& lamp = scene.lights[i];
+    if (lamp.type != Light::Type::area) continue;
+    const float distance = lamp.seen_from(ray.origin).distance_along(ray.direction);
+    if (distance > 0.0f) light += lamp.color, ray.far = min(ray.far, distance);
+  }
+  const bool is_over_face = glm::dot(ray.direction, at.surface.face_normal) > 0.0f;
+  open = is_over_face ? reflection.weight * largest(light) : 0.0f;
+  return open > 0.0f ? ShadowRay{ray, {scene.geometry, at.hit}} : ShadowRay{};
+}
+
+HOST_DEVICE inline void add_glossy_shadow_ray(float open, float transmittance, GlossySum& sum) {
+  sum.open += open;
+  sum.seen += open * transmittance;
+}
 
 struct GlossyPath {
   Sequence numbers;
@@ -46,9 +88,8 @@ struct GlossyPath {
   Hit hit;  ///< The surface that the ray leaves, until the intersect stage replaces it by the next.
   glm::vec3 throughput{1.0f};
   glm::vec3 absorption{0.0f};
-  float sky_roughness = 0.0f;  ///< Of a level of the panorama, whose blur takes away some noise.
-  float lamp_blur =
-      0.0f;  ///< The same for lamps that it reaches through other surfaces, as an alpha.
+  float sky_roughness = 0.0f;
+  float lamp_blur = 0.0f;  ///< For lamps that it reaches through other surfaces, as an alpha.
   int reflections_left = 0;
   int surfaces = 0;            ///< That it has met.
   bool is_reflection = false;  ///< While it is on the first ray of one.
@@ -70,32 +111,25 @@ struct GlossyOrigin : SurfacePoint {
 /// Returns whether it has a ray.
 HOST_DEVICE inline bool start_glossy_path(const SceneView& scene, const GlossyOrigin& at,
                                           const GlossyLobe& lobe, int number, GlossyPath& path) {
-  path = {.numbers = {at.seed ^ 0x5bd1e995U, static_cast<std::uint32_t>(number)},
+  path = {.numbers = glossy_numbers(at.seed, number),
           .hit = at.hit,
-          .sky_roughness = 0.2f * static_cast<int>(3.5f * sqrtf(lobe.alpha)),
+          .sky_roughness = sky_roughness_for(lobe),
           .lamp_blur = tuning::lamp_blur * lobe.alpha + 1e-3f,
           .reflections_left = at.reflections_left,
           .is_reflection = lobe.ior == 0.0f};
-  const glm::vec3 facet =
-      sample_visible_facet(lobe.normal, at.to_eye, lobe.alpha, path.numbers.next_pair());
-  const glm::vec3 direction = path.is_reflection
-                                  ? glm::reflect(-at.to_eye, facet)
-                                  : unit(glm::refract(-at.to_eye, facet, 1.0f / lobe.ior));
-  path.ray = ray_across(at.surface, direction);
-  const float over_face = glm::dot(direction, at.surface.face_normal);
-  if (!path.is_reflection) {
-    path.absorption = at.hit.back ? glm::vec3(0.0f) : scene.material_of(at.hit).absorption;
-    path.weight = over_face < 0.0f ? 1.0f : 0.0f;
-    return over_face < 0.0f;
+  const glm::vec2 u = path.numbers.next_pair();
+  if (path.is_reflection) {
+    const Reflection reflection = sample_reflection(lobe.normal, at.to_eye, lobe.alpha, u);
+    path.ray = ray_across(at.surface, reflection.direction);
+    path.weight = reflection.weight;
+    --path.reflections_left;
+    return path.weight > 0.0f && glm::dot(reflection.direction, at.surface.face_normal) > 0.0f;
   }
-  // Of Smith's term, only the shadowing differs among visible facets. This is G2 / G1.
-  const float nl = glm::dot(lobe.normal, direction);
-  if (!(nl > 0.0f)) return false;
-  const float nv = saturated(glm::dot(lobe.normal, at.to_eye));
-  path.weight =
-      2.0f * nl * smith_visibility(nl, nv, lobe.alpha) * (nv + smith_root(nv, lobe.alpha));
-  --path.reflections_left;
-  return over_face > 0.0f;
+  const glm::vec3 facet = sample_visible_facet(lobe.normal, at.to_eye, lobe.alpha, u);
+  path.ray = ray_across(at.surface, unit(glm::refract(-at.to_eye, facet, 1.0f / lobe.ior)));
+  path.absorption = at.hit.back ? glm::vec3(0.0f) : scene.material_of(at.hit).absorption;
+  path.weight = glm::dot(path.ray.direction, at.surface.face_normal) < 0.0f ? 1.0f : 0.0f;
+  return path.weight > 0.0f;
 }
 
 HOST_DEVICE inline BounceRay bounce_ray(const SceneView& scene, const GlossyPath& path) {
@@ -184,7 +218,7 @@ HOST_DEVICE inline void add_glossy_path(const SceneView& scene, const GlossyPath
 /// What to add to the guess at a lobe whose rays are not pooled.
 HOST_DEVICE inline glm::vec3 unpooled_correction(const GlossyLobe& lobe, const GlossyRays& rays,
                                                  const GlossySum& sum) {
-  if (!(sum.weight > 0.0f)) return glm::vec3(0.0f);
+  if (rays.count == 0) return glm::vec3(0.0f);
   const float pixel_fraction = min(rays.count / rays.per_pixel, 1.0f);
   return sum.correction(lobe.guess, tuning::guess_rays * trust_in_guess(lobe) * pixel_fraction);
 }

@@ -8,36 +8,46 @@
 
 namespace shadecast {
 
+/// A lamp's part of all light at a point that sees half of it. Noise in its penumbra shows in
+/// proportion to that. `stored` is the lamp's baked visibility.
+HOST_DEVICE inline float part_of_light(const Light& lamp, const Camera& camera,
+                                       const Surface& surface, const BakedLight& baked,
+                                       float stored) {
+  const Incidence in = incidence<traced_features>(lamp, camera, surface.position, surface.normal);
+  const float own = largest(lamp.color) * in.falloff * fabsf(glm::dot(in.to_light, surface.normal));
+  return min(own / max(largest(baked.irradiance) + (0.5f - stored) * own, 1e-20f), 1.0f);
+}
+
 /// The rays that a site spends on a lamp, by the lamp's number.
 HOST_DEVICE inline LampRays baked_lamp_rays(const SceneView& scene, const Camera& camera,
                                             const ShadingSite& site, const Surface& surface,
                                             std::size_t index, bool lit_from_behind,
                                             const BakedLight& baked) {
   const Light& lamp = scene.lights[index];
-  int rays_per_pixel = tuning::penumbra_rays;
+  float rays_per_pixel = tuning::penumbra_rays;
   if (index < baked_lamps && !lamp.follows_camera) {
     const float stored = baked.lamps[index];
-    const bool is_blurred = is_soft(lamp, surface.position);
-    // Cut-out leaves are all ledges, and in the shade a thin shadow would only drown in grain.
-    const bool may_have_thin_shadow = baked.ledge > tuning::min_ledge_weight &&
-                                      stored > tuning::min_ledge_visibility &&
-                                      is_opaque(scene.material_of(site.hit));
-    if (is_blurred && !may_have_thin_shadow) return {.known = stored};
-    // Where the surfels agree, one ray checks for a shadow that is thin enough to miss them.
-    if (!is_blurred && min(stored, 1.0f - stored) < tuning::settled_visibility) {
-      rays_per_pixel = 1;
+    if (is_soft(lamp, surface.position)) {
+      // Cut-out leaves are all ledges, and in the shade a thin shadow would only drown in grain.
+      const bool may_have_thin_shadow = baked.ledge > tuning::min_ledge_weight &&
+                                        stored > tuning::min_ledge_visibility &&
+                                        is_opaque(scene.material_of(site.hit));
+      if (!may_have_thin_shadow) return {.known = stored};
+      rays_per_pixel = rays_per_pixel * part_of_light(lamp, camera, surface, baked, stored);
+    } else if (lamp.from_sky && part_of_light(lamp, camera, surface, baked, stored) < tuning::min_traced_part) {
+      return {.known = stored};
+    } else if (min(stored, 1.0f - stored) < tuning::settled_visibility) {
+      // Where the surfels agree, one ray checks for a shadow that is thin enough to miss them.
+      rays_per_pixel = 0.0f;
     } else {
-      // Noise in a penumbra shows in proportion to the lamp's part of all light.
-      const Incidence in =
-          incidence<traced_features>(lamp, camera, surface.position, surface.normal);
-      const float own =
-          largest(lamp.color) * in.falloff * fabsf(glm::dot(in.to_light, surface.normal));
-      const float part = own / max(largest(baked.irradiance) + (0.5f - stored) * own, 1e-20f);
-      rays_per_pixel *= min(max(part, tuning::min_penumbra_fraction), 1.0f);
+      rays_per_pixel = rays_per_pixel * part_of_light(lamp, camera, surface, baked, stored);
     }
   }
-  return lamp_rays<traced_features>(scene, camera, site, surface, lamp, lit_from_behind,
-                                    rays_per_pixel);
+  const LampRays one =
+      lamp_rays<traced_features>(scene, camera, site, surface, lamp, lit_from_behind, 1);
+  if (one.count == 0) return one;
+  const RayRun run = site.deal(lamp.has_size() ? rays_per_pixel : 0.0f, scene.image.samples);
+  return {site.tile_seed(), run.first, run.count > 1 ? run.count : 1};
 }
 
 /// The ambient light that apply_model.h asks for.
@@ -46,6 +56,7 @@ struct BakedAmbient {
 
   BakedLight light;
   glm::vec3 smooth_normal;
+  float half = 0.0f;  ///< Of its pixel, as `ShadingSite::half` gives it.
 
   /// The middle of the sky that lies over both a mapped normal's horizon and the smooth surface's.
   HOST_DEVICE glm::vec3 sky_axis(glm::vec3 normal) const {
@@ -92,20 +103,24 @@ struct BakedAmbient {
   }
 };
 
-/// How many rays a whole pixel of a reflection is worth, if the pixel's light is `radiance` before
-/// the exposure's `gain`. That follows how much their light would differ. `occluded` is the fraction
-/// of the point's sky that surfaces fill.
-HOST_DEVICE inline float glossy_rays_worth(const GlossyLobe& lobe, float occluded, float radiance, float gain) {
+/// Sets the rays that a whole pixel of a reflection is worth, if the pixel's light is `radiance`
+/// before the exposure's `gain`. That follows how much their light would differ. `occluded` is the
+/// fraction of the point's sky that surfaces fill.
+HOST_DEVICE inline void plan_rays_of(GlossyLobe& lobe, float occluded, float radiance, float gain) {
   const float open = largest(lobe.guess.open), seen = min(largest(lobe.guess.seen), open);
   const float variance = seen * (open - seen) + tuning::guess_doubt * occluded * open * open;
-  const float doubt = (2.0f * sqrtf(variance) + lobe.spread) / (radiance + tuning::dark_pixel / gain);
   // A narrow lobe's rays mostly agree, and the bake's guess is best for the widest.
   const float width =
       min(sqrtf(lobe.alpha) * (1.0f / tuning::wide_roughness), 1.0f) * (1.0f - 0.5f * lobe.alpha);
-  const float rays = min(tuning::glossy_rays * doubt * width, tuning::max_glossy_rays);
-  const float least =
-      is_sharp(lobe) && gain * (open + largest(lobe.guess.rest)) > tuning::min_glossy_light ? 1.0f : 0.0f;
-  return rays >= tuning::min_glossy_rays ? rays : least;
+  const float per_light = tuning::glossy_rays * width / (radiance + tuning::dark_pixel / gain);
+  const float for_shadows = 2.0f * sqrtf(variance) * per_light, for_rest = lobe.spread * per_light;
+  const bool takes_shadow_rays = !is_sharp(lobe) && for_rest < tuning::min_rays_for_rest &&
+ largest(lobe.guess.albedo) < tuning::max_shadowed_albedo;
+  const float rays = takes_shadow_rays ? min(for_shadows, tuning::max_glossy_shadow_rays)
+                                       : min(for_shadows + for_rest, tuning::max_glossy_rays);
+  const bool shows = gain * (open + largest(lobe.guess.rest)) > tuning::min_glossy_light;
+  lobe.rays = rays >= tuning::min_glossy_rays ? rays : is_sharp(lobe) && shows ? 1.0f : 0.0f;
+  lobe.takes_shadow_rays = takes_shadow_rays ? 1.0f : 0.0f;
 }
 
 }  // namespace shadecast

@@ -266,7 +266,9 @@ HOST_DEVICE bool shade_hit(const SceneView& scene, const Camera& camera, PathSta
   }
 
   // Russian roulette.
-  const float survival = min(largest(path.throughput) / tuning::roulette_throughput, 1.0f);
+  const float safe =
+      detail == Detail::full ? tuning::roulette_throughput : tuning::baked_roulette_throughput;
+  const float survival = min(largest(path.throughput) / safe, 1.0f);
   if (!(path.numbers.loose(~0U) < survival)) return false;
   path.throughput /= survival;
 

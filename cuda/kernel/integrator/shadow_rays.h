@@ -57,16 +57,19 @@ struct LampRays {
   }
 };
 
-/// Ray `number` of those that share a seed, and the light that it would bring.
+HOST_DEVICE inline glm::vec2 lamp_sample_numbers(std::uint32_t seed, std::uint32_t number) {
+  return Sequence(~seed, number).next_pair();
+}
+
+/// The ray to a sample of a lamp, and the light that it would bring. A lamp without a size needs no
+/// sample.
 template <Features features>
-HOST_DEVICE ShadowRay lamp_shadow_ray(const SceneView& scene, const Camera& camera,
-                                      const SurfacePoint& at, const Light& lamp, std::uint32_t seed,
-                                      int number, bool is_first, float& weight) {
+HOST_DEVICE ShadowRay ray_to_lamp_sample(const SceneView& scene, const Camera& camera,
+                                         const SurfacePoint& at, const Light& lamp, LampSample s,
+                                         bool is_first, float& weight) {
   const Surface& surface = at.surface;
-  LampSample s;
   weight = 0.0f;
   if (has(features, feature::soft_lights) && lamp.has_size()) {
-    s = sample_lamp(lamp, camera, surface.position, Sequence(~seed, number).next_pair());
     weight = max(s.strength * glm::dot(surface.normal, s.to_light), 0.0f);
     if (weight == 0.0f && !is_first) return {};
   }
@@ -77,6 +80,17 @@ HOST_DEVICE ShadowRay lamp_shadow_ray(const SceneView& scene, const Camera& came
     weight = 0x1p-80f;
   }
   return shadow_ray_to_light<features>(scene, at, s.to_light, s.distance);
+}
+
+/// The same for sample `number` of those that share a seed.
+template <Features features>
+HOST_DEVICE ShadowRay lamp_shadow_ray(const SceneView& scene, const Camera& camera,
+                                      const SurfacePoint& at, const Light& lamp, std::uint32_t seed,
+                                      int number, bool is_first, float& weight) {
+  LampSample s;
+  if (has(features, feature::soft_lights) && lamp.has_size())
+    s = sample_lamp(lamp, camera, at.surface.position, lamp_sample_numbers(seed, number));
+  return ray_to_lamp_sample<features>(scene, camera, at, lamp, s, is_first, weight);
 }
 
 /// The weighted mean of shadow rays' transmittance. For a lamp with a size that is the ratio of the

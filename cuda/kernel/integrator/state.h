@@ -22,6 +22,13 @@ HOST_DEVICE bool is_traced(const SceneView& scene) {
   return has(features, feature::traced) && scene.transport.integrator != Integrator::direct;
 }
 
+/// Some consecutive numbers of a `Sequence`.
+struct RayRun {
+  int first = 0;
+  int count = 0;
+  float per_pixel = 0.0f;  ///< A power of two, so that a pixel's rays are stratified.
+};
+
 /// A place to shade, for one or more samples of a pixel.
 struct ShadingSite {
   Hit hit;             ///< It may not be located yet. None stands for the ground.
@@ -51,25 +58,52 @@ struct ShadingSite {
     return (bits | bits >> 15) & 0xfffU;
   }
 
+  /// Its part of about that many rays a pixel, which are dealt out to the tile's samples. Half a ray
+  /// a pixel is the least, so the run may be empty.
+  HOST_DEVICE RayRun deal(float rays_per_pixel, std::uint32_t pixel_samples) const {
+    const int doublings = binary_exponent(max(2.8f * rays_per_pixel, 1.0f));
+    const std::uint32_t start = place_in_tile() * pixel_samples + sample;
+    const int first = (start << doublings) / (2 * pixel_samples);
+    const int last = ((start + count) << doublings) / (2 * pixel_samples);
+    return {first, last - first, 0.5f * (1 << doublings)};
+  }
+
   /// A small triangle's plane may stand for its neighbours.
   HOST_DEVICE float min_barycentric_allowed() const { return count > 1 ? -1.0f : 0.0f; }
 
-  /// Under `baked` and `path` it is one sample's, since the maps are read at `taps`.
+  /// 0 or 1, for the half of its pixel's samples that it starts in.
+  HOST_DEVICE float half(const SceneView& scene) const {
+    return 2 * sample < scene.image.samples ? 0.0f : 1.0f;
+  }
+
+  /// Whether it is two sectors of its pixel, as `join_sectors` makes them.
+  HOST_DEVICE bool is_half() const { return count > max_sharing_samples; }
+
+  /// Under `baked` and `path` it is one tap's, since the maps are read at `taps`.
   template <Features features>
   HOST_DEVICE FilterWidth filter(const SceneView& scene) const {
-    const float growth = is_traced<features>(scene) ? 0.0f : tuning::filter_growth;
-    return {scene.sample_filter.pixels * (1.0f + growth * (count - 1))};
+    const float width = scene.sample_filter.pixels;
+    if (is_traced<features>(scene)) return {is_half() ? 1.41421356f * width : width};
+    return {width * (1.0f + tuning::filter_growth * (count - 1))};
   }
 
   /// From `position`, in widths of that filter.
   HOST_DEVICE SampleTaps taps(const SceneView& scene) const {
-    SampleTaps found{count};
+    SampleTaps found{is_half() ? max_sharing_samples : count};
     if (count == 1) return found;
     const glm::vec2 own = position - glm::vec2(pixel());
+    const float per_width = 1.0f / filter<traced_features>(scene).pixels;
+    if (is_half()) {
+      // In sixteenths of a pixel. With the other half's, they are one in each of 8 rows and columns.
+      const glm::vec2 rooks[] = {{1.0f, -3.0f}, {-3.0f, -5.0f}, {-7.0f, -1.0f}, {5.0f, -7.0f}};
+      const float scale = sample == 0 ? 1.0f / 16.0f : -1.0f / 16.0f;
+      for (int i = 0; i < max_sharing_samples; ++i)
+        found.offsets[i] = (0.5f + scale * rooks[i] - own) * per_width;
+      return found;
+    }
     unsigned rest = samples;
     for (int i = 0; i < max_sharing_samples && rest != 0; ++i, rest &= rest - 1) {
-      found.offsets[i] = (scene.pattern.from_table(sample + lowest_bit(rest)) - own) *
-                         (1.0f / scene.sample_filter.pixels);
+      found.offsets[i] = (scene.pattern.from_table(sample + lowest_bit(rest)) - own) * per_width;
     }
     return found;
   }
@@ -131,6 +165,7 @@ struct Illumination {
   float open = 1.0f;                  ///< The fraction of the sky that the point sees.
   glm::vec3 irradiance{0.0f};         ///< Under `path`: of all but the lamps, over pi.
   const BakedLight* baked = nullptr;  ///< Under `baked`.
+  float half = 0.0f;  ///< Of its pixel, as `ShadingSite::half` gives it.
 };
 
 /// A sharp lobe that is worth a ray of its own.
@@ -172,6 +207,9 @@ struct GlossyLobe {
   float ior = 0.0f;     ///< Of a lobe that refracts, whose guess is darkness. 0 if it reflects.
   float spread = 0.0f;  ///< Of the guess's `rest`, among rays.
   float rays = 0.0f;    ///< That a whole pixel of it is worth.
+  /// 1 if the guess's `rest` will do, so that shadow rays can find out all else. It is a float, as
+  /// SIMD lanes need.
+  float takes_shadow_rays = 0.0f;
 };
 
 HOST_DEVICE inline bool is_sharp(const GlossyLobe& lobe) {

@@ -32,8 +32,8 @@ inline constexpr float min_sharing_cosine = 0.9f;
 
 /// What a pixel spends on the penumbra of a lamp that has a size.
 inline constexpr int penumbra_rays = 32;
-/// Under `baked` a weak lamp gets fewer, but at least this fraction.
-inline constexpr float min_penumbra_fraction = 0.25f;
+/// A panorama's sun that gives less of a point's light than this has only the surfels' shadows.
+inline constexpr float min_traced_part = 0.15f;
 /// A shadow ray starts from the smooth surface that the normals suggest. That moves cast shadows,
 /// so the offset fades out by this sine of the ray's height over the face, where it is not needed.
 inline constexpr float terminator_fade = 0.25f;
@@ -84,6 +84,11 @@ inline constexpr float glossy_rays = 48.0f;
 inline constexpr float guess_doubt = 0.2f;
 /// The most for a reflection, and what rough glass gets.
 inline constexpr float max_glossy_rays = 96.0f, rough_glass_rays = 48.0f;
+/// A rough lobe whose view of other surfaces is worth fewer rays than this takes only shadow rays,
+/// and at most the second number.
+inline constexpr float min_rays_for_rest = 1.5f, max_glossy_shadow_rays = 32.0f;
+/// But not one that reflects more than this, as an error in the guess would show.
+inline constexpr float max_shadowed_albedo = 0.15f;
 /// A narrower lobe's rays agree more, and it gets fewer in proportion.
 inline constexpr float wide_roughness = 0.15f;
 /// A lobe that is worth fewer rays keeps the bake's guess.
@@ -129,8 +134,8 @@ inline constexpr int max_refractions = 24;
 inline constexpr int max_sampled_lamps = 4, max_baked_sampled_lamps = 2;
 /// To the bake's paths, a rougher metal is matte.
 inline constexpr float max_polished_roughness = 0.3f;
-/// Russian roulette starts below this throughput.
-inline constexpr float roulette_throughput = 0.25f;
+/// Russian roulette starts below this throughput. The bake's filter makes up for an earlier start.
+inline constexpr float roulette_throughput = 0.25f, baked_roulette_throughput = 1.25f;
 /// How far a vertex steps back along its ray, in units of its position's rounding error.
 inline constexpr float vertex_retreat = 64.0f;
 /// A shadow ray stops at this fraction of the way to an emitter. Lifting its start moves it less.

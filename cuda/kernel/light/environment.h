@@ -25,9 +25,9 @@ struct Environment {
 HOST_DEVICE inline int sample_cdf(View<const float> cdf, std::size_t first, int count, float& u,
                                   float& pmf) {
   int low = 0;
-  for (int high = count - 1; low < high;) {
-    const int middle = (low + high) / 2;
-    cdf[first + middle] > u ? high = middle : low = middle + 1;
+  // The steps do not depend on `u`, so a CPU mispredicts none.
+  for (int left = count; left > 1; left -= left / 2) {
+    low += cdf[first + low + left / 2 - 1] > u ? 0 : left / 2;
   }
   const float before = low > 0 ? cdf[first + low - 1] : 0.0f, own = cdf[first + low] - before;
   u = saturated((u - before) / own);

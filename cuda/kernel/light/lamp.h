@@ -165,21 +165,25 @@ HOST_DEVICE inline LampSample on_rectangle(glm::vec3 direction, float distance, 
 /// Any narrower disc is a point to floats.
 inline constexpr float narrowest_lamp = 1e-4f;
 
-HOST_DEVICE inline LampSample sample_lamp(const Light& light, const Camera& camera, glm::vec3 point,
-                                          glm::vec2 u) {
-  if (light.type == Light::Type::area) {
-    const Rectangle seen = light.seen_from(point);
-    if (!seen.faces_origin()) return {};
-    const RectangleSampler sampler(seen);
-    const glm::vec3 at = sampler.sample(u);
-    const float distance = glm::length(at);
-    return on_rectangle(unit(at), distance, sampler.pdf(unit(at), distance));
-  }
-  const Incidence in = round_incidence(light, camera, point);
+HOST_DEVICE inline LampSample sample_rectangle(const Rectangle& seen, glm::vec2 u) {
+  if (!seen.faces_origin()) return {};
+  const RectangleSampler sampler(seen);
+  const glm::vec3 at = sampler.sample(u);
+  const float distance = glm::length(at);
+  return on_rectangle(unit(at), distance, sampler.pdf(unit(at), distance));
+}
+
+HOST_DEVICE inline LampSample sample_cone(const Incidence& in, glm::vec2 u) {
   if (in.sine < narrowest_lamp) return {in.to_light, in.distance, in.falloff};
   const float drop = u.y * in.sine * in.sine / (1.0f + sqrtf(saturated(1.0f - in.sine * in.sine)));
   const glm::vec3 local(sqrtf(drop * (2.0f - drop)) * around_circle(u.x), 1.0f - drop);
   return in_cone(in, basis_around(in.to_light) * local);
+}
+
+HOST_DEVICE inline LampSample sample_lamp(const Light& light, const Camera& camera, glm::vec3 point,
+                                          glm::vec2 u) {
+  if (light.type == Light::Type::area) return sample_rectangle(light.seen_from(point), u);
+  return sample_cone(round_incidence(light, camera, point), u);
 }
 
 /// What `sample_lamp` gives when it chooses that direction. Nothing if the ray misses the lamp.

@@ -284,12 +284,15 @@ struct LampShadows : WaveStage {
     request_lamp_rays(i, lamp, rays, request);
   }
 
-  HOST_DEVICE ShadowRay ray(const Frame& frame, LampRequest& request) const {
+  HOST_DEVICE LampOrigin origin(const Frame& frame, const LampRequest& request) const {
     const WavePoint& point = wave[request.point];
-    return lamp_shadow_ray<traced_features>(frame.scene, frame.cameras[point.view],
-                                            wave.surface_point(request.point),
-                                            frame.scene.lights[lamp], point.site.seed(),
-                                            request.number, request.is_first, request.weight);
+    const bool is_baked = !wave.baked.empty() && point.kind != Kind::ground;
+    return {point.site.hit, wave.surfaces[request.point], frame.scene.lights[lamp],
+            frame.cameras[point.view], is_baked ? point.site.tile_seed() : point.site.seed()};
+  }
+
+  HOST_DEVICE ShadowRay ray(const Frame& frame, LampRequest& request) const {
+    return origin(frame, request).ray(frame.scene, request);
   }
 
   HOST_DEVICE void collect(const Frame& frame, std::size_t item,
@@ -313,7 +316,7 @@ void light_wave(Device& device, const WaveStage& all, std::span<const Light> lig
     const int rays = std::max(scene.occlusion.rays, scene.occlusion.ground_rays);
     cast_shadows(device, "ambient occlusion", count, per_sample(rays), AmbientOcclusion{all});
   }
-  const int penumbra = scene.pattern.bundle_width() * per_sample(tuning::penumbra_rays);
+  const int penumbra = max_site_rays(scene, tuning::penumbra_rays);
   for (std::uint32_t lamp = 0; lamp < lights.size(); ++lamp) {
     if (!lights[lamp].shadows) continue;
     cast_shadows(device, "lamp shadows", count, lights[lamp].has_size() ? penumbra : 1,

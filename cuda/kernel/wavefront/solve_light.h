@@ -56,6 +56,27 @@ struct LampRequest {
   float weight;  ///< It is known once the ray has been made.
 };
 
+/// Where such a ray starts, and what else it takes to make it.
+struct LampOrigin {
+  const Hit& hit;
+  const Surface& surface;
+  const Light& lamp;
+  const Camera& camera;
+  std::uint32_t seed;
+
+  HOST_DEVICE ShadowRay ray(const SceneView& scene, LampRequest& request) const {
+    return lamp_shadow_ray<traced_features>(scene, camera, {hit, surface}, lamp, seed,
+                                            request.number, request.is_first, request.weight);
+  }
+
+  /// For a caller that has sampled the lamp itself.
+  HOST_DEVICE ShadowRay ray(const SceneView& scene, LampRequest& request,
+                            const LampSample& sample) const {
+    return ray_to_lamp_sample<traced_features>(scene, camera, {hit, surface}, lamp, sample,
+                                               request.is_first, request.weight);
+  }
+};
+
 template <class Emit>
 HOST_DEVICE void request_lamp_rays(std::uint32_t point, std::uint32_t lamp, const LampRays& rays,
                                    Emit request) {
@@ -77,11 +98,14 @@ struct EstimateLamps {
     request_lamp_rays(index, lamp, estimates[index].lamp_rays(lamp), request);
   }
 
-  HOST_DEVICE ShadowRay ray(const Frame& frame, LampRequest& request) const {
+  HOST_DEVICE LampOrigin origin(const Frame& frame, const LampRequest& request) const {
     const LightEstimate& estimate = estimates[request.point];
-    return lamp_shadow_ray<traced_features>(
-        frame.scene, frame.no_camera, estimate.at, frame.scene.lights[request.lamp],
-        estimate.lamp_rays(request.lamp).seed, request.number, request.is_first, request.weight);
+    return {estimate.at.hit, estimate.at.surface, frame.scene.lights[request.lamp], frame.no_camera,
+            estimate.lamp_rays(request.lamp).seed};
+  }
+
+  HOST_DEVICE ShadowRay ray(const Frame& frame, LampRequest& request) const {
+    return origin(frame, request).ray(frame.scene, request);
   }
 
   HOST_DEVICE void collect(const Frame&, std::uint32_t item,

@@ -10,12 +10,87 @@
 
 namespace shadecast {
 
-struct GlossyStage : WaveStage {
+struct GlossyLobes : WaveStage {
+  /// None for a lobe that takes the other kind.
+  HOST_DEVICE GlossyRays rays_of(const Frame& frame, std::uint32_t i, int number,
+                                 bool are_shadow_rays) const {
+    const GlossyLobe& lobe = wave.shaded[i].glossy[number];
+    if ((lobe.takes_shadow_rays > 0.0f) != are_shadow_rays) return {};
+    return wave.glossy_rays(frame.scene, i, lobe);
+  }
+
+  /// Corrects the point's `shaded.radiance`, or adds to its `gloss`.
+  HOST_DEVICE void take(std::uint32_t i, int number, const GlossyRays& rays,
+                        const GlossySum& sum) const {
+    if (rays.count == 0) return;
+    Shaded& shaded = wave.shaded[i];
+    const GlossyLobe& lobe = shaded.glossy[number];
+    if (!rays.is_pooled) {
+      shaded.radiance += unpooled_correction(lobe, rays, sum);
+    } else if (wave[i].has_gloss) {
+      wave.gloss[i].add_rays(wave[i].site, lobe, sum, rays.count, rays.per_pixel);
+    }
+  }
+};
+
+struct GlossyRequest {
+  std::uint32_t point;
+  std::uint32_t number : 31;
+  std::uint32_t lobe : 1;
+  float open;  ///< It is known once the ray has been made.
+};
+
+struct GlossyShadows : GlossyLobes {
+  using Request = GlossyRequest;
+
+  template <class Emit>
+  HOST_DEVICE void ask(const Frame& frame, std::size_t item, Emit request) const {
+    const std::uint32_t i = active[item];
+    NOT_UNROLLED
+    for (std::uint32_t lobe = 0; lobe < 2; ++lobe) {
+      const GlossyRays rays = rays_of(frame, i, lobe, true);
+      for (int ray = 0; ray < rays.count; ++ray) {
+        request(Request{i, static_cast<std::uint32_t>(rays.first + ray), lobe, 0.0f});
+      }
+    }
+  }
+
+  HOST_DEVICE const GlossyLobe& lobe_of(const Request& request) const {
+    return wave.shaded[request.point].glossy[request.lobe];
+  }
+
+  HOST_DEVICE ShadowRay ray(const Frame& frame, Request& request) const {
+    const std::uint32_t i = request.point;
+    const GlossyLobe& lobe = lobe_of(request);
+    const glm::vec2 u = glossy_numbers(wave[i].site.tile_seed(), request.number).next_pair();
+    return ray(frame, request,
+               sample_reflection(lobe.normal, -wave.ray(frame, i).direction, lobe.alpha, u));
+  }
+
+  HOST_DEVICE ShadowRay ray(const Frame& frame, Request& request,
+                            const Reflection& reflection) const {
+    return glossy_shadow_ray(frame.scene, wave.surface_point(request.point), lobe_of(request),
+                             reflection, request.open);
+  }
+
+  HOST_DEVICE void collect(const Frame& frame, std::size_t item,
+                           const Answers<Request>& answers) const {
+    if (answers.is_empty()) return;
+    GlossySum first, second;
+    answers.for_each([&](const Request& request, float transmittance) {
+      add_glossy_shadow_ray(request.open, transmittance, request.lobe == 0 ? first : second);
+    });
+    take(active[item], 0, rays_of(frame, active[item], 0, true), first);
+    take(active[item], 1, rays_of(frame, active[item], 1, true), second);
+  }
+};
+
+struct GlossyStage : GlossyLobes {
   Queue<GlossyPath> paths;          ///< Those of a point are consecutive.
   View<std::uint32_t> first_paths;  ///< Of each item, or `no_item`.
 
   HOST_DEVICE GlossyRays rays_of(const Frame& frame, std::uint32_t i, int lobe) const {
-    return wave.glossy_rays(frame.scene, i, wave.shaded[i].glossy[lobe]);
+    return GlossyLobes::rays_of(frame, i, lobe, false);
   }
 };
 
@@ -66,19 +141,13 @@ struct SumGlossyPaths : GlossyStage {
     std::uint32_t place = first_paths[item];
     if (place == no_item) return;
     const std::uint32_t i = active[item];
-    Shaded& shaded = wave.shaded[i];
     NOT_UNROLLED
     for (int number = 0; number < 2; ++number) {
       const GlossyRays rays = rays_of(frame, i, number);
       GlossySum sum;
       NOT_UNROLLED
       for (int ray = 0; ray < rays.count; ++ray) add_glossy_path(frame.scene, paths.items[place++], sum);
-      const GlossyLobe& lobe = shaded.glossy[number];
-      if (!rays.is_pooled) {
-        shaded.radiance += unpooled_correction(lobe, rays, sum);
-      } else if (rays.count > 0 && wave[i].has_gloss) {
-        wave.gloss[i].add_rays(wave[i].site, lobe, sum, rays.count, rays.per_pixel);
-      }
+      take(i, number, rays, sum);
     }
   }
 
@@ -94,18 +163,21 @@ struct SumGlossyPaths : GlossyStage {
   }
 };
 
-/// Corrects the points' `shaded.radiance`, or adds to their `gloss`, as many at a time as there is room for.
+/// The paths go as many at a time as there is room for.
 template <class Device>
 void trace_glossy_paths(Device& device, const WaveStage& shaded) {
   const Arena::Scope scope(device);
   const std::size_t count = shaded.active.count;
+  const int shadow_rays = max_site_rays(device.frame.scene, tuning::max_glossy_shadow_rays);
+  cast_shadows(device, "glossy shadows", count, 2 * shadow_rays, GlossyShadows{{shaded}});
+
   IndexQueue later = device.template queue<std::uint32_t>(count);
   IndexQueue spare = device.template queue<std::uint32_t>(count);
   const View<std::uint32_t> first_paths = device.template allocate<std::uint32_t>(count);
   const std::size_t capacity =
       std::min({2 * count * GlossyRays::max_count, Device::max_glossy_paths,
                 device.fit(sizeof(GlossyPath) + 2 * sizeof(std::uint32_t))});
-  GlossyStage some{shaded, device.template queue<GlossyPath>(capacity), first_paths};
+  GlossyStage some{{shaded}, device.template queue<GlossyPath>(capacity), first_paths};
   IndexQueue going_on = device.template queue<std::uint32_t>(capacity);
   IndexQueue next = device.template queue<std::uint32_t>(capacity);
   while (some.active.count > 0) {

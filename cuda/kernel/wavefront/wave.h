@@ -65,6 +65,12 @@ inline std::size_t max_group_points(const Frame& frame) {
          (has(frame.features, feature::layers) ? tuning::max_shadings_per_sample : 1);
 }
 
+/// The most that one site takes of so many rays a pixel, which must be a power of two.
+inline int max_site_rays(const SceneView& scene, float rays_per_pixel) {
+  const int per_sample = (static_cast<int>(rays_per_pixel) - 1) / scene.image.samples + 1;
+  return per_sample * std::min(2 * scene.pattern.bundle_width(), scene.image.samples);
+}
+
 /// An arena of this size holds such a wave, and the largest single item of every stage.
 inline std::size_t min_arena_bytes(const Frame& frame) {
   constexpr std::size_t for_stages = std::size_t{4} << 20, for_each_lamp = 1024;
@@ -136,6 +142,7 @@ struct Wave {
     Illumination light{visibility.data() + (visibility.empty() ? 0 : i * scene.lights.size())};
     if (!baked.empty()) {
       light.baked = baked_light(i);
+      light.half = (*this)[i].site.half(scene);
       light.open = largest(light.baked->sky);
     } else if (!ambient.empty()) {
       light.irradiance = ambient[i];
@@ -210,10 +217,11 @@ struct WaveStage {
 /// Adds the points of one group to a wave. If they do not all fit, the queue's counter shows it.
 class GroupWriter {
  public:
-  HOST_DEVICE GroupWriter(const Queue<WavePoint>& points, std::uint32_t view)
-      : points_(points), view_(view) {}
+  HOST_DEVICE GroupWriter(const SceneView& scene, const Queue<WavePoint>& points, std::uint32_t view)
+      : scene_(scene), points_(points), view_(view) {}
 
   HOST_DEVICE void add(const ShadingSite& site) {
+    if (last_ != no_item && join_sectors(scene_, points_.items[last_].site, site)) return;
     const std::uint32_t place = points_.reserve();
     if (place >= points_.items.size()) return;
     const WavePoint::Kind kind = site.hit ? WavePoint::Kind::surface : WavePoint::Kind::ground;
@@ -225,6 +233,7 @@ class GroupWriter {
   HOST_DEVICE std::uint32_t first() const { return first_; }
 
  private:
+  const SceneView& scene_;
   const Queue<WavePoint>& points_;
   std::uint32_t view_;
   std::uint32_t first_ = no_item, last_ = no_item;

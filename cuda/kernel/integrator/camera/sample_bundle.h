@@ -47,6 +47,38 @@ HOST_DEVICE inline bool is_bevel(const GeometryView& geometry, const Hit& hit) {
   return min(glm::dot(a, b), min(glm::dot(b, c), glm::dot(c, a))) < tuning::min_sharing_cosine;
 }
 
+/// Whether two different primitives of a part share a vertex, and so its normal and coordinates.
+HOST_DEVICE inline bool are_one_piece(const SceneView& scene, const Hit& a, const Hit& b) {
+  const GeometryView& geometry = scene.geometry;
+  return !geometry.is_sphere(a.primitive) && !geometry.is_sphere(b.primitive) &&
+         scene.material_of(a).shading != Shading::flat &&
+         share_a_vertex(geometry.triangles[a.primitive], geometry.triangles[b.primitive]);
+}
+
+/// Under `baked`, most pixels show one smooth piece of a surface, and two shadings do for them. So
+/// if `next` is the sector after `site`, and both are whole and on one such piece, `site` takes it
+/// in. It keeps its place, which lies opposite that of the other half. Returns whether it did.
+HOST_DEVICE inline bool join_sectors(const SceneView& scene, ShadingSite& site,
+                                     const ShadingSite& next) {
+  constexpr int whole = max_sharing_samples;
+  const Hit &own = site.hit, &other = next.hit;
+  if (site.count != whole || next.count != whole || site.weight + next.weight != 2 * whole ||
+      site.sample % (2 * whole) != 0 || next.sample != site.sample + whole ||
+      scene.image.samples != 4 * whole || own.part != other.part || own.back != other.back) {
+    return false;
+  }
+  const GeometryView& geometry = scene.geometry;
+  const Material& material = scene.material_of(own);
+  if (material.normal_map || material.transmission > 0.0f || geometry.is_sphere(own.primitive) ||
+      is_bevel(geometry, own)) {
+    return false;
+  }
+  if (own.primitive != other.primitive && !are_one_piece(scene, own, other)) return false;
+  site.count = 2 * whole;
+  site.weight = 2 * whole;
+  return true;
+}
+
 /// The samples of one pixel.
 template <Features features, Sampling sampling, class Tracer>
 struct SampleBundles {
@@ -129,10 +161,7 @@ struct SampleBundles {
       const Hit& hit = hits[lowest_bit(rest)];
       if (hit.part != lead.part || hit.back != lead.back) continue;
       if (hit.primitive != lead.primitive) {
-        if (geometry.is_sphere(hit.primitive) || geometry.is_sphere(lead.primitive) ||
-            scene.material_of(lead).shading == Shading::flat ||
-            !share_a_vertex(geometry.triangles[lead.primitive],
-                            geometry.triangles[hit.primitive]) ||
+        if (!are_one_piece(scene, lead, hit) ||
             (is_traced<features>(scene) && (is_bevel(geometry, lead) || is_bevel(geometry, hit)))) {
           continue;
         }
