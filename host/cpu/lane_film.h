@@ -8,6 +8,6 @@
 namespace shadecast {
 
 /// The picture's pixels, from the sums of their samples.
-void develop_all(const ImageSettings& image, std::span<const glm::vec4> sums, Rgba8* pixels);
+void develop_all(const ImageSettings& image, std::span<glm::vec4> sums, Rgba8* pixels);
 
 }  // namespace shadecast

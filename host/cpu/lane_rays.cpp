@@ -16,7 +16,10 @@ IN_LANES void sample_lamp_lanes(const Light& lamp, const Camera& camera, int cou
   }
   if (own.type == Light::Type::directional) {
     const Incidence in = round_incidence(own, camera, {});
-    return run([&](glm::vec3, glm::vec2 u) { return sample_cone(in, u); });
+    // GCC runs no loop in SIMD lanes that copies a whole vector.
+    return run([x = in.to_light.x, y = in.to_light.y, z = in.to_light.z, sine = in.sine](glm::vec3, glm::vec2 u) {
+      return sample_cone({{x, y, z}, far_away, 1.0f, sine}, u);
+    });
   }
   with_constant(own.inverse_square, [&](auto inverse_square) {
     with_constant(own.type == Light::Type::spot, [&](auto is_spot) {

@@ -168,7 +168,7 @@ Scene SceneLoader::load(SceneDescription description) {
   scene.look = description.kept_look && !reshapes
                    ? description.kept_look
                    : std::make_shared<const Look>(build_look(description, shapes_, subject, limits,
-                                                             textures_, scene.repairs));
+                                                             textures_, surfel_layouts_, scene.repairs));
   if (reshapes) reshape(description, subject, limits, scene);
   if (options_.strict && !scene.repairs.empty()) refuse_repair(scene.name, scene.repairs[0]);
   return scene;

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "import/import.h"
+#include "scene/look/surfel_layout.h"
 #include "scene/look/texture_cache.h"
 #include "scene/scene.h"
 #include "session/poser.h"
@@ -47,6 +48,7 @@ class SceneLoader {
   /// For each posed asset whose own tangents the last scene set aside, the one that it used.
   std::map<std::shared_ptr<const Asset>, std::shared_ptr<const Asset>> retangented_;
   TextureCache textures_;
+  SurfelLayoutCache surfel_layouts_;
 
   std::vector<ObjectDescription> objects_;  ///< What `shapes_` was built from.
   bool linear_ = true;

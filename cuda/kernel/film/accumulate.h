@@ -39,14 +39,19 @@ HOST_DEVICE inline Rgba8 resolve(glm::vec4 premultiplied, bool encode_srgb) {
 }
 
 /// From a mean of light to the colour that the picture shows, both premultiplied.
-HOST_DEVICE_APART inline glm::vec4 developed(glm::vec4 mean, const ImageSettings& image) {
+HOST_DEVICE inline glm::vec4 developed_in_line(glm::vec4 mean, const ImageSettings& image) {
   if (!(mean.a > 0.0f)) return glm::vec4(0.0f);
   glm::vec3 color = glm::vec3(mean) * (image.gain / mean.a);
   if (image.tone_map != ToneMap::none) {
     color = tone_mapped(image.tone_map, image.linear ? color : srgb_to_linear(color));
-    if (image.linear) color = srgb_to_linear(color);
+    if (image.linear) color = display_to_linear(color);
   }
   return {saturated(color) * mean.a, mean.a};
+}
+
+/// The same, for kernels that have enough code already.
+HOST_DEVICE_APART inline glm::vec4 developed(glm::vec4 mean, const ImageSettings& image) {
+  return developed_in_line(mean, image);
 }
 
 /// Averages one pixel's samples. Only users' shaders make layers that are `tinted`: they may filter

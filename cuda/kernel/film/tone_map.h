@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "kernel/geometry/vectors.h"
+#include "kernel/geometry/exponentials.h"
 #include "kernel/material/color.h"
 
 namespace shadecast {
@@ -21,10 +22,20 @@ HOST_DEVICE inline glm::vec3 clamped_srgb(glm::vec3 linear) {
   return {linear_to_srgb(c.r), linear_to_srgb(c.g), linear_to_srgb(c.b)};
 }
 
+/// `srgb_to_linear` of a colour in 0..1, to within a few units in the last place. It calls no
+/// library, so that it runs in SIMD lanes.
+HOST_DEVICE inline glm::vec3 display_to_linear(glm::vec3 c) {
+  const auto one = [](float x) {
+    const float curved = power_of_two(2.4f * binary_logarithm((x + 0.055f) * (1.0f / 1.055f)));
+    return x <= 0.04045f ? x * (1.0f / 12.92f) : curved;
+  };
+  return {one(c.r), one(c.g), one(c.b)};
+}
+
 /// Filmic and AgX span the 16.5 stops from 10 below middle grey to 6.5 above it.
 HOST_DEVICE inline float stops_from_middle_grey(float linear) {
   constexpr float middle_grey = 0.18f;
-  return min(log2f(max(linear * (1.0f / middle_grey), 1.0f / 1024.0f)), 6.5f);
+  return min(binary_logarithm(max(linear * (1.0f / middle_grey), 1.0f / 1024.0f)), 6.5f);
 }
 
 /// Filmic's medium contrast: a line from black to white, plus a polynomial that is 0 at both.
@@ -47,10 +58,8 @@ HOST_DEVICE inline float filmic_curve(float linear) {
 HOST_DEVICE inline glm::vec3 filmic(glm::vec3 c) {
   constexpr float fade_from = 8.4094f, fade_per_stop_squared = 5.378e-4f;
   const float peak = largest(c);
-  if (peak > fade_from) {
-    const float stops = log2f(peak / fade_from);
-    c += fade_per_stop_squared * stops * stops * (peak - c);
-  }
+  const float stops = binary_logarithm(max(peak * (1.0f / fade_from), 1.0f));
+  c += fade_per_stop_squared * stops * stops * (peak - c);
   return {filmic_curve(c.r), filmic_curve(c.g), filmic_curve(c.b)};
 }
 

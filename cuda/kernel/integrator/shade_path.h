@@ -107,11 +107,13 @@ inline std::size_t max_light_samples(const SceneView& scene, std::size_t lamps) 
          (scene.emitters.empty() ? 0 : 1);
 }
 
-/// The bake's panorama has no suns and is blurred, so past their first vertex its paths find it
-/// well enough by chance.
-HOST_DEVICE inline bool samples_sky(const SceneView& scene, const PathState& path) {
-  return !scene.environment.cdf.empty() &&
-         (path.depth == 0 || scene.transport.integrator != Integrator::baked);
+/// The fraction of paths that sample the panorama at this vertex. The bake's has no suns and is
+/// blurred, so its paths find it well enough by chance past their first vertex, and at that only
+/// the half that gathers nothing else samples it.
+HOST_DEVICE inline float sky_sampling_rate(const SceneView& scene, const PathState& path) {
+  if (scene.environment.cdf.empty()) return 0.0f;
+  if (scene.transport.integrator != Integrator::baked) return 1.0f;
+  return path.depth == 0 ? 0.5f : 0.0f;
 }
 
 /// Next-event estimation: one sample of each lamp, of the panorama, and of the emitters.
@@ -145,9 +147,12 @@ HOST_DEVICE void sample_lights(const SceneView& scene, const Camera& camera, Pat
     offer(Part::rest, s.to_light, s.distance, lamp.color * (s.strength * stride), s.pdf);
   }
 
-  if (const EnvironmentView& sky = scene.environment; samples_sky(scene, path)) {
+  const float sky_rate = sky_sampling_rate(scene, path);
+  if (sky_rate == 1.0f || (sky_rate > 0.0f && path.gather == Gather::sky)) {
+    const EnvironmentView& sky = scene.environment;
     float pdf = 0.0f;
     const glm::vec3 direction = sky.sample(u, pdf);
+    pdf *= sky_rate;
     if (pdf > 0.0f) {
       offer(part_of(path, Part::sky), direction, far_away, sky.sampled_sky(direction) / (pi * pdf),
             pdf);
@@ -214,8 +219,9 @@ HOST_DEVICE inline bool meet_lights(const SceneView& scene, const Camera& camera
   }
   if (!hit || path.depth == 0) {
     const EnvironmentView& sky = scene.environment;
+    const float rate = sky_sampling_rate(scene, path);
     const float mis_weight =
-        samples_sky(scene, path) ? power_heuristic(path.pdf, sky.pdf(ray.direction)) : 1.0f;
+        rate > 0.0f ? power_heuristic(path.pdf, rate * sky.pdf(ray.direction)) : 1.0f;
     const glm::vec3 light = contribution(scene, path, sky.sampled_sky(ray.direction) * mis_weight);
     if (path.depth == 0) path.light.open_sky += light;
     if (!hit) add_light(path.light, part_of(path, LightSample::Part::sky), light, ray.direction);

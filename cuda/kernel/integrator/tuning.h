@@ -146,6 +146,9 @@ inline constexpr float emitter_reach = 0.995f;
 /// Half of all surfels face the dark inside of a closed shape. One whose paths all end in the dark
 /// stops after the first count if they mostly met back faces, and else after the second.
 inline constexpr int buried_paths = 8, dark_paths = 16;
+/// A surfel is in a tangle if the six cells beside its own hold this many, of at most 36. It then
+/// takes a quarter of the paths, but at least the second number.
+inline constexpr int tangle_surfels = 26, min_tangle_paths = 8;
 /// Only a ray at least this high over the tangent plane measures the clearance. Lower ones meet the
 /// point's own curved surface.
 inline constexpr float clearance_height = 0.3f;

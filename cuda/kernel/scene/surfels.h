@@ -38,6 +38,8 @@ struct SurfelCell {
   std::uint32_t first : 26 = 0;
   std::uint32_t facings : 6 = 0;  ///< A bit for each of its surfels, which are in this order.
 
+  HOST_DEVICE int count() const { return bit_count(facings & 15U) + bit_count(facings >> 4); }
+
   /// Calls `visit(number)` for its surfels that have one of those facings.
   template <class Visit>
   HOST_DEVICE void for_each(unsigned wanted, Visit visit) const {

@@ -11,4 +11,17 @@ inline constexpr std::size_t max_surfels = 2'000'000;
 /// lie farther apart where that would make more than 24 * resolution^2, or `max_surfels`.
 SurfelLayout lay_out_surfels(const Geometry& geometry, double subject_side, int resolution);
 
+/// Keeps the last layout, so that a scene whose light has changed needs no new one.
+class SurfelLayoutCache {
+ public:
+  std::shared_ptr<const SurfelLayout> layout(const std::shared_ptr<const Geometry>& geometry,
+                                             double subject_side, int resolution);
+
+ private:
+  std::weak_ptr<const Geometry> geometry_;
+  double subject_side_ = 0.0;
+  int resolution_ = 0;
+  std::shared_ptr<const SurfelLayout> layout_;
+};
+
 }  // namespace shadecast

@@ -145,12 +145,27 @@ class LightEstimate {
   Lamp lamps_[baked_lamps];
 };
 
+/// Whether surfaces of every facing fill the space around a point, as in foliage. A tangle has many
+/// more surfels than a surface that covers as many pixels, and its clutter hides their noise.
+HOST_DEVICE inline bool is_in_tangle(const SurfelsView& all, glm::vec3 position) {
+  const glm::ivec3 own(all.in_cells(position));
+  int surfels = 0;
+  NOT_UNROLLED
+  for (int side = 0; side < 6; ++side) {
+    const glm::ivec3 axis(side / 2 == 0, side / 2 == 1, side / 2 == 2);
+    surfels += all.find(side % 2 == 0 ? own + axis : own - axis).count();
+  }
+  return surfels >= tuning::tangle_surfels;
+}
+
 HOST_DEVICE inline LightEstimate surfel_estimate(const SceneView& scene, std::uint32_t index) {
   const SurfelSite& site = scene.surfels.sites[index];
   const Surface surface =
       surface_at<traced_features>(scene.geometry, {site.position, {0.0f, 0.0f, 1.0f}}, site.hit,
                                   scene.material_of(site.hit).shading != Shading::flat);
-  return {{site.hit, surface}, mixed_bits(index), scene.transport.bake_paths};
+  const int paths = scene.transport.bake_paths;
+  const int fewer = glm::min(paths, glm::max(paths / 8 * 2, +tuning::min_tangle_paths));
+  return {{site.hit, surface}, mixed_bits(index), is_in_tangle(scene.surfels, site.position) ? fewer : paths};
 }
 
 /// A pixel's crevices share half of a surfel's paths, by the `samples` that each stands for. Layers
