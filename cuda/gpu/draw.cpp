@@ -32,7 +32,8 @@ std::size_t rays_per_pixel(const DrawJob& job, const Look& look, const CameraPas
 
 void PassDrawer::draw(Stream& stream, const DrawJob& job, const Look& look,
                       std::span<const Camera> cameras, const RasterChoice& choice,
-                      std::size_t raster_bytes, std::size_t glossy_bytes, WaveMemory& memory, const PassImages& images) {
+                      std::size_t raster_bytes, std::size_t glossy_bytes, WaveMemory& memory,
+                      const PassImages& images) {
   for (const CameraPass& camera_pass : camera_passes_of(job.scene, images)) {
     std::vector<VisibilityBuffer> buffers;
     for (const Camera& camera : cameras) {
@@ -55,7 +56,8 @@ void PassDrawer::draw(Stream& stream, const DrawJob& job, const Look& look,
                               constexpr Features unlit = without_light(variant);
                               if constexpr (variant == traced_features) {
                                 if (camera_pass.picture)
-                                  draw_waves(stream, job, memory, views, look.lights, waiting, images);
+                                  draw_waves(stream, job, memory, views, look.lights, waiting,
+                                             images);
                               } else {
                                 if (camera_pass.picture)
                                   draw_picture<variant>(stream, job, views, images);

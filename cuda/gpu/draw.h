@@ -35,8 +35,8 @@ class PassDrawer {
   /// `cameras` and `look` are the host's copies of what `job` holds. The visibility buffers take at
   /// most `raster_bytes`, and the pixels that wait for the glossy filter `glossy_bytes`.
   void draw(Stream& stream, const DrawJob& job, const Look& look, std::span<const Camera> cameras,
-            const RasterChoice& choice, std::size_t raster_bytes, std::size_t glossy_bytes, WaveMemory& memory,
-            const PassImages& images);
+            const RasterChoice& choice, std::size_t raster_bytes, std::size_t glossy_bytes,
+            WaveMemory& memory, const PassImages& images);
 
  private:
   GpuRasteriser rasteriser_;

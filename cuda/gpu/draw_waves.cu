@@ -143,7 +143,8 @@ ViewRun rows_with_neighbours(ViewRun views, int height) {
 }  // namespace
 
 void draw_waves(Stream& stream, const DrawJob& job, WaveMemory& memory, const ViewRun& views,
-                std::span<const Light> lights, const GlossyRows& waiting, const PassImages& images) {
+                std::span<const Light> lights, const GlossyRows& waiting,
+                const PassImages& images) {
   const NvtxRange range("color");
   const SceneView& scene = job.scene;
   const Groups groups(scene.image, views);
@@ -177,14 +178,16 @@ void draw_waves(Stream& stream, const DrawJob& job, WaveMemory& memory, const Vi
     if (points > capacity) continue;
     shade_wave(device, wave, points, lights);
     const std::uint32_t pixels = (own.last - 1) / groups.per_pixel - first / groups.per_pixel + 1;
-    device.for_each("film", pixels,
-                    DevelopPixels{own, wave.colors, wave.gloss, carried_in, carried_out, waiting, images});
+    device.for_each(
+        "film", pixels,
+        DevelopPixels{own, wave.colors, wave.gloss, carried_in, carried_out, waiting, images});
     std::swap(carried_in, carried_out);
     first = own.last;
   }
   if (waiting.pixels.empty()) return;
   const Groups ready(scene.image, rows_with_neighbours(views, scene.image.height));
-  device.for_each("filter gloss", ready.count() / ready.per_pixel, FilterGloss{ready, waiting, images});
+  device.for_each("filter gloss", ready.count() / ready.per_pixel,
+                  FilterGloss{ready, waiting, images});
 }
 
 }  // namespace shadecast

@@ -206,7 +206,7 @@ template <class Ambient>
   const bool may_have_rays = Ambient::is_baked || material.transmission > 0.0f;
   for (int i = 0; i < batch.count; ++i) {
     if constexpr (Ambient::is_baked) {
-      pbr.ambient.set(i, {*wave_->baked_light(batch.points[i]), points.surface.get(i).normal, point(batch, i).site.half(scene)});
+      pbr.ambient.set(i, {*wave_->baked_light(batch.points[i]), points.surface.get(i).normal});
     } else {
       const float open = wave_->ambient.empty() ? 1.0f : wave_->ambient[batch.points[i]].w;
       pbr.ambient.set(i, {open * occlusion_.get(i)});

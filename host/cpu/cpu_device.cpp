@@ -58,8 +58,9 @@ void CpuDevice::find_surfaces(const WaveStage& points) const {
   thread_shader().find_surfaces(frame, points);
 }
 
-[[gnu::flatten]] std::size_t CpuDevice::make_rays(const RaysOf<GlossyShadows>& rays, std::size_t first,
-                                 std::size_t count, ShadowRay* made) {
+[[gnu::flatten]] std::size_t CpuDevice::make_rays(const RaysOf<GlossyShadows>& rays,
+                                                  std::size_t first, std::size_t count,
+                                                  ShadowRay* made) {
   QueuedRay<GlossyRequest>* const queued = &rays.rays.items[first];
   const Wave& wave = rays.stage.wave;
   glm::vec3 to_eye(0.0f);

@@ -100,9 +100,8 @@ class CpuDevice : public Arena {
 
   /// The same in SIMD lanes, as far as they go to one lamp.
   template <class Stage>
-  requires std::is_same_v<typename Stage::Request, LampRequest>
-  std::size_t make_rays(const RaysOf<Stage>& rays, std::size_t first, std::size_t count,
-                        ShadowRay* made) {
+  requires std::is_same_v<typename Stage::Request, LampRequest> std::size_t make_rays(
+      const RaysOf<Stage>& rays, std::size_t first, std::size_t count, ShadowRay* made) {
     QueuedRay<LampRequest>* const queued = &rays.rays.items[first];
     const LampOrigin lead = rays.stage.origin(frame, queued->request);
     std::size_t taken = 0;

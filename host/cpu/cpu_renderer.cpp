@@ -111,7 +111,9 @@ class CpuRenderer final : public HostRenderer {
     std::vector<BandFilm>& ring = films_.local();
     const std::size_t bands = band_count(), round = bands_in_a_round();
     ring.resize(std::min(round + 2, bands));
-    const auto film_of = [&](std::size_t n) { return n < bands ? &ring[n % ring.size()] : nullptr; };
+    const auto film_of = [&](std::size_t n) {
+      return n < bands ? &ring[n % ring.size()] : nullptr;
+    };
     for (std::size_t drawn = 0, developed = 0; drawn < bands;) {
       const std::size_t count = std::min(round, bands - drawn);
       in_parallel(count, 1, [&](std::size_t i) { draw(drawn + i, *film_of(drawn + i)); });

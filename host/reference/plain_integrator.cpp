@@ -109,7 +109,6 @@ Illumination PlainIntegrator::illuminate(const ShadingSite& site, const SurfaceP
   Illumination light{visibility.data()};
   if (baked != nullptr) {
     light.baked = baked;
-    light.half = site.half(scene_);
     light.open = largest(baked->sky);
   } else if (scene_.transport.integrator == Integrator::path) {
     const PathLight ambient = trace_path<Detail::full>(
@@ -184,7 +183,8 @@ glm::vec3 PlainIntegrator::chain_radiance(const ShadingSite& site, const Ray& ra
     }
     Shaded shaded =
         shade_point(scene_, camera_, point, -chain.at.ray.direction, light, chain.min_fork(scene_));
-    const GlossyOrigin origin{at, -chain.at.ray.direction, site.tile_seed(), chain.at.reflections_left};
+    const GlossyOrigin origin{at, -chain.at.ray.direction, site.tile_seed(),
+                              chain.at.reflections_left};
     for (const GlossyLobe& lobe : shaded.glossy) {
       const bool may_pool = is_first && gloss != nullptr;
       const GlossyRays rays(scene_, site, largest(chain.at.throughput), lobe, may_pool);
@@ -204,14 +204,15 @@ glm::vec3 PlainIntegrator::chain_radiance(const ShadingSite& site, const Ray& ra
   return chain.radiance;
 }
 
-glm::vec4 PlainIntegrator::color(const ShadingSite& site, const BakedLight* shared, GlossyRecord* gloss) const {
+glm::vec4 PlainIntegrator::color(const ShadingSite& site, const BakedLight* shared,
+                                 GlossyRecord* gloss) const {
   if (!site.hit) return {0.0f, 0.0f, 0.0f, trace_ground<all>(scene_, tracer_, camera_, site)};
   const Ray ray = camera_.ray_through(site.position);
   const bool is_path = scene_.transport.integrator == Integrator::path &&
                        is_bsdf(scene_.material_of(site.hit).model);
-  return {
-      clamped<all>(scene_, is_path ? path_radiance(site, ray) : chain_radiance(site, ray, shared, gloss)),
-      1.0f};
+  return {clamped<all>(scene_, is_path ? path_radiance(site, ray)
+                                       : chain_radiance(site, ray, shared, gloss)),
+          1.0f};
 }
 
 }  // namespace shadecast

@@ -28,8 +28,10 @@ class PlainIntegrator {
                           const BakedLight* baked, std::vector<float>& visibility) const;
 
   /// What a located site adds to its pixel, for each unit of its weight. Under `baked`, `shared`
-  /// may be the light that it shares with other sites, and `gloss` its pixel's record, if that is filtered.
-  glm::vec4 color(const ShadingSite& site, const BakedLight* shared = nullptr, GlossyRecord* gloss = nullptr) const;
+  /// may be the light that it shares with other sites, and `gloss` its pixel's record, if that is
+  /// filtered.
+  glm::vec4 color(const ShadingSite& site, const BakedLight* shared = nullptr,
+                  GlossyRecord* gloss = nullptr) const;
 
  private:
   float trace(const ShadowRay& ray) const;
@@ -39,7 +41,8 @@ class PlainIntegrator {
                                const GlossyRays& rays) const;
   void solve(LightEstimate& estimate) const;
   glm::vec3 path_radiance(const ShadingSite& site, const Ray& ray) const;
-  glm::vec3 chain_radiance(const ShadingSite& site, const Ray& ray, const BakedLight* shared, GlossyRecord* gloss) const;
+  glm::vec3 chain_radiance(const ShadingSite& site, const Ray& ray, const BakedLight* shared,
+                           GlossyRecord* gloss) const;
 
   const SceneView& scene_;
   EmbreeTracer tracer_;

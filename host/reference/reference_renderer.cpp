@@ -43,7 +43,9 @@ class ReferenceRenderer final : public HostRenderer {
     StepCounter counter{observer, DrawProgress::Stage::drawing, frame().cameras.size() * height};
     for (int view = 0; view < std::ssize(frame().cameras); ++view) {
       const Camera& camera = frame().cameras[view];
-      const auto place = [&](int x, std::size_t y) { return (y + 1UL * view * height) * width + x; };
+      const auto place = [&](int x, std::size_t y) {
+        return (y + 1UL * view * height) * width + x;
+      };
       std::vector<GlossyRow> rows(height);
       in_parallel(height, 1, [&](int y) {
         counter.begin_one();
@@ -119,7 +121,8 @@ class ReferenceRenderer final : public HostRenderer {
       bundles.for_each_site(first, std::min(first + group_samples, samples), keep, keep);
       const std::vector<std::optional<BakedLight>> baked = look_up(integrator, camera, sites);
       for (std::size_t i = 0; i < sites.size(); ++i) {
-        sum += sites[i].weight * integrator.color(sites[i], baked[i] ? &*baked[i] : nullptr, &gloss);
+        sum +=
+            sites[i].weight * integrator.color(sites[i], baked[i] ? &*baked[i] : nullptr, &gloss);
       }
     }
     return sum;

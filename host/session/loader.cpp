@@ -165,10 +165,11 @@ Scene SceneLoader::load(SceneDescription description) {
                              ? bounds_of(description.objects[0], description.subject_measure)
                              : shapes_.visible;
   // A reshaped look holds vertices, which must be those of this scene's shapes.
-  scene.look = description.kept_look && !reshapes
-                   ? description.kept_look
-                   : std::make_shared<const Look>(build_look(description, shapes_, subject, limits,
-                                                             textures_, surfel_layouts_, scene.repairs));
+  scene.look =
+      description.kept_look && !reshapes
+          ? description.kept_look
+          : std::make_shared<const Look>(build_look(description, shapes_, subject, limits,
+                                                    textures_, surfel_layouts_, scene.repairs));
   if (reshapes) reshape(description, subject, limits, scene);
   if (options_.strict && !scene.repairs.empty()) refuse_repair(scene.name, scene.repairs[0]);
   return scene;

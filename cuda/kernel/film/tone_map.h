@@ -6,8 +6,8 @@
 
 #include <cstdint>
 
-#include "kernel/geometry/vectors.h"
 #include "kernel/geometry/exponentials.h"
+#include "kernel/geometry/vectors.h"
 #include "kernel/material/color.h"
 
 namespace shadecast {

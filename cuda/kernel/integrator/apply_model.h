@@ -187,7 +187,11 @@ class PbrShading {
       const glm::vec3 albedo = (1.0f - sharpness(roughness)) * refracted_albedo(bsdf);
       if (!(largest(albedo) > 0.0f)) return;
       pbr_.glossy[1].set(
-          i, {{albedo}, bsdf.glossy_normal, bsdf.base.alpha, bsdf.glass_ior, 0.0f,
+          i, {{albedo},
+              bsdf.glossy_normal,
+              bsdf.base.alpha,
+              bsdf.glass_ior,
+              0.0f,
               tuning::rough_glass_rays * min(roughness * (1.0f / tuning::wide_roughness), 1.0f)});
     });
   }
@@ -251,17 +255,14 @@ class PbrShading {
     const EnvironmentView environment = scene_.environment;
     Lanes<float> total;
     batch_.for_each([&](int i) { sky.set(i, glm::vec3(0.0f)), total.set(i, 0.0f); });
-    // The halves of a pixel take turns.
-    const int stride = scene_.image.samples > 1 ? 2 : 1;
     NOT_UNROLLED
-    for (int first = 0; first < tuning::panorama_taps; first += stride) {
+    for (int tap = 0; tap < tuning::panorama_taps; ++tap) {
+      // A Fibonacci spiral. Each tap reads one of the two levels that its blur lies between.
+      const glm::vec2 around = around_circle(0.618034f * tap);
+      const float outward = (tap + 0.5f) / tuning::panorama_taps;
+      const float dither = 0.754878f * tap + 0.5f - static_cast<int>(0.754878f * tap + 0.5f);
       Lanes<glm::vec4> lookup;  // Its place, level and weight.
       batch_.for_each([&](int i) {
-        // A Fibonacci spiral. Each tap reads one of the two levels that its blur lies between.
-        const float tap = first + pbr_.ambient.get(i).half * (stride - 1);
-        const glm::vec2 around = around_circle(0.618034f * tap);
-        const float outward = (tap + 0.5f) * (1.0f / tuning::panorama_taps);
-        const float dither = 0.754878f * tap + 0.5f - static_cast<int>(0.754878f * tap + 0.5f);
         const RoundLobe lobe = lobes.get(i).shape;
         const glm::vec3 to_eye = points_.to_eye.get(i);
         const LobeTap found = lobe_tap(lobe, to_eye, around, outward);
@@ -309,10 +310,7 @@ class PbrShading {
     for (Layer layer = Layer::base;; layer = Layer::coat) {
       find_lobes(layer, lobes);
       const bool takes_taps = Ambient::is_baked && scene_.environment.has_panorama();
-      if constexpr (Ambient::is_baked) {
-        if (takes_taps) sample_panorama(lobes, sky);
-      }
-      if (!takes_taps) find_sky(lobes, sky);
+      takes_taps ? sample_panorama(lobes, sky) : find_sky(lobes, sky);
       Lanes<GlossyLobe>& glossy = glossy_lobes(layer);
       const float in_ratio = takes_taps ? 1.0f : 0.0f;
       batch_.for_each([&](int i) {
@@ -329,10 +327,13 @@ class PbrShading {
           const glm::vec3 surfaces = albedo * ambient.radiance_of_surfaces() * (1.0f - visibility);
           points_.add(i, open * visibility + surfaces);
           const glm::vec3 even = open * (1.0f - in_ratio);
-          glossy.set(
-              i,
-              {{lobe.albedo, open * in_ratio, open * (in_ratio * visibility), surfaces + even * visibility}, shape.normal, shape.roughness * shape.roughness, 0.0f,
-               largest(surfaces) + 2.0f * largest(even) * sqrtf(visibility * (1.0f - visibility))});
+          glossy.set(i, {{lobe.albedo, open * in_ratio, open * (in_ratio * visibility),
+                          surfaces + even * visibility},
+                         shape.normal,
+                         shape.roughness * shape.roughness,
+                         0.0f,
+                         largest(surfaces) +
+                             2.0f * largest(even) * sqrtf(visibility * (1.0f - visibility))});
         } else {
           points_.add(i, lobe.albedo * (ambient.open * sky.get(i)));
         }

@@ -117,8 +117,9 @@ HOST_DEVICE inline bool start_glossy_path(const SceneView& scene, const GlossyOr
           .lamp_blur = tuning::lamp_blur * lobe.alpha + 1e-3f,
           .reflections_left = at.reflections_left,
           .is_reflection = lobe.ior == 0.0f};
-  const glm::vec2 u = path.numbers.next_pair();
+  glm::vec2 u = path.numbers.next_pair();
   if (path.is_reflection) {
+    if (lobe.rays < tuning::min_glossy_rays) u.y *= tuning::sharp_lobe_core;
     const Reflection reflection = sample_reflection(lobe.normal, at.to_eye, lobe.alpha, u);
     path.ray = ray_across(at.surface, reflection.direction);
     path.weight = reflection.weight;

@@ -125,7 +125,7 @@ HOST_DEVICE_INLINED Shaded shade_point(const SceneView& scene, const Camera& cam
       const Bsdf bsdf(inputs, site, hit.back, to_eye);
       if (is_traced<features>(scene)) {
         shade_pbr_point<features>(scene, camera, batch, bsdf,
-                                  BakedAmbient{*light.baked, point.surface.normal, light.half}, min_fork,
+                                  BakedAmbient{*light.baked, point.surface.normal}, min_fork,
                                   points, shaded);
       } else {
         shade_pbr_point<features>(scene, camera, batch, bsdf,

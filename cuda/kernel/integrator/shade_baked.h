@@ -34,7 +34,8 @@ HOST_DEVICE inline LampRays baked_lamp_rays(const SceneView& scene, const Camera
                                         is_opaque(scene.material_of(site.hit));
       if (!may_have_thin_shadow) return {.known = stored};
       rays_per_pixel = rays_per_pixel * part_of_light(lamp, camera, surface, baked, stored);
-    } else if (lamp.from_sky && part_of_light(lamp, camera, surface, baked, stored) < tuning::min_traced_part) {
+    } else if (lamp.from_sky &&
+               part_of_light(lamp, camera, surface, baked, stored) < tuning::min_traced_part) {
       return {.known = stored};
     } else if (min(stored, 1.0f - stored) < tuning::settled_visibility) {
       // Where the surfels agree, one ray checks for a shadow that is thin enough to miss them.
@@ -56,7 +57,6 @@ struct BakedAmbient {
 
   BakedLight light;
   glm::vec3 smooth_normal;
-  float half = 0.0f;  ///< Of its pixel, as `ShadingSite::half` gives it.
 
   /// The middle of the sky that lies over both a mapped normal's horizon and the smooth surface's.
   HOST_DEVICE glm::vec3 sky_axis(glm::vec3 normal) const {
@@ -115,7 +115,7 @@ HOST_DEVICE inline void plan_rays_of(GlossyLobe& lobe, float occluded, float rad
   const float per_light = tuning::glossy_rays * width / (radiance + tuning::dark_pixel / gain);
   const float for_shadows = 2.0f * sqrtf(variance) * per_light, for_rest = lobe.spread * per_light;
   const bool takes_shadow_rays = !is_sharp(lobe) && for_rest < tuning::min_rays_for_rest &&
- largest(lobe.guess.albedo) < tuning::max_shadowed_albedo;
+                                 largest(lobe.guess.albedo) < tuning::max_shadowed_albedo;
   const float rays = takes_shadow_rays ? min(for_shadows, tuning::max_glossy_shadow_rays)
                                        : min(for_shadows + for_rest, tuning::max_glossy_rays);
   const bool shows = gain * (open + largest(lobe.guess.rest)) > tuning::min_glossy_light;

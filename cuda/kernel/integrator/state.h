@@ -45,8 +45,8 @@ struct ShadingSite {
     return pixel().x * 0x8da6b343U + pixel().y * 0xd8163841U;
   }
 
-  /// The pixels of a tile of 64 x 64 can take their numbers from one `Sequence`, in the order of a Z
-  /// curve. Neighbours' rays then fill each other's gaps (Ahmed and Wonka 2020).
+  /// The pixels of a tile of 64 x 64 can take their numbers from one `Sequence`, in the order of a
+  /// Z curve. Neighbours' rays then fill each other's gaps (Ahmed and Wonka 2020).
   HOST_DEVICE std::uint32_t tile_seed() const {
     return (pixel().x >> 6) * 0x8da6b343U + (pixel().y >> 6) * 0xd8163841U;
   }
@@ -58,8 +58,8 @@ struct ShadingSite {
     return (bits | bits >> 15) & 0xfffU;
   }
 
-  /// Its part of about that many rays a pixel, which are dealt out to the tile's samples. Half a ray
-  /// a pixel is the least, so the run may be empty.
+  /// Its part of about that many rays a pixel, which are dealt out to the tile's samples. Half a
+  /// ray a pixel is the least, so the run may be empty.
   HOST_DEVICE RayRun deal(float rays_per_pixel, std::uint32_t pixel_samples) const {
     const int doublings = binary_exponent(max(2.8f * rays_per_pixel, 1.0f));
     const std::uint32_t start = place_in_tile() * pixel_samples + sample;
@@ -70,11 +70,6 @@ struct ShadingSite {
 
   /// A small triangle's plane may stand for its neighbours.
   HOST_DEVICE float min_barycentric_allowed() const { return count > 1 ? -1.0f : 0.0f; }
-
-  /// 0 or 1, for the half of its pixel's samples that it starts in.
-  HOST_DEVICE float half(const SceneView& scene) const {
-    return 2 * sample < scene.image.samples ? 0.0f : 1.0f;
-  }
 
   /// Whether it is two sectors of its pixel, as `join_sectors` makes them.
   HOST_DEVICE bool is_half() const { return count > max_sharing_samples; }
@@ -94,7 +89,8 @@ struct ShadingSite {
     const glm::vec2 own = position - glm::vec2(pixel());
     const float per_width = 1.0f / filter<traced_features>(scene).pixels;
     if (is_half()) {
-      // In sixteenths of a pixel. With the other half's, they are one in each of 8 rows and columns.
+      // In sixteenths of a pixel. With the other half's, they are one in each of 8 rows and
+      // columns.
       const glm::vec2 rooks[] = {{1.0f, -3.0f}, {-3.0f, -5.0f}, {-7.0f, -1.0f}, {5.0f, -7.0f}};
       const float scale = sample == 0 ? 1.0f / 16.0f : -1.0f / 16.0f;
       for (int i = 0; i < max_sharing_samples; ++i)
@@ -165,7 +161,6 @@ struct Illumination {
   float open = 1.0f;                  ///< The fraction of the sky that the point sees.
   glm::vec3 irradiance{0.0f};         ///< Under `path`: of all but the lamps, over pi.
   const BakedLight* baked = nullptr;  ///< Under `baked`.
-  float half = 0.0f;  ///< Of its pixel, as `ShadingSite::half` gives it.
 };
 
 /// A sharp lobe that is worth a ray of its own.

@@ -26,7 +26,7 @@ inline constexpr float filter_growth = 0.17f;
 inline constexpr float min_shared_sphere_pixels = 24.0f;
 /// Under `baked`, a triangle whose corners' normals have a smaller cosine shares no shading with
 /// its neighbours.
-inline constexpr float min_sharing_cosine = 0.9f;
+inline constexpr float min_sharing_cosine = 0.95f;
 
 // Shadows
 
@@ -67,7 +67,7 @@ inline constexpr float chain_albedo_low = 0.08f, chain_albedo_high = 0.2f;
 // Glossy lobes under `baked`
 
 /// With fewer lookups in the panorama, a window shows several times in a rough surface.
-inline constexpr int panorama_taps = 16;
+inline constexpr int panorama_taps = 12;
 /// Each is blurred a little less than its part of the lobe, since the blur's tail adds to the
 /// lobe's.
 inline constexpr float tap_blur = 0.9f;
@@ -78,7 +78,7 @@ inline constexpr float tap_blur_by_height = 0.45f;
 inline constexpr float sky_axis_pull = 1.5f;
 
 /// What a pixel spends on a lobe whose rays differ by as much as the pixel's whole light.
-inline constexpr float glossy_rays = 48.0f;
+inline constexpr float glossy_rays = 80.0f;
 /// The bake may miss what blocks a lobe. So the variance of its visibility is at least this times
 /// the fraction of the point's sky that is occluded.
 inline constexpr float guess_doubt = 0.2f;
@@ -86,21 +86,23 @@ inline constexpr float guess_doubt = 0.2f;
 inline constexpr float max_glossy_rays = 96.0f, rough_glass_rays = 48.0f;
 /// A rough lobe whose view of other surfaces is worth fewer rays than this takes only shadow rays,
 /// and at most the second number.
-inline constexpr float min_rays_for_rest = 1.5f, max_glossy_shadow_rays = 32.0f;
+inline constexpr float min_rays_for_rest = 2.0f, max_glossy_shadow_rays = 32.0f;
 /// But not one that reflects more than this, as an error in the guess would show.
 inline constexpr float max_shadowed_albedo = 0.15f;
 /// A narrower lobe's rays agree more, and it gets fewer in proportion.
 inline constexpr float wide_roughness = 0.15f;
 /// A lobe that is worth fewer rays keeps the bake's guess.
-inline constexpr float min_glossy_rays = 3.0f;
+inline constexpr float min_glossy_rays = 5.0f;
 /// The same for one that cannot pool its rays with its neighbours', as when it is seen in a mirror.
-inline constexpr float min_unpooled_rays = 7.0f;
+inline constexpr float min_unpooled_rays = 12.0f;
 /// That guess counts as much as this many rays of a lobe that is rougher than the second number
 /// below, and for nothing in one that is sharper than the first.
 inline constexpr float guess_rays = 8.0f;
 inline constexpr float guess_roughness_low = 0.1f, guess_roughness_high = 0.4f;
 /// A sharper lobe shows things that the bake knows nothing of, so it always gets a ray.
 inline constexpr float sharp_roughness = 0.25f;
+/// That lone ray stays in this part of it. One in GGX's long tail would leave a speck.
+inline constexpr float sharp_lobe_core = 0.9f;
 /// But not for less light than this, which is three of the darkest sRGB levels.
 inline constexpr float min_glossy_light = 1e-3f;
 /// Noise in a darker pixel shows no more than it does in one of this brightness.
@@ -135,7 +137,7 @@ inline constexpr int max_sampled_lamps = 4, max_baked_sampled_lamps = 2;
 /// To the bake's paths, a rougher metal is matte.
 inline constexpr float max_polished_roughness = 0.3f;
 /// Russian roulette starts below this throughput. The bake's filter makes up for an earlier start.
-inline constexpr float roulette_throughput = 0.25f, baked_roulette_throughput = 1.25f;
+inline constexpr float roulette_throughput = 0.25f, baked_roulette_throughput = 1.0f;
 /// How far a vertex steps back along its ray, in units of its position's rounding error.
 inline constexpr float vertex_retreat = 64.0f;
 /// A shadow ray stops at this fraction of the way to an emitter. Lifting its start moves it less.

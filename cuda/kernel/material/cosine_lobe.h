@@ -86,7 +86,8 @@ HOST_DEVICE inline LobeTap lobe_tap(const RoundLobe& lobe, glm::vec3 to_eye, glm
   const float nl = max(glm::dot(lobe.normal, direction), 1e-6f);
   const float fresnel = glm::mix(lobe.f0, 1.0f, schlick_weight(glm::dot(to_eye, halfway)));
   // GCC runs no loop in SIMD lanes that copies a whole vector.
-  return {{direction.x, direction.y, direction.z}, fresnel * nl * smith_visibility(nl, nv, alpha),
+  return {{direction.x, direction.y, direction.z},
+          fresnel * nl * smith_visibility(nl, nv, alpha),
           reflection_pdf(alpha, lobe.normal, halfway, nv)};
 }
 

@@ -146,7 +146,8 @@ struct SumGlossyPaths : GlossyStage {
       const GlossyRays rays = rays_of(frame, i, number);
       GlossySum sum;
       NOT_UNROLLED
-      for (int ray = 0; ray < rays.count; ++ray) add_glossy_path(frame.scene, paths.items[place++], sum);
+      for (int ray = 0; ray < rays.count; ++ray)
+        add_glossy_path(frame.scene, paths.items[place++], sum);
       take(i, number, rays, sum);
     }
   }

@@ -88,9 +88,9 @@ struct Wave {
   View<glm::vec4> ambient;    ///< `Illumination::irradiance` and `open`.
   View<glm::uvec2> look_ups;  ///< Whose look-up a point takes, and how many samples its own serves.
   View<SurfelBlend> baked;
-  View<Shaded> shaded;  ///< Of a point that has further rays,
-  View<Chain> chains;   ///< and where those have come to.
-  IndexQueue specular;  ///< Those points.
+  View<Shaded> shaded;       ///< Of a point that has further rays,
+  View<Chain> chains;        ///< and where those have come to.
+  IndexQueue specular;       ///< Those points.
   View<GlossyRecord> gloss;  ///< For the film to filter. Without it, no glossy rays are pooled.
 
   template <class Device>
@@ -107,7 +107,7 @@ struct Wave {
             device.template allocate<Shaded>(slots(needs.chains)),
             device.template allocate<Chain>(slots(needs.chains)),
             needs.chains ? device.template queue<std::uint32_t>(capacity) : IndexQueue{},
- device.template allocate<GlossyRecord>(slots(needs.baked && pools_gloss))};
+            device.template allocate<GlossyRecord>(slots(needs.baked && pools_gloss))};
   }
 
   HOST_DEVICE WavePoint& operator[](std::size_t i) const { return points.items[i]; }
@@ -142,7 +142,6 @@ struct Wave {
     Illumination light{visibility.data() + (visibility.empty() ? 0 : i * scene.lights.size())};
     if (!baked.empty()) {
       light.baked = baked_light(i);
-      light.half = (*this)[i].site.half(scene);
       light.open = largest(light.baked->sky);
     } else if (!ambient.empty()) {
       light.irradiance = ambient[i];
@@ -217,7 +216,8 @@ struct WaveStage {
 /// Adds the points of one group to a wave. If they do not all fit, the queue's counter shows it.
 class GroupWriter {
  public:
-  HOST_DEVICE GroupWriter(const SceneView& scene, const Queue<WavePoint>& points, std::uint32_t view)
+  HOST_DEVICE GroupWriter(const SceneView& scene, const Queue<WavePoint>& points,
+                          std::uint32_t view)
       : scene_(scene), points_(points), view_(view) {}
 
   HOST_DEVICE void add(const ShadingSite& site) {

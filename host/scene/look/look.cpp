@@ -65,7 +65,8 @@ int bake_resolution(const SceneDescription& scene) {
 }
 
 Look build_look(const SceneDescription& scene, const Shapes& shapes, const Bounds& subject,
-                const Limits& limits, TextureCache& cache, SurfelLayoutCache& layouts, std::vector<Repair>& repairs) {
+                const Limits& limits, TextureCache& cache, SurfelLayoutCache& layouts,
+                std::vector<Repair>& repairs) {
   Look look;
   build_materials(scene, shapes.space, limits, cache, look, repairs);
   if (scene.environment && scene.environment->image) {
@@ -81,7 +82,8 @@ Look build_look(const SceneDescription& scene, const Shapes& shapes, const Bound
   look.transport.brightest_bounce /= std::exp2(scene.exposure_stops);
   if (scene.integrator != Integrator::direct) list_emitters(*shapes.geometry, look);
   if (scene.integrator == Integrator::baked) {
-    look.surfels = layouts.layout(shapes.geometry, subject.longest_side() * shapes.space.scale, bake_resolution(scene));
+    look.surfels = layouts.layout(shapes.geometry, subject.longest_side() * shapes.space.scale,
+                                  bake_resolution(scene));
     if (look.occlusion.ground_opacity > 0.0f)
       look.ground_grid = ground_grid(shapes, bake_resolution(scene));
   }

@@ -10,7 +10,8 @@ namespace shadecast {
 /// texture that cannot be decoded is added to `repairs`; a scene's own is an error. A look's
 /// lamps and the bake's spacing go by the `subject`.
 Look build_look(const SceneDescription& scene, const Shapes& shapes, const Bounds& subject,
-                const Limits& limits, TextureCache& cache, SurfelLayoutCache& layouts, std::vector<Repair>& repairs);
+                const Limits& limits, TextureCache& cache, SurfelLayoutCache& layouts,
+                std::vector<Repair>& repairs);
 
 /// Surfels along the subject's longest side.
 int bake_resolution(const SceneDescription& scene);

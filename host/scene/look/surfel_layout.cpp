@@ -199,7 +199,8 @@ SurfelLayout lay_out_surfels(const Geometry& geometry, double subject_side, int 
 std::shared_ptr<const SurfelLayout> SurfelLayoutCache::layout(
     const std::shared_ptr<const Geometry>& geometry, double subject_side, int resolution) {
   if (geometry != geometry_.lock() || subject_side != subject_side_ || resolution != resolution_) {
-    layout_ = std::make_shared<const SurfelLayout>(lay_out_surfels(*geometry, subject_side, resolution));
+    layout_ =
+        std::make_shared<const SurfelLayout>(lay_out_surfels(*geometry, subject_side, resolution));
     geometry_ = geometry;
     subject_side_ = subject_side;
     resolution_ = resolution;

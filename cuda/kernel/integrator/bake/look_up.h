@@ -130,7 +130,7 @@ class SharedLookUps {
   /// The number of an earlier point whose light serves this one, or else `number` itself.
   HOST_DEVICE std::uint32_t lead_for(const SurfelsView& all, std::uint32_t number,
                                      const SurfacePoint& at) {
-    const float angle = tuning::shared_look_up_angle;
+    constexpr float angle = tuning::shared_look_up_angle;
     for (int i = 0; i < count_ && i < size; ++i) {
       const Lead& lead = leads_[i];
       const glm::vec3 turn = at.surface.normal - lead.normal;

@@ -165,7 +165,9 @@ HOST_DEVICE inline LightEstimate surfel_estimate(const SceneView& scene, std::ui
                                   scene.material_of(site.hit).shading != Shading::flat);
   const int paths = scene.transport.bake_paths;
   const int fewer = glm::min(paths, glm::max(paths / 8 * 2, +tuning::min_tangle_paths));
-  return {{site.hit, surface}, mixed_bits(index), is_in_tangle(scene.surfels, site.position) ? fewer : paths};
+  return {{site.hit, surface},
+          mixed_bits(index),
+          is_in_tangle(scene.surfels, site.position) ? fewer : paths};
 }
 
 /// A pixel's crevices share half of a surfel's paths, by the `samples` that each stands for. Layers
