@@ -30,7 +30,7 @@ std::span<const PictureOption> picture_options() {
       {.flag = "--samples",
        .kind = whole,
        .key = "image.samples",
-       .help = "Rays for each pixel (4; 9 if baked, 64 if path)",
+       .help = "Rays for each pixel (4; 16 if baked, 64 if path)",
        .least = 1},
       {.flag = "--model",
        .kind = choice,

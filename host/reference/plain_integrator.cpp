@@ -81,22 +81,24 @@ void PlainIntegrator::filter_surfel(std::uint32_t index, int round, Surfel& surf
 }
 
 BakedLight PlainIntegrator::look_up(const ShadingSite& site, const SurfacePoint& at,
-                                    int samples) const {
+                                    ServedSamples served) const {
+  if (served.count == 0) served.add(site, at.surface);
   const Surface& surface = at.surface;
   SurfelBlend blend;
-  for_each_surfel_to_blend(scene_.surfels, camera_, surface, [&](std::uint32_t i, float weight) {
-    const Surfel& surfel = scene_.surfels.surfels[i];
-    blend.look_for_ledge(scene_.surfels, surfel, surface, weight);
-    weight *= blend_weight(scene_.surfels, surfel, surface);
-    if (!(weight > tuning::min_surfel_weight)) return;
-    if (!is_surely_visible(surfel, surface.position)) {
-      weight *= trace(ray_to_surfel(surfel, surface.position, surface.normal));
-    }
-    blend.add(surfel.light, weight);
-  });
+  for_each_surfel_to_blend(
+      scene_.surfels, camera_, served.centred(surface), [&](std::uint32_t i, float weight) {
+        const Surfel& surfel = scene_.surfels.surfels[i];
+        blend.look_for_ledge(scene_.surfels, surfel, surface, weight);
+        weight *= blend_weight(scene_.surfels, surfel, surface);
+        if (!(weight > tuning::min_surfel_weight)) return;
+        if (!is_surely_visible(surfel, surface.position)) {
+          weight *= trace(ray_to_surfel(surfel, surface.position, surface.normal));
+        }
+        blend.add(surfel.light, weight);
+      });
   if (!blend.is_crevice()) return blend.mean();
 
-  LightEstimate estimate = crevice_estimate(scene_, site, at, samples);
+  LightEstimate estimate = crevice_estimate(scene_, site, at, served.count);
   const Camera no_camera{};
   PlainIntegrator(scene_, tracer_.scene, no_camera).solve(estimate);
   return estimate.light;
@@ -174,7 +176,7 @@ glm::vec3 PlainIntegrator::chain_radiance(const ShadingSite& site, const Ray& ra
     Illumination light;
     if (point.material.model != Model::unlit) {
       if (scene_.transport.integrator == Integrator::baked && shared == nullptr) {
-        own = look_up(site, at, site.count);
+        own = look_up(site, at);
         shared = &own;
       }
       ShadingSite here = site;

@@ -19,8 +19,9 @@ class PlainIntegrator {
   Surfel solve_surfel(std::uint32_t index) const;
   void filter_surfel(std::uint32_t index, int round, Surfel& surfel) const;
 
-  /// The light at a point under `baked`. `samples` of its pixel will take it.
-  BakedLight look_up(const ShadingSite& site, const SurfacePoint& at, int samples) const;
+  /// The light at a point under `baked`. By default it serves only the site's own samples.
+  BakedLight look_up(const ShadingSite& site, const SurfacePoint& at,
+                     ServedSamples served = {}) const;
 
   /// `material` is null for a user's shader. The result points into `visibility`, and to `baked`,
   /// which is null under other integrators.

@@ -136,7 +136,7 @@ class ReferenceRenderer final : public HostRenderer {
     if (scene().transport.integrator != Integrator::baked) return light;
     std::vector<SurfacePoint> points(sites.size());
     std::vector<std::uint32_t> leads(sites.size(), no_item);
-    std::vector<int> samples_served(sites.size());
+    std::vector<ServedSamples> served(sites.size());
     SharedLookUps shared;
     for (std::uint32_t i = 0; i < sites.size(); ++i) {
       const Hit& hit = sites[i].hit;
@@ -144,12 +144,12 @@ class ReferenceRenderer final : public HostRenderer {
       points[i] = {hit,
                    MaterialPoint<all>(scene(), camera.ray_through(sites[i].position), hit).surface};
       leads[i] = shared.lead_for(scene().surfels, i, points[i]);
-      samples_served[leads[i]] += sites[i].count;
+      served[leads[i]].add(sites[i], points[i].surface);
     }
     for (std::uint32_t i = 0; i < sites.size(); ++i) {
       if (leads[i] == no_item) continue;
-      light[i] = leads[i] == i ? integrator.look_up(sites[i], points[i], samples_served[i])
-                               : light[leads[i]];
+      light[i] =
+          leads[i] == i ? integrator.look_up(sites[i], points[i], served[i]) : light[leads[i]];
     }
     return light;
   }
@@ -179,7 +179,7 @@ class ReferenceRenderer final : public HostRenderer {
         const SurfacePoint point{site.hit,
                                  surface_at<all>(scene().geometry, walker.ray, site.hit, true)};
         const bool is_baked = scene().transport.integrator == Integrator::baked;
-        const BakedLight baked = is_baked ? integrator.look_up(site, point, 1) : BakedLight{};
+        const BakedLight baked = is_baked ? integrator.look_up(site, point) : BakedLight{};
         light_fragment(
             scene(), arrays, camera, walker.ray, site.hit,
             integrator.illuminate(site, point, nullptr, is_baked ? &baked : nullptr, visibility),

@@ -1,1 +1,2 @@
-shadecast_test(film SOURCES tone_map_test.cpp LIBRARIES shadecast_film)
+shadecast_test(film SOURCES glossy_filter_test.cpp tone_map_test.cpp
+  LIBRARIES shadecast_film shadecast_integrator)

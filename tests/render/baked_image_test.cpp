@@ -3,6 +3,8 @@
 // Each test says what a correct bake differs by, and why. The bounds are up to twice that, which is
 // room for another pattern of noise and for samples that share their shading.
 
+#include <random>
+
 #include "render/render_fixture.h"
 
 namespace shadecast {
@@ -147,8 +149,8 @@ TEST_P(BakedImage, ASmallLampCastsANarrowPenumbra) {
 }
 
 TEST_P(BakedImage, ALargeLampCastsAWidePenumbra) {
-  // This shadow is read between surfels, which lightens the rim of its core by up to 14 levels. The
-  // mean error is 1.1.
+  // This shadow is read between surfels, which lightens the rim of its core by up to 15 levels. The
+  // mean error is 1.3.
   const auto [baked, path] = expect_like_path(
       floor + ", {'sphere': {'center': [0, 0, 0.7], 'radius': 0.4}, 'material': 'm'}",
       {"lights=[{'type': 'area', 'position': [0.2, 0, 3], 'look_at': [0.2, 0, 0], 'size': 2,"
@@ -255,6 +257,49 @@ TEST_P(BakedImage, TheGroundHasTheShadowOfPathWithoutItsGrain) {
   EXPECT_GT(path.at(14, 16).a, path.at(31, 0).a + 100);
   // Away from the middle the shadow only fades, where grain would make it rise and fall.
   for (int x = 17; x < side; ++x) EXPECT_LE(baked.at(x, 16).a, baked.at(x - 1, 16).a + 1) << x;
+}
+
+TEST_P(BakedImage, ATangleKeepsItsLightWithFewerPaths) {
+  // 1,500 leaves fill a slab that is four cells deep. Their grain and the blur among them leave a
+  // mean error of 5.5, which averages out over the picture to well under a level.
+  std::mt19937 random(1);
+  const auto within = [&](double reach) { return reach * (random() * 0x1p-31 - 1.0); };
+  std::string leaves;
+  for (int leaf = 0; leaf < 1500; ++leaf) {
+    const double x = within(0.9), y = within(0.9), z = within(0.3);
+    for (int corner = 0; corner < 3; ++corner) {
+      leaves += "v";
+      for (const double middle : {x, y, z}) leaves += " " + std::to_string(middle + within(0.1));
+      leaves += "\n";
+    }
+    leaves += "f -3 -2 -1\n";
+  }
+  folder.write("leaves.obj", leaves);
+  const auto [baked, path] = expect_like_path(
+      floor.substr(0, floor.size() - 1) +
+          ", 'translate': [0, 0, -0.5]}, {'file': 'leaves.obj', 'material': 'm'}",
+      {sky, "bake.resolution=12"}, {.mean_error = 8.0, .outlier = 30, .outlier_share = 0.02});
+  double bias = 0.0;
+  for (int i = 0; i < side * side; ++i) bias += baked.pixels[i].g - path.pixels[i].g;
+  EXPECT_NEAR(bias / (side * side), 0.0, 1.5);
+}
+
+TEST_P(BakedImage, TheGlossyFilterHasNoSeamsInATallPicture) {
+  // The CPU develops such a picture in several rounds of bands. The reference holds all rows at
+  // once, and differs only by rounding, but for a rare ray that grazes an edge.
+  const Scene tall = scene(
+      "{'file': 'square.obj', 'material': 'steel'}, {'file': 'square.obj', 'material': 'red',"
+      "'rotate': [0, 90, 0], 'translate': [0.05, 0, 0]}",
+      {sky, "materials.steel={'model': 'pbr', 'metallic': 1, 'roughness': 0.4}", "image.width=6",
+       "image.height=300", "image.samples=4"});
+  const Image found = draw(tall);
+  renderer = make_renderer(choose_processor(Backend::reference));
+  const Image wanted = draw(tall);
+  int outliers = 0;
+  for (std::size_t i = 0; i < found.pixels.size(); ++i)
+    outliers += difference(found.pixels[i], wanted.pixels[i]) > 1 ? 1 : 0;
+  EXPECT_LE(outliers, 3);
+  EXPECT_GT(wanted.at(2, 256).r, wanted.at(2, 256).g + 15);
 }
 
 TEST_P(BakedImage, AViewDoesNotDependOnWhatWasDrawnBefore) {

@@ -39,6 +39,20 @@ class Scenes : public testing::Test {
   SceneLoader loader;
 };
 
+TEST_F(Scenes, SurfelsAreLaidOutAgainOnlyWhenTheyMust) {
+  const auto surfels = [&](const std::string& keys, const std::string& sphere = "{}") {
+    return load("{'integrator': 'baked', 'image': {'width': 16, 'height': 16}, " + keys +
+                ", 'objects': [{'sphere': {}}, {'sphere': " + sphere + "}]}")
+        .look->surfels;
+  };
+  const auto first = surfels("'ambient': [1, 1, 1]");
+  EXPECT_EQ(surfels("'ambient': [0, 0, 0]"), first);
+  // This sphere leaves the scene's bounds as they are.
+  const auto inner = surfels("'ambient': [0, 0, 0]", "{'radius': 0.5}");
+  EXPECT_GT(inner->sites.size(), first->sites.size());
+  EXPECT_GT(surfels("'bake': {'resolution': 8}", "{'radius': 0.5}")->spacing, inner->spacing);
+}
+
 TEST_F(Scenes, MistakesNameTheFileTheKeyAndTheFix) {
   EXPECT_TRUE(refuses("\n\n'ambient': [1, 1 1]", {":3"}));
   EXPECT_TRUE(refuses("'camra': {}", {"camra", "did you mean \"camera\""}));

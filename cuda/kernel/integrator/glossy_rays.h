@@ -25,7 +25,7 @@ struct GlossyRays : RayRun {
   /// `throughput` is that of the specular chain up to the lobe.
   HOST_DEVICE GlossyRays(const SceneView& scene, const ShadingSite& site, float throughput,
                          const GlossyLobe& lobe, bool may_pool) {
-    const float worth = lobe.rays * throughput * site.weight / site.count;
+    const float worth = lobe.rays * min(throughput, 1.0f) * site.weight / site.count;
     if (!(worth > 0.25f)) return;
     is_pooled = may_pool && lobe.alpha > tuning::min_pooled_alpha;
     if (!is_pooled && lobe.rays < tuning::min_unpooled_rays && !is_sharp(lobe)) return;

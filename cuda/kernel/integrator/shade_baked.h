@@ -33,7 +33,7 @@ HOST_DEVICE inline LampRays baked_lamp_rays(const SceneView& scene, const Camera
                                         stored > tuning::min_ledge_visibility &&
                                         is_opaque(scene.material_of(site.hit));
       if (!may_have_thin_shadow) return {.known = stored};
-      rays_per_pixel = rays_per_pixel * part_of_light(lamp, camera, surface, baked, stored);
+      rays_per_pixel *= part_of_light(lamp, camera, surface, baked, stored);
     } else if (lamp.from_sky &&
                part_of_light(lamp, camera, surface, baked, stored) < tuning::min_traced_part) {
       return {.known = stored};
@@ -41,13 +41,14 @@ HOST_DEVICE inline LampRays baked_lamp_rays(const SceneView& scene, const Camera
       // Where the surfels agree, one ray checks for a shadow that is thin enough to miss them.
       rays_per_pixel = 0.0f;
     } else {
-      rays_per_pixel = rays_per_pixel * part_of_light(lamp, camera, surface, baked, stored);
+      rays_per_pixel *= part_of_light(lamp, camera, surface, baked, stored);
     }
   }
   const LampRays one =
       lamp_rays<traced_features>(scene, camera, site, surface, lamp, lit_from_behind, 1);
-  if (one.count == 0) return one;
-  const RayRun run = site.deal(lamp.has_size() ? rays_per_pixel : 0.0f, scene.image.samples);
+  if (rays_per_pixel == 0.0f || one.count == 0 || !lamp.has_size())
+    return {site.tile_seed(), one.first, one.count};
+  const RayRun run = site.deal(rays_per_pixel, scene.image.samples);
   return {site.tile_seed(), run.first, run.count > 1 ? run.count : 1};
 }
 

@@ -30,7 +30,8 @@ inline constexpr float min_sharing_cosine = 0.95f;
 
 // Shadows
 
-/// What a pixel spends on the penumbra of a lamp that has a size.
+/// What a pixel spends on the penumbra of a lamp that has a size. Under `baked` a lamp gets its
+/// part of the light times this.
 inline constexpr int penumbra_rays = 32;
 /// A panorama's sun that gives less of a point's light than this has only the surfels' shadows.
 inline constexpr float min_traced_part = 0.15f;
@@ -66,7 +67,8 @@ inline constexpr float chain_albedo_low = 0.08f, chain_albedo_high = 0.2f;
 
 // Glossy lobes under `baked`
 
-/// With fewer lookups in the panorama, a window shows several times in a rough surface.
+/// With fewer lookups in the panorama, a window shows several times in a rough surface. Their
+/// spiral is better balanced with 12 or 13 than with 16.
 inline constexpr int panorama_taps = 12;
 /// Each is blurred a little less than its part of the lobe, since the blur's tail adds to the
 /// lobe's.
@@ -95,16 +97,16 @@ inline constexpr float wide_roughness = 0.15f;
 inline constexpr float min_glossy_rays = 5.0f;
 /// The same for one that cannot pool its rays with its neighbours', as when it is seen in a mirror.
 inline constexpr float min_unpooled_rays = 12.0f;
-/// That guess counts as much as this many rays of a lobe that is rougher than the second number
+/// The guess counts as much as this many rays of such a lobe that is rougher than the second number
 /// below, and for nothing in one that is sharper than the first.
 inline constexpr float guess_rays = 8.0f;
 inline constexpr float guess_roughness_low = 0.1f, guess_roughness_high = 0.4f;
 /// A sharper lobe shows things that the bake knows nothing of, so it always gets a ray.
 inline constexpr float sharp_roughness = 0.25f;
-/// That lone ray stays in this part of it. One in GGX's long tail would leave a speck.
-inline constexpr float sharp_lobe_core = 0.9f;
 /// But not for less light than this, which is three of the darkest sRGB levels.
 inline constexpr float min_glossy_light = 1e-3f;
+/// Such a lone ray stays in this part of the lobe. One in GGX's long tail would leave a speck.
+inline constexpr float sharp_lobe_core = 0.9f;
 /// Noise in a darker pixel shows no more than it does in one of this brightness.
 inline constexpr float dark_pixel = 0.05f;
 /// A ray that reaches an area light through other surfaces sees it blurred by this fraction of its

@@ -40,8 +40,8 @@ struct ShareLookUps : WaveStage {
     for (std::uint32_t i = first; i != no_item; i = is_alone ? no_item : wave[i].next) {
       if (!takes_light(frame, i)) continue;
       const std::uint32_t lead = shared.lead_for(frame.scene.surfels, i, wave.surface_point(i));
-      wave.look_ups[i] = {lead, 0};
-      wave.look_ups[lead].y += wave[i].site.count;
+      wave.look_ups[i] = {lead, {}};
+      wave.look_ups[lead].served.add(wave[i].site, wave.surfaces[i]);
       if (lead == i) leads.push(i);
     }
   }
@@ -75,7 +75,8 @@ struct LookUpSurfels : WaveStage {
         request(Request{i, j, weight});
       }
     };
-    for_each_surfel_to_blend(all, frame.cameras[wave[i].view], surface, add);
+    for_each_surfel_to_blend(all, frame.cameras[wave[i].view],
+                             wave.look_ups[i].served.centred(surface), add);
     if (must_wait) blend.total = -1.0f;
     wave.baked[i] = blend;
   }
@@ -111,8 +112,8 @@ struct StartCrevices : WaveStage {
 
   HOST_DEVICE void operator()(const Frame& frame, std::size_t item) const {
     const std::uint32_t i = active[first + item];
-    estimates[item] =
-        crevice_estimate(frame.scene, wave[i].site, wave.surface_point(i), wave.look_ups[i].y);
+    estimates[item] = crevice_estimate(frame.scene, wave[i].site, wave.surface_point(i),
+                                       wave.look_ups[i].served.count);
   }
 };
 
@@ -143,9 +144,10 @@ void look_up_baked_light(Device& device, const WaveStage& all) {
     device.bake_for(again.active.count, bake_steps,
                     [&](const Frame& frame, std::size_t item, const auto& need) {
                       const std::uint32_t i = again.active[item];
-                      for_each_surfel_to_blend(frame.scene.surfels, frame.cameras[all.wave[i].view],
-                                               all.wave.surfaces[i],
-                                               [&](std::uint32_t j, float) { need(j); });
+                      for_each_surfel_to_blend(
+                          frame.scene.surfels, frame.cameras[all.wave[i].view],
+                          all.wave.look_ups[i].served.centred(all.wave.surfaces[i]),
+                          [&](std::uint32_t j, float) { need(j); });
                     });
     look_up(again, {});
   } else {

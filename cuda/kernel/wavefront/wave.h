@@ -32,6 +32,11 @@ inline constexpr int group_samples = SamplePattern::table_size;
 
 using Chain = SpecularChain<traced_features>;
 
+struct LookUp {
+  std::uint32_t lead;    ///< The point whose look-up this one takes.
+  ServedSamples served;  ///< By its own, if it leads.
+};
+
 /// Which of a wave's arrays a scene needs.
 struct WaveNeeds {
   bool surfaces, visibility, ambient, baked, chains;
@@ -54,7 +59,7 @@ struct WaveNeeds {
     constexpr std::size_t queues = 10 * sizeof(std::uint32_t);
     return sizeof(WavePoint) + sizeof(glm::vec4) + queues + (surfaces ? sizeof(Surface) : 0) +
            lamps * sizeof(float) + (ambient ? sizeof(glm::vec4) : 0) +
-           (baked ? sizeof(SurfelBlend) + sizeof(glm::uvec2) + sizeof(GlossyRecord) : 0) +
+           (baked ? sizeof(SurfelBlend) + sizeof(LookUp) + sizeof(GlossyRecord) : 0) +
            (chains ? sizeof(Chain) + sizeof(Shaded) : 0);
   }
 };
@@ -84,9 +89,9 @@ struct Wave {
 
   // Each of these is empty in a scene that does not need it.
   View<Surface> surfaces;
-  View<float> visibility;     ///< For each point, one for each lamp.
-  View<glm::vec4> ambient;    ///< `Illumination::irradiance` and `open`.
-  View<glm::uvec2> look_ups;  ///< Whose look-up a point takes, and how many samples its own serves.
+  View<float> visibility;   ///< For each point, one for each lamp.
+  View<glm::vec4> ambient;  ///< `Illumination::irradiance` and `open`.
+  View<LookUp> look_ups;
   View<SurfelBlend> baked;
   View<Shaded> shaded;       ///< Of a point that has further rays,
   View<Chain> chains;        ///< and where those have come to.
@@ -102,7 +107,7 @@ struct Wave {
             device.template allocate<Surface>(slots(needs.surfaces)),
             device.template allocate<float>(capacity * needs.lamps),
             device.template allocate<glm::vec4>(slots(needs.ambient)),
-            device.template allocate<glm::uvec2>(slots(needs.baked)),
+            device.template allocate<LookUp>(slots(needs.baked)),
             device.template allocate<SurfelBlend>(slots(needs.baked)),
             device.template allocate<Shaded>(slots(needs.chains)),
             device.template allocate<Chain>(slots(needs.chains)),
@@ -134,7 +139,7 @@ struct Wave {
   }
 
   HOST_DEVICE const BakedLight* baked_light(std::size_t i) const {
-    return baked.empty() ? nullptr : &baked[look_ups[i].x].light;
+    return baked.empty() ? nullptr : &baked[look_ups[i].lead].light;
   }
 
   /// Of a point that takes light.

@@ -167,6 +167,12 @@ class SiteChooser {
   std::vector<glm::vec3> last_small_{6, glm::vec3(far_away)};  ///< For each facing.
 };
 
+/// A cell on a plain surface has two surfels, and one in a tangle four to six.
+bool is_mostly_tangle(const SurfelLayout& layout) {
+  const auto cells = std::ranges::count_if(layout.cells, &SurfelCell::count);
+  return layout.sites.size() > 3.8 * cells;
+}
+
 double surface_area(const Geometry& geometry) {
   double area = 0.0;
   geometry.for_each_triangle([&](const Hit&, glm::dvec3 a, glm::dvec3 b, glm::dvec3 c) {
@@ -192,7 +198,9 @@ SurfelLayout lay_out_surfels(const Geometry& geometry, double subject_side, int 
         most);
     geometry.for_each_triangle([&](const auto&... triangle) { chooser.cover(triangle...); });
     geometry.for_each_sphere([&](const auto&... sphere) { chooser.cover(sphere...); });
-    if (!chooser.is_full()) return std::move(chooser).finish();
+    if (chooser.is_full()) continue;
+    SurfelLayout layout = std::move(chooser).finish();
+    if (3 * layout.sites.size() <= most || !is_mostly_tangle(layout)) return layout;
   }
 }
 

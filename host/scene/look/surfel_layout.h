@@ -8,7 +8,8 @@ namespace shadecast {
 inline constexpr std::size_t max_surfels = 2'000'000;
 
 /// Spreads sites over both sides of every surface, `resolution` of them along `subject_side`. They
-/// lie farther apart where that would make more than 24 * resolution^2, or `max_surfels`.
+/// lie farther apart where that would make more than 24 * resolution^2, or `max_surfels`, or in a
+/// scene that is mostly a tangle a third of that.
 SurfelLayout lay_out_surfels(const Geometry& geometry, double subject_side, int resolution);
 
 /// Keeps the last layout, so that a scene whose light has changed needs no new one.

@@ -124,6 +124,24 @@ struct SurfelBlend {
   }
 };
 
+/// The samples of a pixel that one look-up serves.
+struct ServedSamples {
+  glm::vec3 position_sum{0.0f};
+  int count = 0;
+
+  HOST_DEVICE void add(const ShadingSite& site, const Surface& surface) {
+    position_sum += static_cast<float>(site.count) * surface.position;
+    count += site.count;
+  }
+
+  /// Surfels are interpolated at the samples' middle, or soft shadows would shift towards the first
+  /// of them. That may lie under the surface, so no ray starts there.
+  HOST_DEVICE Surface centred(Surface lead) const {
+    lead.position = position_sum / static_cast<float>(count);
+    return lead;
+  }
+};
+
 /// Lets the points of one pixel that lie on one smooth patch share a look-up.
 class SharedLookUps {
  public:
