@@ -210,7 +210,7 @@ def test_bench_starts_with_a_scenes_own_view(integrator):
 
 def test_bench_leaves_a_look_its_own_light_and_samples():
     result = bench_result(KNOT, "--views", 1, "--look", "trellis", "--set", "bake.resolution=8")
-    assert result["samples"] == 9 and result["milliseconds"]["bake"]["median"] > 0
+    assert result["samples"] == 16 and result["milliseconds"]["bake"]["median"] > 0
 
 
 def test_the_up_axis_outlasts_a_new_list_of_objects():

@@ -6,8 +6,9 @@
 #include "io/without_folders.h"
 
 namespace shadecast {
+namespace {
 
-std::vector<nlohmann::json> upgrade_record(nlohmann::json& record) {
+std::vector<nlohmann::json> upgrade_format(nlohmann::json& record) {
   nlohmann::json& options = record.at("options");
   if (record.at("format_version") == batch_format_version) return {options};
 
@@ -44,6 +45,19 @@ std::vector<nlohmann::json> upgrade_record(nlohmann::json& record) {
   nlohmann::json in_preview = options;
   in_preview["scene"]["look"] = "preview";
   return {options, in_preview};
+}
+
+}  // namespace
+
+std::vector<nlohmann::json> upgrade_record(nlohmann::json& record) {
+  std::vector<nlohmann::json> readings = upgrade_format(record);
+  // Before revision 4, `baked` took 9 samples by default. A number that was asked for is in the
+  // scene too, so it matches no other command.
+  if (record.at("revision") < 4 && readings[0].at("samples") == 9) {
+    for (std::size_t i = 0, count = readings.size(); i < count; ++i)
+      readings.emplace_back(nlohmann::json(readings[i]))["samples"] = 16;
+  }
+  return readings;
 }
 
 }  // namespace shadecast
