@@ -40,6 +40,21 @@ double albedo_by_quadrature(const Bsdf& bsdf) {
   });
 }
 
+TEST(Bsdf, AHighIndexWithADarkTintReflectsNoNegativeLight) {
+  // Converters write specular-glossiness materials this way. The colour is 0, so only gloss is
+  // left, and the bound is the rounding of terms that are 50 times as large as their sum.
+  for (const float ior : {4.0f, 20.0f, 1000.0f}) {
+    for (const float nv : {0.2f, 0.5f, 1.0f}) {
+      const PbrInputs inputs{.color = {}, .roughness = 0.7f, .ior = ior, .specular_color = {}};
+      const Bsdf bsdf = seen_at(inputs, nv);
+      for (int degrees = -85; degrees <= 85; degrees += 5) {
+        const float angle = glm::radians(static_cast<float>(degrees));
+        EXPECT_GT(bsdf.evaluate({std::sin(angle), 0.0f, std::cos(angle)}).g, -1e-3f) << ior;
+      }
+    }
+  }
+}
+
 TEST(Bsdf, WhiteMaterialsLoseAndGainNoEnergy) {
   for (const float roughness : {0.05f, 0.3f, 0.6f, 1.0f}) {
     for (const float nv : {0.3f, 0.6f, 1.0f}) {

@@ -103,8 +103,10 @@ HOST_DEVICE inline PbrBase pbr_base(glm::vec3 color, float metal, float dielectr
   const float own = f0_from_ior(ior);
   const glm::vec3 rise = (1.0f - facing) / (1.0f - own);
   const glm::vec3 gain = lost_energy_gain(facing + 0.05f * (1.0f - facing), base.alpha, albedo.x);
-  // The fit is for an index of 1.5. Towards 1, the rise is confined to ever flatter angles.
-  const float grazing = albedo.z * sqrtf(saturated(2.0f * fabsf(ior - 1.0f)));
+  // The fit is for an index of 1.5. Towards 1, and past 2.2, the rise is confined to ever flatter
+  // angles.
+  const float grazing =
+      albedo.z * sqrtf(saturated(2.0f * fabsf(ior - 1.0f))) * saturated(5.0f / (ior * ior));
   const glm::vec3 reflected = gain * albedo.x * (facing + (1.0f - facing) * grazing);
   base.diffuse =
       color * dielectric * saturated(1.0f - max(reflected.x, max(reflected.y, reflected.z)));
@@ -123,9 +125,11 @@ HOST_DEVICE inline PbrBase pbr_base(glm::vec3 color, float metal, float dielectr
   return base;
 }
 
+/// At a high index Fresnel's term dips before it rises. A tinted dielectric scales up that curve,
+/// and would reflect less than nothing, so the dip is left out as in Cycles.
 HOST_DEVICE inline glm::vec3 facet_reflectance(PbrBase base, float cosine) {
   return base.constant + base.schlick * schlick_weight(cosine) +
-         base.glassy * fresnel(cosine, base.ior);
+         base.glassy * max(fresnel(cosine, base.ior), f0_from_ior(base.ior));
 }
 
 /// pi * BRDF * nl of white facets.
