@@ -4,6 +4,8 @@
 
 #include <functional>
 
+#include "kernel/integrator/shade_baked.h"
+
 namespace shadecast {
 namespace {
 
@@ -57,6 +59,14 @@ TEST(GlossyFilter, StopsAtAStepAndAtACrease) {
     return x > 0 ? record_of({x, y, 0}, 1.0f, 1.0f, {1, 0, 0}) : record_of({x, y, 0}, 1.0f, 0.0f);
   });
   EXPECT_NEAR(by_crease, 0.5f, 1e-3f);
+}
+
+TEST(GlossyGuess, ALightThatIsWhollySeenStaysExactlySo) {
+  // Anything over 1 would make the variance negative, and the number of rays a matter of rounding.
+  const BakedAmbient ambient{{.occlusion = {0.3f, 0.0f, 0.0f, 0.1f}}, {0.0f, 0.0f, 1.0f}};
+  for (int step = -50; step <= 50; ++step) {
+    EXPECT_EQ(ambient.visibility_towards(1.0f, {0.02f * step, 0.0f, 0.0f}), 1.0f) << step;
+  }
 }
 
 TEST(RayRuns, ATileDealsEachNumberOnce) {

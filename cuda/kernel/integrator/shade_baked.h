@@ -90,7 +90,8 @@ struct BakedAmbient {
     const float logit =
         -glm::dot(glm::vec3(light.occlusion), shift) / (mean * (1.0f - mean) + 0.02f);
     const float seen = visibility * exponential(min(max(logit, -4.0f), 4.0f));
-    return seen / (seen + 1.0f - visibility);
+    // In this order no rounding takes it past 1, where its variance would have no root.
+    return seen / (seen + max(1.0f - visibility, 0.0f));
   }
 
   /// The emitters that a point sees make one blurred lamp.
