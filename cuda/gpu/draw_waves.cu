@@ -53,12 +53,12 @@ struct FindSites : WaveGroups {
     if (!camera.may_see(at.x, at.y)) return;
     const PixelKeys keys = groups.views.visibility(at.view).at(at.x, at.y);
     if (!(scene.occlusion.ground_opacity > 0.0f) && keys.sees_nothing(scene.image.samples)) return;
-    GroupWriter group(scene, points, at.view);
+    GroupWriter group(frame, points, at.view);
     const auto add = [&](const ShadingSite& site) { group.add(site); };
     const SampleBundles<features | feature::occlusion | feature::traced, Sampling::lit, Tracer>
         bundles{scene, tracer, camera, keys, {at.x, at.y}};
     bundles.for_each_site(sample, glm::min(sample + group_samples, scene.image.samples), add, add);
-    first_points[i] = group.first();
+    first_points[i] = group.finish();
   }
 };
 

@@ -55,8 +55,8 @@ class BandPicture {
   template <int value>
   using Constant = std::integral_constant<int, value>;
 
-  void close(const GroupWriter& group, std::uint32_t sum) {
-    if (group.first() != no_item) group_sums_[group.first()] = sum;
+  void close(GroupWriter& group, std::uint32_t sum) {
+    if (const std::uint32_t first = group.finish(); first != no_item) group_sums_[first] = sum;
     if (CpuDevice::size(wave_.points) >= CpuDevice::wave_points) shade();
   }
 
@@ -75,7 +75,7 @@ class BandPicture {
     const std::uint32_t sum = film_.open(pixel);
     const int samples = band_.scene.image.samples;
     for (int first = 0; first < samples; first += group_samples) {
-      GroupWriter group(band_.scene, wave_.points, band_.view);
+      GroupWriter group(band_.frame, wave_.points, band_.view);
       walk<features>(tracer, keys, pixel, first, std::min(first + group_samples, samples), group);
       close(group, sum);
     }
@@ -114,7 +114,11 @@ class BandPicture {
   template <Features features>
   [[gnu::noinline, gnu::flatten]] void add_bundles(PixelKeys keys, glm::ivec2 pixel, int samples,
                                                    int width, std::uint32_t sum) {
-    GroupWriter group(band_.scene, wave_.points, band_.view);
+    if (samples == joinable_samples && width == max_sharing_samples &&
+        add_plain_pixel<features>(keys, pixel, sum)) {
+      return;
+    }
+    GroupWriter group(band_.frame, wave_.points, band_.view);
     for (int first = 0; first < samples; first += width) {
       const int count = std::min(width, samples - first);
       WavePoint point;
@@ -127,6 +131,35 @@ class BandPicture {
     close(group, sum);
   }
 
+  /// What a `SectorJoiner` makes of a pixel that sees one face, if this is such a pixel. Its
+  /// neighbours mostly see the same face, and so have the same shading rate.
+  template <Features features>
+  bool add_plain_pixel(PixelKeys keys, glm::ivec2 pixel, std::uint32_t sum) {
+    const SceneView& scene = band_.scene;
+    const std::uint32_t first = CpuDevice::size(wave_.points);
+    if (!keys.sees_one_face(joinable_samples) ||
+        !find_plain_site<features>(keys, pixel, 0, max_sharing_samples, wave_[first])) {
+      return false;
+    }
+    const Hit hit = wave_[first].site.hit;
+    if (std::exchange(rated_primitive_, hit.primitive) != hit.primitive) {
+      site_samples_ = !may_shade_by_halves(scene, band_.camera, hit) ? joinable_samples / 4
+                      : may_shade_once(scene, band_.camera, hit)     ? joinable_samples
+                                                                     : joinable_samples / 2;
+    }
+    widen_site(wave_[first].site, site_samples_);
+    for (int sample = site_samples_; sample < joinable_samples; sample += site_samples_) {
+      const std::uint32_t place = wave_.points.reserve() + 1;
+      place_site(hit, pixel, sample, max_sharing_samples, wave_[place]);
+      widen_site(wave_[place].site, site_samples_);
+      wave_[place].starts_group = false;
+      wave_[place - 1].next = place;
+    }
+    group_sums_[first] = sum;
+    if (wave_.points.reserve() + 1 >= CpuDevice::wave_points) shade();
+    return true;
+  }
+
   /// Most bundles see one opaque primitive with all their samples, and need no walk. If this one
   /// does, `point` becomes its site. It is written in place, since a copy would stall on the
   /// stores.
@@ -135,11 +168,25 @@ class BandPicture {
                        WavePoint& point) const {
     const SceneView& scene = band_.scene;
     const PixelKeys own{keys.keys + first, keys.plane, keys.layered};
-    ShadingSite& site = point.site;
-    if (!own.sees_one_face(count) || !read_hit(scene.geometry, own.opaque(0), site.hit) ||
-        (count > 1 && !may_share<features>(scene, band_.camera, site.hit))) {
+    Hit hit;
+    if (!own.sees_one_face(count) || !read_hit(scene.geometry, own.opaque(0), hit) ||
+        (count > 1 && !may_share<features>(scene, band_.camera, hit))) {
       return false;
     }
+    place_site(hit, pixel, first, count, point);
+    return true;
+  }
+
+  template <class Count>
+  void place_site(const Hit& hit, glm::ivec2 pixel, int first, Count count,
+                  WavePoint& point) const {
+    const SceneView& scene = band_.scene;
+    ShadingSite& site = point.site;
+    site.hit.distance = 0.0f;
+    site.hit.primitive = hit.primitive;
+    site.hit.part = hit.part;
+    site.hit.back = hit.back;
+    site.is_planar = count > 1 && !scene.geometry.is_sphere(hit.primitive);
     site.weight = count;
     site.sample = first;
     site.count = count;
@@ -151,7 +198,6 @@ class BandPicture {
     point.kind = WavePoint::Kind::surface;
     point.starts_group = true;
     point.is_chained = point.has_gloss = false;
-    return true;
   }
 
   /// Empties the wave. A group's points are consecutive here.
@@ -173,6 +219,8 @@ class BandPicture {
   CpuDevice device_;
   Wave wave_;
   View<std::uint32_t> group_sums_;  ///< For each point that starts a group, its pixel's sum.
+  std::uint32_t rated_primitive_ = Hit::none;
+  int site_samples_ = 0;  ///< How many samples share a shading in a pixel on that primitive.
 };
 
 }  // namespace

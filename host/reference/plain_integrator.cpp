@@ -181,6 +181,7 @@ glm::vec3 PlainIntegrator::chain_radiance(const ShadingSite& site, const Ray& ra
       }
       ShadingSite here = site;
       here.hit = point.hit;
+      here.is_planar = site.is_planar && is_first;
       light = illuminate(here, at, &point.material, shared, visibility);
     }
     Shaded shaded =

@@ -116,9 +116,12 @@ class ReferenceRenderer final : public HostRenderer {
       const auto keep = [&](ShadingSite site) {
         if (site.hit)
           locate_site<all>(scene().geometry, camera, camera.ray_through(site.position), site);
-        if (sites.empty() || !join_sectors(scene(), sites.back(), site)) sites.push_back(site);
+        sites.push_back(site);
       };
-      bundles.for_each_site(first, std::min(first + group_samples, samples), keep, keep);
+      SectorJoiner joiner(scene(), camera);
+      const auto add = [&](const ShadingSite& site) { joiner.add(site, keep); };
+      bundles.for_each_site(first, std::min(first + group_samples, samples), add, add);
+      joiner.flush(keep);
       const std::vector<std::optional<BakedLight>> baked = look_up(integrator, camera, sites);
       for (std::size_t i = 0; i < sites.size(); ++i) {
         sum +=

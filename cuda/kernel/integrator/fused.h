@@ -20,8 +20,10 @@ HOST_DEVICE float trace_lamp_rays(const SceneView& scene, const Tracer& tracer,
   NOT_UNROLLED
   for (int i = 0; i < (has(features, feature::soft_lights) ? rays.count : 1); ++i) {
     float weight = 0.0f;
-    const ShadowRay ray = lamp_shadow_ray<features>(scene, camera, at, lamp, rays.seed,
-                                                    rays.first + i, i == 0, weight);
+    ShadowRay ray = lamp_shadow_ray<features>(scene, camera, at, lamp, rays.seed, rays.first + i,
+                                              i == 0, weight);
+    if (has(features, feature::traced))
+      ray.ray.origin += rays.starts.offset(scene.pattern, i, rays.count);
     const float seen = transmittance<features>(scene, tracer, ray);
     if (!has(features, feature::soft_lights)) return seen;
     visibility.add(weight, seen);

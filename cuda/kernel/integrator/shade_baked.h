@@ -10,11 +10,9 @@ namespace shadecast {
 
 /// A lamp's part of all light at a point that sees half of it. Noise in its penumbra shows in
 /// proportion to that. `stored` is the lamp's baked visibility.
-HOST_DEVICE inline float part_of_light(const Light& lamp, const Camera& camera,
-                                       const Surface& surface, const BakedLight& baked,
-                                       float stored) {
-  const Incidence in = incidence<traced_features>(lamp, camera, surface.position, surface.normal);
-  const float own = largest(lamp.color) * in.falloff * fabsf(glm::dot(in.to_light, surface.normal));
+HOST_DEVICE inline float part_of_light(const Light& lamp, const Incidence& in, glm::vec3 normal,
+                                       const BakedLight& baked, float stored) {
+  const float own = largest(lamp.color) * in.falloff * fabsf(glm::dot(in.to_light, normal));
   return min(own / max(largest(baked.irradiance) + (0.5f - stored) * own, 1e-20f), 1.0f);
 }
 
@@ -24,32 +22,32 @@ HOST_DEVICE inline LampRays baked_lamp_rays(const SceneView& scene, const Camera
                                             std::size_t index, bool lit_from_behind,
                                             const BakedLight& baked) {
   const Light& lamp = scene.lights[index];
-  float rays_per_pixel = tuning::penumbra_rays;
-  if (index < baked_lamps && !lamp.follows_camera) {
-    const float stored = baked.lamps[index];
-    if (is_soft(lamp, surface.position)) {
-      // Cut-out leaves are all ledges, and in the shade a thin shadow would only drown in grain.
-      const bool may_have_thin_shadow = baked.ledge > tuning::min_ledge_weight &&
-                                        stored > tuning::min_ledge_visibility &&
-                                        is_opaque(scene.material_of(site.hit));
-      if (!may_have_thin_shadow) return {.known = stored};
-      rays_per_pixel *= part_of_light(lamp, camera, surface, baked, stored);
-    } else if (lamp.from_sky &&
-               part_of_light(lamp, camera, surface, baked, stored) < tuning::min_traced_part) {
-      return {.known = stored};
-    } else if (min(stored, 1.0f - stored) < tuning::settled_visibility) {
-      // Where the surfels agree, one ray checks for a shadow that is thin enough to miss them.
-      rays_per_pixel = 0.0f;
-    } else {
-      rays_per_pixel *= part_of_light(lamp, camera, surface, baked, stored);
-    }
+  const bool is_stored = index < baked_lamps && !lamp.follows_camera;
+  const float stored = is_stored ? baked.lamps[index] : 0.0f;
+  const bool has_soft_shadow = is_stored && is_soft(lamp, surface.position);
+  // Cut-out leaves are all ledges, and in the shade a thin shadow would only drown in grain.
+  if (has_soft_shadow &&
+      !(baked.ledge > tuning::min_ledge_weight && stored > tuning::min_ledge_visibility &&
+        is_opaque(scene.material_of(site.hit)))) {
+    return {.known = stored};
   }
-  const LampRays one =
-      lamp_rays<traced_features>(scene, camera, site, surface, lamp, lit_from_behind, 1);
-  if (rays_per_pixel == 0.0f || one.count == 0 || !lamp.has_size())
-    return {site.tile_seed(), one.first, one.count};
-  const RayRun run = site.deal(rays_per_pixel, scene.image.samples);
-  return {site.tile_seed(), run.first, run.count > 1 ? run.count : 1};
+  const Incidence in = incidence<traced_features>(lamp, camera, surface.position, surface.normal);
+  const float part = is_stored ? part_of_light(lamp, in, surface.normal, baked, stored) : 1.0f;
+  if (lamp.from_sky && !has_soft_shadow && part < tuning::min_traced_part) return {.known = stored};
+  if (!(in.falloff > 0.0f)) return {};
+  if (!is_up(in, surface.normal)) return {site.tile_seed(), site.sample, lit_from_behind ? 1 : 0};
+
+  // Where the surfels agree, a few rays check for a shadow that is thin enough to miss them.
+  const bool is_settled =
+      is_stored && !has_soft_shadow && min(stored, 1.0f - stored) < tuning::settled_visibility;
+  RayRun run{site.sample};
+  if (!is_settled && lamp.has_size())
+    run = site.deal(part * tuning::penumbra_rays, scene.image.samples);
+  const int per_pixel = is_settled ? tuning::min_settled_rays : tuning::min_penumbra_rays;
+  const int fewest = site.is_planar ? per_pixel * site.count / joinable_samples : 1;
+  LampRays rays{site.tile_seed(), run.first, glm::max(run.count, glm::max(fewest, 1))};
+  if (rays.count > 1) rays.starts = {camera, site, surface};
+  return rays;
 }
 
 /// The ambient light that apply_model.h asks for.

@@ -43,18 +43,41 @@ HOST_DEVICE ShadowRay shadow_ray_to_light(const SceneView& scene, const SurfaceP
   return has_set ? ShadowRay{} : shadow_ray_from<features>(scene, at, to_light, distance);
 }
 
+/// Spreads the starts of a site's rays over its samples, which anti-aliases a sharp shadow. By
+/// default all start at the site itself.
+class RayStarts {
+ public:
+  RayStarts() = default;
+
+  HOST_DEVICE RayStarts(const Camera& camera, const ShadingSite& site, const Surface& surface) {
+    if (!site.is_planar || site.count < max_sharing_samples) return;
+    step_ = {camera, camera.ray_through(site.position), site.hit, surface.face_normal, 1.0f};
+    in_pixel_ = site.position - glm::vec2(site.pixel());
+    first_ = site.sample;
+    samples_ = site.count;
+  }
+
+  /// From the site to the start of one of so many rays.
+  HOST_DEVICE glm::vec3 offset(const SamplePattern& pattern, int ray, int rays) const {
+    if (samples_ == 0) return glm::vec3(0.0f);
+    const int sample = first_ + static_cast<int>((ray + 0.5f) * samples_ / rays);
+    const glm::vec2 way = pattern.from_table(sample) - in_pixel_;
+    return way.x * step_.across - way.y * step_.up;
+  }
+
+ private:
+  Footprint step_;
+  glm::vec2 in_pixel_{0.0f};
+  int first_ = 0, samples_ = 0;
+};
+
 /// The shadow rays from one point to one lamp: a run of the samples that share a seed.
 struct LampRays {
   std::uint32_t seed = 0;
   int first = 0;
   int count = 0;
   float known = 0.0f;  ///< The lamp's visibility, if it takes no rays.
-
-  /// A site's part of the rays of its pixel.
-  HOST_DEVICE static LampRays of(const ShadingSite& site, int samples, int rays_per_pixel) {
-    const int each = (rays_per_pixel + samples - 1) / samples;
-    return {site.seed(), site.sample * each, site.count * each};
-  }
+  RayStarts starts{};
 };
 
 HOST_DEVICE inline glm::vec2 lamp_sample_numbers(std::uint32_t seed, std::uint32_t number) {
@@ -113,24 +136,28 @@ HOST_DEVICE inline bool takes_light_from_behind(const Material& material) {
          (material.normal_map && material.model != Model::pbr);
 }
 
-/// The rays that a site spends on a lamp, if its pixel may spend `rays_per_pixel` on a penumbra.
+/// Whether some of a lamp is over the smooth surface's horizon.
+HOST_DEVICE inline bool is_up(const Incidence& in, glm::vec3 normal) {
+  return glm::dot(normal, in.to_light) > -in.sine;
+}
+
+/// The rays that a site spends on a lamp under `direct` and `path`.
 template <Features features>
 HOST_DEVICE LampRays lamp_rays(const SceneView& scene, const Camera& camera,
                                const ShadingSite& site, const Surface& surface, const Light& lamp,
-                               bool lit_from_behind, int rays_per_pixel = tuning::penumbra_rays) {
+                               bool lit_from_behind) {
   constexpr bool soft = has(features, feature::soft_lights);
-  bool is_up = true;
+  bool has_penumbra = soft && lamp.has_size();
   if (soft && lamp.type == Light::Type::area) {
     if (!lamp.seen_from(surface.position).faces_origin()) return {};
   } else {
     const Incidence in = round_incidence(lamp, camera, surface.position);
-    is_up = glm::dot(surface.normal, in.to_light) > -in.sine;
-    if (!(in.falloff > 0.0f && (is_up || lit_from_behind))) return {};
+    if (!(in.falloff > 0.0f && (is_up(in, surface.normal) || lit_from_behind))) return {};
+    has_penumbra = has_penumbra && is_up(in, surface.normal);
   }
-  if (!soft || !lamp.has_size() || !is_up || rays_per_pixel == 1) {
-    return {site.seed(), site.sample, 1};
-  }
-  return LampRays::of(site, scene.image.samples, rays_per_pixel);
+  if (!has_penumbra) return {site.seed(), site.sample, 1};
+  const int each = (tuning::penumbra_rays - 1) / scene.image.samples + 1;
+  return {site.seed(), site.sample * each, site.count * each};
 }
 
 }  // namespace shadecast

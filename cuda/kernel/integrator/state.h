@@ -29,6 +29,9 @@ struct RayRun {
   float per_pixel = 0.0f;  ///< A power of two, so that a pixel's rays are stratified.
 };
 
+/// The samples of a pixel whose sectors may be joined, as join_sectors.h does it.
+inline constexpr int joinable_samples = 4 * max_sharing_samples;
+
 /// A place to shade, for one or more samples of a pixel.
 struct ShadingSite {
   Hit hit;             ///< It may not be located yet. None stands for the ground.
@@ -36,20 +39,20 @@ struct ShadingSite {
   float weight;        ///< The samples' sum of its opacity, times what lies before it lets pass.
   int sample;          ///< The first of them.
   int count;
-  unsigned samples = 1;  ///< As bits, with the first lowest.
+  unsigned samples = 1;    ///< As bits, with the first lowest. Of joined sectors, the first one's.
+  bool is_planar = false;  ///< Whether there are several samples, and all lie on the hit's triangle.
 
   HOST_DEVICE glm::ivec2 pixel() const { return glm::ivec2(position); }
 
   /// For `Sequence`. It depends on the pixel alone, so every back end and run agrees.
-  HOST_DEVICE std::uint32_t seed() const {
-    return pixel().x * 0x8da6b343U + pixel().y * 0xd8163841U;
+  HOST_DEVICE std::uint32_t seed() const { return seed_of(pixel()); }
+  HOST_DEVICE static std::uint32_t seed_of(glm::ivec2 at) {
+    return at.x * 0x8da6b343U + at.y * 0xd8163841U;
   }
 
   /// The pixels of a tile of 64 x 64 can take their numbers from one `Sequence`, in the order of a
   /// Z curve. Neighbours' rays then fill each other's gaps (Ahmed and Wonka 2020).
-  HOST_DEVICE std::uint32_t tile_seed() const {
-    return (pixel().x >> 6) * 0x8da6b343U + (pixel().y >> 6) * 0xd8163841U;
-  }
+  HOST_DEVICE std::uint32_t tile_seed() const { return seed_of(pixel() >> 6); }
   HOST_DEVICE std::uint32_t place_in_tile() const {
     std::uint32_t bits = (pixel().x & 63) | (pixel().y & 63) << 16;
     bits = (bits | bits << 4) & 0x0f0f0f0fU;
@@ -71,30 +74,35 @@ struct ShadingSite {
   /// A small triangle's plane may stand for its neighbours.
   HOST_DEVICE float min_barycentric_allowed() const { return count > 1 ? -1.0f : 0.0f; }
 
-  /// Whether it is two sectors of its pixel, as `join_sectors` makes them.
-  HOST_DEVICE bool is_half() const { return count > max_sharing_samples; }
+  /// Whether it is half of its pixel or all of it.
+  HOST_DEVICE bool is_joined() const { return count > max_sharing_samples; }
 
   /// Under `baked` and `path` it is one tap's, since the maps are read at `taps`.
   template <Features features>
   HOST_DEVICE FilterWidth filter(const SceneView& scene) const {
     const float width = scene.sample_filter.pixels;
-    if (is_traced<features>(scene)) return {is_half() ? 1.41421356f * width : width};
+    if (is_traced<features>(scene)) {
+      return {width * (!is_joined() ? 1.0f : count == joinable_samples ? 2.0f : 1.41421356f)};
+    }
     return {width * (1.0f + tuning::filter_growth * (count - 1))};
   }
 
   /// From `position`, in widths of that filter.
   HOST_DEVICE SampleTaps taps(const SceneView& scene) const {
-    SampleTaps found{is_half() ? max_sharing_samples : count};
+    SampleTaps found{is_joined() ? max_sharing_samples : count};
     if (count == 1) return found;
     const glm::vec2 own = position - glm::vec2(pixel());
     const float per_width = 1.0f / filter<traced_features>(scene).pixels;
-    if (is_half()) {
-      // In sixteenths of a pixel. With the other half's, they are one in each of 8 rows and
-      // columns.
-      const glm::vec2 rooks[] = {{1.0f, -3.0f}, {-3.0f, -5.0f}, {-7.0f, -1.0f}, {5.0f, -7.0f}};
+    if (is_joined()) {
+      // In sixteenths of a pixel. A half's and the other half's are one in each of 8 rows and
+      // columns, and a whole pixel's are the rotated grid.
+      const glm::vec2 half[] = {{1.0f, -3.0f}, {-3.0f, -5.0f}, {-7.0f, -1.0f}, {5.0f, -7.0f}};
+      const glm::vec2 whole[] = {{2.0f, -6.0f}, {6.0f, 2.0f}, {-2.0f, 6.0f}, {-6.0f, -2.0f}};
       const float scale = sample == 0 ? 1.0f / 16.0f : -1.0f / 16.0f;
-      for (int i = 0; i < max_sharing_samples; ++i)
-        found.offsets[i] = (0.5f + scale * rooks[i] - own) * per_width;
+      for (int i = 0; i < max_sharing_samples; ++i) {
+        const glm::vec2 tap = count == joinable_samples ? whole[i] : half[i];
+        found.offsets[i] = (0.5f + scale * tap - own) * per_width;
+      }
       return found;
     }
     unsigned rest = samples;

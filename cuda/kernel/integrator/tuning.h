@@ -27,12 +27,21 @@ inline constexpr float min_shared_sphere_pixels = 24.0f;
 /// Under `baked`, a triangle whose corners' normals have a smaller cosine shares no shading with
 /// its neighbours.
 inline constexpr float min_sharing_cosine = 0.95f;
+/// A pixel that covers at most this many texels of a normal map is shaded twice, not four times.
+inline constexpr float max_halved_normal_texels = 6.0f;
+/// One that lies inside a triangle is shaded once if it covers at most this many texels of the
+/// normal map and of the colour map, and if the smooth normal turns by at most this angle in it.
+inline constexpr float max_whole_normal_texels = 3.0f, max_whole_color_texels = 8.0f;
+inline constexpr float max_whole_turn = 0.02f;
 
 // Shadows
 
 /// What a pixel spends on the penumbra of a lamp that has a size. Under `baked` a lamp gets its
 /// part of the light times this.
 inline constexpr int penumbra_rays = 32;
+/// Under `baked`, a pixel casts at least this many rays to a sharp lamp where the surfels agree
+/// about it, and the second number where they do not.
+inline constexpr int min_settled_rays = 2, min_penumbra_rays = 4;
 /// A panorama's sun that gives less of a point's light than this has only the surfels' shadows.
 inline constexpr float min_traced_part = 0.15f;
 /// A shadow ray starts from the smooth surface that the normals suggest. That moves cast shadows,

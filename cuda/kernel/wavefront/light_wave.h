@@ -283,7 +283,7 @@ struct LampShadows : WaveStage {
         scene, frame.cameras[point.view], point.site, wave.surfaces[i], lamp, lit_from_behind,
         point.kind == Kind::ground ? nullptr : wave.baked_light(i));
     visibility(frame, i) = rays.known;
-    request_lamp_rays(i, lamp, rays, request);
+    request_lamp_rays(scene, i, lamp, rays, request);
   }
 
   HOST_DEVICE LampOrigin origin(const Frame& frame, const LampRequest& request) const {
@@ -319,9 +319,10 @@ void light_wave(Device& device, const WaveStage& all, std::span<const Light> lig
     cast_shadows(device, "ambient occlusion", count, per_sample(rays), AmbientOcclusion{all});
   }
   const int penumbra = max_site_rays(scene, tuning::penumbra_rays);
+  const int edge = all.wave.baked.empty() ? 1 : tuning::min_penumbra_rays;
   for (std::uint32_t lamp = 0; lamp < lights.size(); ++lamp) {
     if (!lights[lamp].shadows) continue;
-    cast_shadows(device, "lamp shadows", count, lights[lamp].has_size() ? penumbra : 1,
+    cast_shadows(device, "lamp shadows", count, lights[lamp].has_size() ? penumbra : edge,
                  LampShadows{all, lamp});
   }
 }

@@ -45,6 +45,7 @@ struct LeaveSurfaces : ChainStage {
     const MaterialPoint<traced_features> point = wave.material_point(frame, i, ray);
     if (!wave[i].is_chained) wave.chains[i] = Chain(frame.scene, ray, point.hit);
     wave[i].is_chained = true;
+    wave[i].site.is_planar = false;
     wave.chains[i].leave(frame.scene, point, shaded.radiance, shaded.specular);
     go_on_or_finish(frame, i);
   }

@@ -53,7 +53,8 @@ struct LampRequest {
   std::uint32_t lamp;
   int number : 31;
   unsigned is_first : 1;
-  float weight;  ///< It is known once the ray has been made.
+  glm::vec3 offset;  ///< Of its start.
+  float weight;      ///< It is known once the ray has been made.
 };
 
 /// Where such a ray starts, and what else it takes to make it.
@@ -65,23 +66,30 @@ struct LampOrigin {
   std::uint32_t seed;
 
   HOST_DEVICE ShadowRay ray(const SceneView& scene, LampRequest& request) const {
-    return lamp_shadow_ray<traced_features>(scene, camera, {hit, surface}, lamp, seed,
-                                            request.number, request.is_first, request.weight);
+    LampSample sample;
+    if (lamp.has_size()) {
+      sample = sample_lamp(lamp, camera, surface.position, lamp_sample_numbers(seed, request.number));
+    }
+    return ray(scene, request, sample);
   }
 
   /// For a caller that has sampled the lamp itself.
   HOST_DEVICE ShadowRay ray(const SceneView& scene, LampRequest& request,
                             const LampSample& sample) const {
-    return ray_to_lamp_sample<traced_features>(scene, camera, {hit, surface}, lamp, sample,
-                                               request.is_first, request.weight);
+    ShadowRay made = ray_to_lamp_sample<traced_features>(scene, camera, {hit, surface}, lamp, sample,
+                                                         request.is_first, request.weight);
+    made.ray.origin += request.offset;
+    return made;
   }
 };
 
 template <class Emit>
-HOST_DEVICE void request_lamp_rays(std::uint32_t point, std::uint32_t lamp, const LampRays& rays,
-                                   Emit request) {
+HOST_DEVICE void request_lamp_rays(const SceneView& scene, std::uint32_t point, std::uint32_t lamp,
+                                   const LampRays& rays, Emit request) {
+  NOT_UNROLLED
   for (int i = 0; i < rays.count; ++i) {
-    request(LampRequest{point, lamp, rays.first + i, i == 0 ? 1U : 0U, 0.0f});
+    request(LampRequest{point, lamp, rays.first + i, i == 0 ? 1U : 0U,
+                        rays.starts.offset(scene.pattern, i, rays.count), 0.0f});
   }
 }
 
@@ -93,9 +101,9 @@ struct EstimateLamps {
   Indices active;
 
   template <class Emit>
-  HOST_DEVICE void ask(const Frame&, std::uint32_t item, Emit request) const {
+  HOST_DEVICE void ask(const Frame& frame, std::uint32_t item, Emit request) const {
     const std::uint32_t index = active[item % active.count], lamp = item / active.count;
-    request_lamp_rays(index, lamp, estimates[index].lamp_rays(lamp), request);
+    request_lamp_rays(frame.scene, index, lamp, estimates[index].lamp_rays(lamp), request);
   }
 
   HOST_DEVICE LampOrigin origin(const Frame& frame, const LampRequest& request) const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernel/integrator/bake/look_up.h"
-#include "kernel/integrator/camera/sample_bundle.h"
+#include "kernel/integrator/camera/join_sectors.h"
 #include "kernel/integrator/glossy_rays.h"
 #include "kernel/integrator/shade.h"
 #include "kernel/wavefront/queue.h"
@@ -73,7 +73,9 @@ inline std::size_t max_group_points(const Frame& frame) {
 /// The most that one site takes of so many rays a pixel, which must be a power of two.
 inline int max_site_rays(const SceneView& scene, float rays_per_pixel) {
   const int per_sample = (static_cast<int>(rays_per_pixel) - 1) / scene.image.samples + 1;
-  return per_sample * std::min(2 * scene.pattern.bundle_width(), scene.image.samples);
+  return per_sample * (scene.image.samples == joinable_samples && scene.pattern.bundle_width() > 1
+                           ? joinable_samples
+                           : scene.pattern.bundle_width());
 }
 
 /// An arena of this size holds such a wave, and the largest single item of every stage.
@@ -221,12 +223,21 @@ struct WaveStage {
 /// Adds the points of one group to a wave. If they do not all fit, the queue's counter shows it.
 class GroupWriter {
  public:
-  HOST_DEVICE GroupWriter(const SceneView& scene, const Queue<WavePoint>& points,
-                          std::uint32_t view)
-      : scene_(scene), points_(points), view_(view) {}
+  HOST_DEVICE GroupWriter(const Frame& frame, const Queue<WavePoint>& points, std::uint32_t view)
+      : joiner_(frame.scene, frame.cameras[view]), points_(points), view_(view) {}
 
   HOST_DEVICE void add(const ShadingSite& site) {
-    if (last_ != no_item && join_sectors(scene_, points_.items[last_].site, site)) return;
+    joiner_.add(site, [&](const ShadingSite& joined) { push(joined); });
+  }
+
+  /// Returns the group's first point, or `no_item` if it has none.
+  HOST_DEVICE std::uint32_t finish() {
+    joiner_.flush([&](const ShadingSite& joined) { push(joined); });
+    return first_;
+  }
+
+ private:
+  HOST_DEVICE void push(const ShadingSite& site) {
     const std::uint32_t place = points_.reserve();
     if (place >= points_.items.size()) return;
     const WavePoint::Kind kind = site.hit ? WavePoint::Kind::surface : WavePoint::Kind::ground;
@@ -235,10 +246,7 @@ class GroupWriter {
     last_ = place;
   }
 
-  HOST_DEVICE std::uint32_t first() const { return first_; }
-
- private:
-  const SceneView& scene_;
+  SectorJoiner joiner_;
   const Queue<WavePoint>& points_;
   std::uint32_t view_;
   std::uint32_t first_ = no_item, last_ = no_item;

@@ -55,30 +55,6 @@ HOST_DEVICE inline bool are_one_piece(const SceneView& scene, const Hit& a, cons
          share_a_vertex(geometry.triangles[a.primitive], geometry.triangles[b.primitive]);
 }
 
-/// Under `baked`, most pixels show one smooth piece of a surface, and two shadings do for them. So
-/// if `next` is the sector after `site`, and both are whole and on one such piece, `site` takes it
-/// in. It keeps its place, which lies opposite that of the other half. Returns whether it did.
-HOST_DEVICE inline bool join_sectors(const SceneView& scene, ShadingSite& site,
-                                     const ShadingSite& next) {
-  constexpr int whole = max_sharing_samples;
-  const Hit &own = site.hit, &other = next.hit;
-  if (site.count != whole || next.count != whole || site.weight + next.weight != 2 * whole ||
-      site.sample % (2 * whole) != 0 || next.sample != site.sample + whole ||
-      scene.image.samples != 4 * whole || own.part != other.part || own.back != other.back) {
-    return false;
-  }
-  const GeometryView& geometry = scene.geometry;
-  const Material& material = scene.material_of(own);
-  if (material.normal_map || material.transmission > 0.0f || geometry.is_sphere(own.primitive) ||
-      is_bevel(geometry, own)) {
-    return false;
-  }
-  if (own.primitive != other.primitive && !are_one_piece(scene, own, other)) return false;
-  site.count = 2 * whole;
-  site.weight = 2 * whole;
-  return true;
-}
-
 /// The samples of one pixel.
 template <Features features, Sampling sampling, class Tracer>
 struct SampleBundles {
@@ -189,6 +165,7 @@ struct SampleBundles {
         scene.pattern.middle_of(has(features, feature::traced) ? first : 0, run.samples);
     if (run.on_neighbours == 0) {
       site.position = middle;
+      site.is_planar = !scene.geometry.is_sphere(own.primitive);
       return site;
     }
     // No ray may start from a plane that only stands for the surface.
