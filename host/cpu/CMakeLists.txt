@@ -5,8 +5,8 @@ target_compile_definitions(shadecast_embree INTERFACE
   SHADECAST_EMBREE_HEADER=<embree${embree_VERSION_MAJOR}/rtcore.h>)
 
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET GLOBAL libdeflate)
-set(lane_loops lane_film.cpp lane_maps.cpp lane_rays.cpp lane_shading.cpp lane_spheres.cpp
-  lane_surfaces.cpp)
+set(lane_loops lane_film.cpp lane_look_ups.cpp lane_maps.cpp lane_rays.cpp lane_shading.cpp
+  lane_spheres.cpp lane_surfaces.cpp)
 set(inner_loops ${lane_loops} band.cpp band_film.cpp band_passes.cpp band_picture.cpp
   band_shaders.cpp batch_shader.cpp cpu_device.cpp png_writer.cpp view_bins.cpp)
 add_library(shadecast_cpu STATIC ${inner_loops} cpu_renderer.cpp cpu_shaders.cpp embree_scene.cpp

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "cpu/batch_shader.h"
+#include "cpu/lane_look_ups.h"
 #include "kernel/scene/host_memory.h"
 
 namespace shadecast {
@@ -23,11 +24,6 @@ View<std::byte> thread_memory(std::size_t bytes) {
   }
   std::span memory(reinterpret_cast<std::byte*>(lines.get()), bytes);
   return HostMemory::view(memory);
-}
-
-BatchShader& thread_shader() {
-  thread_local const auto shader = std::make_unique<BatchShader>();
-  return *shader;
 }
 
 template <Features features>
@@ -51,32 +47,71 @@ CpuDevice::CpuDevice(const Frame& drawn, const EmbreeScene& tree, LazyBake& bake
     : Arena(thread_memory(bytes)), frame(drawn), tree_(tree), bake_(bake) {}
 
 void CpuDevice::shade(const Wave& wave, Indices points) const {
-  thread_shader().shade(frame, wave, points);
+  thread_batch<BatchShader>().shade(frame, wave, points);
 }
 
 void CpuDevice::find_surfaces(const WaveStage& points) const {
-  thread_shader().find_surfaces(frame, points);
+  thread_batch<BatchShader>().find_surfaces(frame, points);
+}
+
+void CpuDevice::bake_around(const WaveStage& points) {
+  auto& look_ups = thread_batch<LaneLookUps>();
+  look_ups.find(frame, points);
+  bake_for(look_ups.surfels().size(), bake_steps,
+           [&](const Frame&, std::size_t i, const auto& need) { need(look_ups.surfels()[i]); });
+  look_ups.load(frame.scene.surfels);
+}
+
+void CpuDevice::for_each(const char*, std::size_t count, const Ask<LookUpSurfels>& stage) {
+  thread_batch<LaneLookUps>().ask(frame, stage, count);
+}
+
+[[gnu::flatten]] void CpuDevice::for_each(const char*, std::size_t count,
+                                          const StartGlossyPaths& stage) {
+  auto& batch = thread_batch<ReflectionBatch>();
+  struct Start {
+    GlossyRequest request;
+    std::uint32_t place;
+  } starts[batch_size];
+  int taken = 0;
+  const auto start_all = [&] {
+    reflect_in_lanes(frame.scene, taken, batch);
+    for (int i = 0; i < taken; ++i) {
+      stage.start(frame, starts[i].request, batch.get(i), batch.reflections.get(i),
+                  starts[i].place);
+    }
+    taken = 0;
+  };
+  for (std::size_t item = 0; item < count; ++item) {
+    stage.reserve(frame, item, [&](GlossyRequest request, ReflectionSample sample, int rays,
+                                   std::uint32_t place) {
+      for (int ray = 0; ray < rays; ++ray, ++sample.number) {
+        batch.set(taken, sample);
+        starts[taken] = {request, place + ray};
+        if (++taken == batch_size) start_all();
+      }
+    });
+  }
+  start_all();
 }
 
 [[gnu::flatten]] std::size_t CpuDevice::make_rays(const RaysOf<GlossyShadows>& rays,
                                                   std::size_t first, std::size_t count,
                                                   ShadowRay* made) {
+  auto& batch = thread_batch<ReflectionBatch>();
   QueuedRay<GlossyRequest>* const queued = &rays.rays.items[first];
-  const Wave& wave = rays.stage.wave;
-  glm::vec3 to_eye(0.0f);
-  for (std::size_t i = 0; i < count; ++i) {
-    const GlossyRequest& request = queued[i].request;
-    if (i == 0 || request.point != queued[i - 1].request.point)
-      to_eye = -wave.ray(frame, request.point).direction;
-    reflections_.seed.set(i, wave[request.point].site.tile_seed());
-    reflections_.number.set(i, request.number);
-    reflections_.normal.set(i, rays.stage.lobe_of(request).normal);
-    reflections_.alpha.set(i, rays.stage.lobe_of(request).alpha);
-    reflections_.to_eye.set(i, to_eye);
+  for (std::size_t i = 0; i < count;) {
+    const GlossyRequest lead = queued[i].request;
+    ReflectionSample sample =
+        rays.stage.sampled(lead, -rays.stage.wave.ray(frame, lead.point).direction);
+    for (; i < count && queued[i].request.point == lead.point && queued[i].request.lobe == lead.lobe; ++i) {
+      sample.number = queued[i].request.number;
+      batch.set(i, sample);
+    }
   }
-  sample_reflection_lanes(count, reflections_);
+  reflect_in_lanes(frame.scene, count, batch);
   for (std::size_t i = 0; i < count; ++i) {
-    made[i] = rays.stage.ray(frame, queued[i].request, reflections_.reflections.get(i));
+    made[i] = rays.stage.ray(frame, queued[i].request, batch.reflections.get(i));
   }
   return count;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "cpu/embree_scene.h"
 #include "cpu/lane_rays.h"
 #include "cpu/lazy_bake.h"
@@ -48,6 +50,10 @@ class CpuDevice : public Arena {
     for (std::size_t i = 0; i < count; ++i) stage(frame, i);
   }
 
+  /// These two take some of their steps in SIMD lanes.
+  void for_each(const char*, std::size_t count, const Ask<LookUpSurfels>& stage);
+  void for_each(const char*, std::size_t count, const StartGlossyPaths& stage);
+
   template <class Stage>
   void trace(const char* name, std::size_t count, const Stage& stage) {
     if (has(frame.features, feature::layers)) return trace_layers(name, count, stage);
@@ -85,11 +91,19 @@ class CpuDevice : public Arena {
     bake_.complete(*this, std::move(wanted), steps);
   }
 
+  void bake_around(const WaveStage& points);
   void find_surfaces(const WaveStage& points) const;
   void shade(const Wave& wave, Indices points) const;
 
  private:
   static constexpr std::size_t ray_batch = batch_size;
+
+  /// Its spare lanes hold what earlier batches left, so it is zeroed only once for a thread.
+  template <class Batch>
+  static Batch& thread_batch() {
+    thread_local const auto batch = std::make_unique<Batch>();
+    return *batch;
+  }
 
   /// Makes up to `count` rays from the queue, and returns how many.
   template <class Rays>
@@ -103,18 +117,19 @@ class CpuDevice : public Arena {
   requires std::is_same_v<typename Stage::Request, LampRequest> std::size_t make_rays(
       const RaysOf<Stage>& rays, std::size_t first, std::size_t count, ShadowRay* made) {
     QueuedRay<LampRequest>* const queued = &rays.rays.items[first];
+    LampSampleBatch& batch = thread_batch<LampSampleBatch>();
     const LampOrigin lead = rays.stage.origin(frame, queued->request);
     std::size_t taken = 0;
     for (; taken < count && queued[taken].request.lamp == queued->request.lamp; ++taken) {
       const LampOrigin origin = rays.stage.origin(frame, queued[taken].request);
-      lamp_samples_.position.set(taken, origin.surface.position);
-      lamp_samples_.seed.set(taken, origin.seed);
-      lamp_samples_.number.set(taken, queued[taken].request.number);
+      batch.position.set(taken, origin.surface.position);
+      batch.seed.set(taken, origin.seed);
+      batch.number.set(taken, queued[taken].request.number);
     }
-    if (lead.lamp.has_size()) sample_lamp_lanes(lead.lamp, lead.camera, taken, lamp_samples_);
+    if (lead.lamp.has_size()) sample_lamp_lanes(lead.lamp, lead.camera, taken, batch);
     for (std::size_t i = 0; i < taken; ++i) {
       made[i] = rays.stage.origin(frame, queued[i].request)
-                    .ray(frame.scene, queued[i].request, lamp_samples_.samples.get(i));
+                    .ray(frame.scene, queued[i].request, batch.samples.get(i));
     }
     return taken;
   }
@@ -127,8 +142,6 @@ class CpuDevice : public Arena {
 
   const EmbreeScene& tree_;
   LazyBake& bake_;
-  LampSampleBatch lamp_samples_{};
-  ReflectionBatch reflections_{};
 };
 
 // cpu_device.cpp compiles the stages.

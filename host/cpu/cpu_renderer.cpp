@@ -48,9 +48,9 @@ class CpuRenderer final : public HostRenderer {
   }
 
  private:
-  void bake(SurfelsView& view, View<Surfel> surfels, View<GroundLight> ground,
+  void bake(View<Surfel> surfels, View<GroundLight> ground,
             const DrawObserver& observer) override {
-    bake_.reset(surfels, view);
+    bake_.reset(surfels);
     const std::size_t size = scene().ground_map.size;
     StepCounter counter{observer, DrawProgress::Stage::baking, size};
     in_parallel(size, 1, [&](std::size_t row) {

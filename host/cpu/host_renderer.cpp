@@ -79,7 +79,7 @@ void HostRenderer::draw(std::span<const Camera> cameras, const ImageSettings& im
     scene.surfels.surfels = HostMemory::view(surfels_);
     ground_.resize(look_->ground_grid.texel_count());
     scene.ground_map = {look_->ground_grid, HostMemory::view(ground_)};
-    bake(scene.surfels, HostMemory::view(surfels_), HostMemory::view(ground_), observer);
+    bake(HostMemory::view(surfels_), HostMemory::view(ground_), observer);
     baked_ = true;
   }
   const std::size_t pixels = cameras.size() * image.width * image.height;

@@ -45,9 +45,8 @@ class HostRenderer : public Renderer {
   void keep(Pass pass, ImageMemory& memory, std::size_t offset) final;
 
  protected:
-  /// Fills the scene's own arrays. It may leave the surfels to be baked on demand, and then tells
-  /// their `view` so.
-  virtual void bake(SurfelsView& view, View<Surfel> surfels, View<GroundLight> ground,
+  /// Fills the scene's own arrays. It may leave the surfels to be baked on demand.
+  virtual void bake(View<Surfel> surfels, View<GroundLight> ground,
                     const DrawObserver& observer) = 0;
   /// Fills every pixel of `images`, for each of the frame's cameras.
   virtual void draw_views(const PassImages& images, const DrawObserver& observer) = 0;

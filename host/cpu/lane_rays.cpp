@@ -33,11 +33,17 @@ IN_LANES void sample_lamp_lanes(const Light& lamp, const Camera& camera, int cou
   });
 }
 
-IN_LANES void sample_reflection_lanes(int count, ReflectionBatch& batch) {
+IN_LANES void reflect_in_lanes(const SceneView& scene, int count, ReflectionBatch& batch) {
   for_each_lane(count, [&](int i) {
-    const glm::vec2 u = glossy_numbers(batch.seed.get(i), batch.number.get(i)).next_pair();
     batch.reflections.set(
-        i, sample_reflection(batch.normal.get(i), batch.to_eye.get(i), batch.alpha.get(i), u));
+        i, sample_reflection(batch.lobes.get(i), batch.seed.get(i), batch.number.get(i)));
+  });
+  for_each_area_light(scene, [&](const Light lamp) {
+    for_each_lane(count, [&](int i) {
+      Reflection reflection = batch.reflections.get(i);
+      reflection.meet(lamp, batch.lobes.get(i).position);
+      batch.reflections.set(i, reflection);
+    });
   });
 }
 

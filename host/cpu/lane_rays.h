@@ -20,11 +20,17 @@ struct LampSampleBatch : LaneNumbers {
 void sample_lamp_lanes(const Light& lamp, const Camera& camera, int count, LampSampleBatch& batch);
 
 struct ReflectionBatch : LaneNumbers {
-  Lanes<glm::vec3> normal, to_eye;
-  Lanes<float> alpha;
-  Lanes<Reflection> reflections;  ///< What `sample_reflection` gives.
+  Lanes<ReflectingLobe> lobes;
+  Lanes<Reflection> reflections;  ///< What `reflect` gives.
+
+  ReflectionSample get(int i) const { return {lobes.get(i), seed.get(i), number.get(i)}; }
+  void set(int i, const ReflectionSample& sample) {
+    seed.set(i, sample.seed);
+    number.set(i, sample.number);
+    lobes.set(i, sample.lobe);
+  }
 };
 
-void sample_reflection_lanes(int count, ReflectionBatch& batch);
+void reflect_in_lanes(const SceneView& scene, int count, ReflectionBatch& batch);
 
 }  // namespace shadecast

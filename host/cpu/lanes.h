@@ -23,9 +23,9 @@ namespace shadecast {
 inline constexpr int batch_size = 64;
 
 /// A value for each lane.
-template <class T>
+template <class T, int size = batch_size>
 struct Lanes {
-  alignas(64) T values[batch_size];
+  alignas(std::min(size, 16) * 4) T values[size];
 
   T get(int i) const { return values[i]; }
   void set(int i, T value) { values[i] = value; }
@@ -34,13 +34,13 @@ struct Lanes {
 
 /// A record of nothing but floats is stored as an array for each of them. A loop then loads only
 /// those that it uses.
-template <class T>
+template <class T, int size>
 requires std::is_class_v<T>
-struct Lanes<T> {
+struct Lanes<T, size> {
   static_assert(std::is_trivially_copyable_v<T> && alignof(T) == alignof(float));
   static constexpr std::size_t width = sizeof(T) / sizeof(float);
 
-  Lanes<float> fields[width];
+  Lanes<float, size> fields[width];
 
   T get(int i) const {
     T value;
@@ -54,7 +54,7 @@ struct Lanes<T> {
   }
 
   void repeat_first() {
-    for (Lanes<float>& field : fields) field.repeat_first();
+    for (Lanes<float, size>& field : fields) field.repeat_first();
   }
 
  private:

@@ -9,11 +9,10 @@
 
 namespace shadecast {
 
-void LazyBake::reset(View<Surfel> surfels, SurfelsView& view) {
+void LazyBake::reset(View<Surfel> surfels) {
   surfels_ = surfels;
   steps_.assign(surfels.size(), 0);
   claimed_steps_ = std::vector<std::atomic<std::uint8_t>>(surfels.size());
-  view.steps = HostMemory::view(steps_);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): each call has one step fewer.

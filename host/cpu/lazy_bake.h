@@ -13,8 +13,8 @@ class CpuDevice;
 /// surfel's light does not depend on when it is baked, or by which thread.
 class LazyBake {
  public:
-  /// None of the surfels is baked yet. `view` is told how far each has come.
-  void reset(View<Surfel> surfels, SurfelsView& view);
+  /// None of the surfels is baked yet.
+  void reset(View<Surfel> surfels);
 
   bool has_had(std::uint32_t surfel, int steps) const {
     return __atomic_load_n(&steps_[surfel], __ATOMIC_ACQUIRE) >= steps;

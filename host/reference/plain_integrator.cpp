@@ -85,17 +85,14 @@ BakedLight PlainIntegrator::look_up(const ShadingSite& site, const SurfacePoint&
   if (served.count == 0) served.add(site, at.surface);
   const Surface& surface = at.surface;
   SurfelBlend blend;
-  for_each_surfel_to_blend(
-      scene_.surfels, camera_, served.centred(surface), [&](std::uint32_t i, float weight) {
-        const Surfel& surfel = scene_.surfels.surfels[i];
-        blend.look_for_ledge(scene_.surfels, surfel, surface, weight);
-        weight *= blend_weight(scene_.surfels, surfel, surface);
-        if (!(weight > tuning::min_surfel_weight)) return;
-        if (!is_surely_visible(surfel, surface.position)) {
-          weight *= trace(ray_to_surfel(surfel, surface.position, surface.normal));
-        }
-        blend.add(surfel.light, weight);
-      });
+  const auto add = [&](std::uint32_t i, const SurfelWeights& weights) {
+    const Surfel& surfel = scene_.surfels.surfels[i];
+    blend.add(surfel.light, weights);
+    if (weights.if_seen == 0.0f) return;
+    blend.add(surfel.light,
+              weights.if_seen * trace(ray_to_surfel(surfel, surface.position, surface.normal)));
+  };
+  for_each_surfel_to_blend(scene_.surfels, camera_, surface, served.centred(surface), add);
   if (!blend.is_crevice()) return blend.mean();
 
   LightEstimate estimate = crevice_estimate(scene_, site, at, served.count);
@@ -126,7 +123,7 @@ Illumination PlainIntegrator::illuminate(const ShadingSite& site, const SurfaceP
     if (material != nullptr ? !takes_shadow(*material, lamp) : !lamp.shadows) continue;
     const LampRays rays =
         plan_lamp_rays<all>(scene_, camera_, site, at.surface, i, lit_from_behind, baked);
-    visibility[i] = trace_lamp_rays<all>(scene_, tracer_, camera_, at, lamp, rays);
+    visibility[i] = trace_lamp_rays<all>(scene_, tracer_, camera_, at, lamp, rays, {camera_, site, at.surface, rays.count});
   }
   return light;
 }
@@ -143,16 +140,16 @@ GlossySum PlainIntegrator::trace_glossy_paths(const GlossyOrigin& origin, const 
                                               const GlossyRays& rays) const {
   GlossySum sum;
   for (int number = rays.first; number < rays.first + rays.count; ++number) {
+    const Reflection reflection =
+        reflect(scene_, {reflecting(lobe, origin.surface.position, origin.to_eye), origin.seed, static_cast<std::uint32_t>(number)});
     if (lobe.takes_shadow_rays > 0.0f) {
-      const Reflection reflection = sample_reflection(
-          lobe.normal, origin.to_eye, lobe.alpha, glossy_numbers(origin.seed, number).next_pair());
       float open = 0.0f;
       const float seen = trace(glossy_shadow_ray(scene_, origin, lobe, reflection, open));
       add_glossy_shadow_ray(open, seen, sum);
       continue;
     }
     GlossyPath path{{0, 0}};
-    bool goes_on = start_glossy_path(scene_, origin, lobe, number, path);
+    bool goes_on = start_glossy_path(scene_, origin, lobe, number, reflection, path);
     while (goes_on) {
       path.hit = intersect<all>(scene_, tracer_, bounce_ray(scene_, path));
       goes_on = shade_glossy_hit(scene_, path);

@@ -22,7 +22,7 @@ struct GlossyPixel {
 using GlossyRow = std::map<int, GlossyPixel>;
 
 class ReferenceRenderer final : public HostRenderer {
-  void bake(SurfelsView&, View<Surfel> surfels, View<GroundLight> ground,
+  void bake(View<Surfel> surfels, View<GroundLight> ground,
             const DrawObserver& observer) override {
     const Camera no_camera{};
     const PlainIntegrator integrator(scene(), tree(), no_camera);

@@ -102,12 +102,11 @@ TEST(EnvironmentSampling, ATurnedPanoramaWithASunAndABlackGround) {
 
   int misreported = 0;
   const auto sample = [&](glm::vec3 u) {
-    float pdf = 0.0f;
-    const glm::vec3 direction = sky.sample({u.x, u.y}, pdf);
-    misreported += is_close(sky.pdf(direction), pdf) ? 0 : 1;
-    return direction;
+    const SkySample chosen = sky.sample({u.x, u.y});
+    misreported += is_close(sky.along(chosen.direction, true).pdf, chosen.pdf) ? 0 : 1;
+    return chosen.direction;
   };
-  const auto pdf = [&](glm::vec3 direction) { return sky.pdf(direction); };
+  const auto pdf = [&](glm::vec3 direction) { return sky.along(direction, true).pdf; };
   // The density has a pole of 1 / sine there, which the cells' own sine cancels.
   const glm::vec3 zenith = glm::vec3(0.0f, 1.0f, 0.0f) * sky.to_panorama;
   EXPECT_TRUE(follows_its_pdf({sample, pdf, zenith}));

@@ -14,7 +14,7 @@ namespace shadecast {
 template <Features features, class Tracer>
 HOST_DEVICE float trace_lamp_rays(const SceneView& scene, const Tracer& tracer,
                                   const Camera& camera, const SurfacePoint& at, const Light& lamp,
-                                  const LampRays& rays) {
+                                  const LampRays& rays, const RayStarts& starts = {}) {
   if (rays.count == 0) return rays.known;
   MeanVisibility visibility;
   NOT_UNROLLED
@@ -23,7 +23,7 @@ HOST_DEVICE float trace_lamp_rays(const SceneView& scene, const Tracer& tracer,
     ShadowRay ray = lamp_shadow_ray<features>(scene, camera, at, lamp, rays.seed, rays.first + i,
                                               i == 0, weight);
     if (has(features, feature::traced))
-      ray.ray.origin += rays.starts.offset(scene.pattern, i, rays.count);
+      ray.ray.origin += starts.offset(scene.pattern, i);
     const float seen = transmittance<features>(scene, tracer, ray);
     if (!has(features, feature::soft_lights)) return seen;
     visibility.add(weight, seen);

@@ -31,7 +31,9 @@ HOST_DEVICE inline LampRays baked_lamp_rays(const SceneView& scene, const Camera
         is_opaque(scene.material_of(site.hit)))) {
     return {.known = stored};
   }
-  const Incidence in = incidence<traced_features>(lamp, camera, surface.position, surface.normal);
+  const Incidence in = lamp.type == Light::Type::area
+                           ? rough_area_incidence(lamp, surface.position, surface.normal)
+                           : round_incidence(lamp, camera, surface.position);
   const float part = is_stored ? part_of_light(lamp, in, surface.normal, baked, stored) : 1.0f;
   if (lamp.from_sky && !has_soft_shadow && part < tuning::min_traced_part) return {.known = stored};
   if (!(in.falloff > 0.0f)) return {};
@@ -45,9 +47,7 @@ HOST_DEVICE inline LampRays baked_lamp_rays(const SceneView& scene, const Camera
     run = site.deal(part * tuning::penumbra_rays, scene.image.samples);
   const int per_pixel = is_settled ? tuning::min_settled_rays : tuning::min_penumbra_rays;
   const int fewest = site.is_planar ? per_pixel * site.count / joinable_samples : 1;
-  LampRays rays{site.tile_seed(), run.first, glm::max(run.count, glm::max(fewest, 1))};
-  if (rays.count > 1) rays.starts = {camera, site, surface};
-  return rays;
+  return {site.tile_seed(), run.first, glm::max(run.count, glm::max(fewest, 1))};
 }
 
 /// The ambient light that apply_model.h asks for.

@@ -149,13 +149,10 @@ HOST_DEVICE void sample_lights(const SceneView& scene, const Camera& camera, Pat
 
   const float sky_rate = sky_sampling_rate(scene, path);
   if (sky_rate == 1.0f || (sky_rate > 0.0f && path.gather == Gather::sky)) {
-    const EnvironmentView& sky = scene.environment;
-    float pdf = 0.0f;
-    const glm::vec3 direction = sky.sample(u, pdf);
-    pdf *= sky_rate;
+    const SkySample sky = scene.environment.sample(u);
+    const float pdf = sky.pdf * sky_rate;
     if (pdf > 0.0f) {
-      offer(part_of(path, Part::sky), direction, far_away, sky.sampled_sky(direction) / (pi * pdf),
-            pdf);
+      offer(part_of(path, Part::sky), sky.direction, far_away, sky.radiance / (pi * pdf), pdf);
     }
   }
 
@@ -218,11 +215,10 @@ HOST_DEVICE inline bool meet_lights(const SceneView& scene, const Camera& camera
     path.light.rest += contribution(scene, path, radiance * power_heuristic(path.pdf, s.pdf));
   }
   if (!hit || path.depth == 0) {
-    const EnvironmentView& sky = scene.environment;
     const float rate = sky_sampling_rate(scene, path);
-    const float mis_weight =
-        rate > 0.0f ? power_heuristic(path.pdf, rate * sky.pdf(ray.direction)) : 1.0f;
-    const glm::vec3 light = contribution(scene, path, sky.sampled_sky(ray.direction) * mis_weight);
+    const SkySample sky = scene.environment.along(ray.direction, rate > 0.0f);
+    const float mis_weight = rate > 0.0f ? power_heuristic(path.pdf, rate * sky.pdf) : 1.0f;
+    const glm::vec3 light = contribution(scene, path, sky.radiance * mis_weight);
     if (path.depth == 0) path.light.open_sky += light;
     if (!hit) add_light(path.light, part_of(path, LightSample::Part::sky), light, ray.direction);
   }

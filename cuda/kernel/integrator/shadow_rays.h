@@ -49,18 +49,19 @@ class RayStarts {
  public:
   RayStarts() = default;
 
-  HOST_DEVICE RayStarts(const Camera& camera, const ShadingSite& site, const Surface& surface) {
-    if (!site.is_planar || site.count < max_sharing_samples) return;
+  HOST_DEVICE RayStarts(const Camera& camera, const ShadingSite& site, const Surface& surface,
+                        int rays) {
+    if (rays < 2 || !site.is_planar || site.count < max_sharing_samples) return;
     step_ = {camera, camera.ray_through(site.position), site.hit, surface.face_normal, 1.0f};
     in_pixel_ = site.position - glm::vec2(site.pixel());
     first_ = site.sample;
-    samples_ = site.count;
+    samples_per_ray_ = static_cast<float>(site.count) / rays;
   }
 
-  /// From the site to the start of one of so many rays.
-  HOST_DEVICE glm::vec3 offset(const SamplePattern& pattern, int ray, int rays) const {
-    if (samples_ == 0) return glm::vec3(0.0f);
-    const int sample = first_ + static_cast<int>((ray + 0.5f) * samples_ / rays);
+  /// From the site to the start of one of its rays.
+  HOST_DEVICE glm::vec3 offset(const SamplePattern& pattern, int ray) const {
+    if (samples_per_ray_ == 0.0f) return glm::vec3(0.0f);
+    const int sample = first_ + static_cast<int>((ray + 0.5f) * samples_per_ray_);
     const glm::vec2 way = pattern.from_table(sample) - in_pixel_;
     return way.x * step_.across - way.y * step_.up;
   }
@@ -68,7 +69,8 @@ class RayStarts {
  private:
   Footprint step_;
   glm::vec2 in_pixel_{0.0f};
-  int first_ = 0, samples_ = 0;
+  int first_ = 0;
+  float samples_per_ray_ = 0.0f;
 };
 
 /// The shadow rays from one point to one lamp: a run of the samples that share a seed.
@@ -77,7 +79,6 @@ struct LampRays {
   int first = 0;
   int count = 0;
   float known = 0.0f;  ///< The lamp's visibility, if it takes no rays.
-  RayStarts starts{};
 };
 
 HOST_DEVICE inline glm::vec2 lamp_sample_numbers(std::uint32_t seed, std::uint32_t number) {

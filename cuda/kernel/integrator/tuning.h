@@ -118,7 +118,7 @@ inline constexpr float min_glossy_light = 1e-3f;
 inline constexpr float sharp_lobe_core = 0.9f;
 /// Noise in a darker pixel shows no more than it does in one of this brightness.
 inline constexpr float dark_pixel = 0.05f;
-/// A ray that reaches an area light through other surfaces sees it blurred by this fraction of its
+/// A ray that reaches an area light through glass sees it blurred by this fraction of its
 /// lobe's width. That widens the lobe by a sixth, and takes away most of the grain in frosted
 /// glass.
 inline constexpr float lamp_blur = 0.6f;

@@ -39,6 +39,13 @@ HOST_DEVICE inline float studio(glm::vec3 direction, float roughness) {
   return studio(direction.x, direction.y, direction.z, roughness);
 }
 
+/// The environment in one direction, as paths see it.
+struct SkySample {
+  glm::vec3 direction;
+  glm::vec3 radiance;
+  float pdf = 0.0f;  ///< By solid angle.
+};
+
 struct EnvironmentView : Environment {
   View<const TextureLevel> levels;
   View<const glm::vec3> texels;
@@ -62,11 +69,6 @@ struct EnvironmentView : Environment {
   /// The panorama, or else the even sky.
   HOST_DEVICE glm::vec3 sky(glm::vec3 direction, float roughness) const {
     return has_panorama() ? panorama(direction, roughness) : ambient;
-  }
-
-  /// The same, as paths see it.
-  HOST_DEVICE glm::vec3 sampled_sky(glm::vec3 direction) const {
-    return has_panorama() ? panorama_at_level(place_of(direction), sampled_level) : ambient;
   }
 
   /// The same, as the camera sees it.
@@ -96,32 +98,37 @@ struct EnvironmentView : Environment {
                                  : glm::mat3(1.0f);
   }
 
-  /// A direction in proportion to the panorama's light, and its density by solid angle.
-  HOST_DEVICE glm::vec3 sample(glm::vec2 u, float& pdf) const {
+  /// A direction in proportion to the panorama's light.
+  HOST_DEVICE SkySample sample(glm::vec2 u) const {
     const int width = levels[sampled_level].width, height = levels[sampled_level].height;
     float pmf = 1.0f;
     const int row = sample_cdf(cdf, width * height, height, u.y, pmf);
     const int column = sample_cdf(cdf, row * width, width, u.x, pmf);
+    const glm::vec2 place((column + u.x) / width, 1.0f - (row + u.y) / height);
     const glm::vec2 polar = around_circle(0.5f * (row + u.y) / height);
-    const glm::vec2 around = around_circle((column + u.x) / width - 0.5f);
-    pdf = density(pmf, polar.y);
-    return glm::vec3(polar.y * around.y, polar.x, -polar.y * around.x) * to_panorama;
+    const glm::vec2 around = around_circle(place.x - 0.5f);
+    return {glm::vec3(polar.y * around.y, polar.x, -polar.y * around.x) * to_panorama,
+            panorama_at_level(place, sampled_level), density(pmf, polar.y)};
   }
 
-  HOST_DEVICE float pdf(glm::vec3 direction) const {
-    if (cdf.empty()) return 0.0f;
+  /// What `sample` gives when it chooses that direction, or else the even sky. The density is left
+  /// at 0 unless it `is_sampled`.
+  HOST_DEVICE SkySample along(glm::vec3 direction, bool is_sampled) const {
+    if (!has_panorama()) return {direction, ambient};
+    const glm::vec2 place = place_of(direction);
+    const glm::vec3 light = panorama_at_level(place, sampled_level);
+    if (!is_sampled || cdf.empty()) return {direction, light};
     const int width = levels[sampled_level].width, height = levels[sampled_level].height;
     const glm::vec3 d = to_panorama * direction;
-    const float sine = sqrtf(d.x * d.x + d.z * d.z);
     const auto cell = [](float fraction, int count) {
       return static_cast<int>(min(max(fraction, 0.0f) * count, count - 1.0f));
     };
-    const int row = cell(1.0f - panorama_v(d.x, d.y, d.z), height);
-    const int column = cell(panorama_u(d.x, d.z), width);
+    const int row = cell(1.0f - place.y, height), column = cell(place.x, width);
     const auto own = [&](int first, int i) {
       return cdf[first + i] - (i > 0 ? cdf[first + i - 1] : 0.0f);
     };
-    return density(own(width * height, row) * own(row * width, column), sine);
+    return {direction, light,
+            density(own(width * height, row) * own(row * width, column), sqrtf(d.x * d.x + d.z * d.z))};
   }
 
  private:

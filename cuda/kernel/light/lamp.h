@@ -83,6 +83,20 @@ HOST_DEVICE inline Incidence area_incidence(const Light& light, glm::vec3 point,
   return {unit_or(form_factor, normal), glm::length(seen.center), glm::length(form_factor)};
 }
 
+/// A cheap guess at that, which is good for choosing how many rays to cast. It takes the light for a
+/// disc, and lets it reach every surface in front of it.
+HOST_DEVICE inline Incidence rough_area_incidence(const Light& light, glm::vec3 point,
+                                                  glm::vec3 normal) {
+  const glm::vec3 center = light.position - point;
+  const float distance = max(glm::length(center), 1e-12f);
+  const glm::vec3 to_light = center * (1.0f / distance);
+  const glm::vec3 area = 4.0f * glm::cross(light.across, light.up);
+  const float projected = max(-glm::dot(area, to_light), 0.0f);
+  const float form_factor = projected / (pi * distance * distance + projected);
+  // Of a large light, the part over the horizon lies nearer to the normal than its middle does.
+  return {glm::mix(to_light, normal, 0.3f * form_factor), distance, form_factor, 2.0f};
+}
+
 template <Features features>
 HOST_DEVICE Incidence incidence(const Light& light, const Camera& camera, glm::vec3 point,
                                 glm::vec3 normal) {

@@ -23,12 +23,11 @@ struct Rectangle {
   HOST_DEVICE float distance_along(glm::vec3 direction) const {
     const glm::vec3 normal = glm::cross(across, up);
     const float slope = glm::dot(normal, direction);
-    if (!(slope < 0.0f)) return 0.0f;
-    const float distance = glm::dot(normal, center) / slope;
+    const float distance = glm::dot(normal, center) / min(slope, -1e-30f);
     const glm::vec3 at = distance * direction - center;
-    const bool inside = fabsf(glm::dot(at, across)) <= glm::dot(across, across) &&
-                        fabsf(glm::dot(at, up)) <= glm::dot(up, up);
-    return inside ? max(distance, 0.0f) : 0.0f;
+    const float margin = min(glm::dot(across, across) - fabsf(glm::dot(at, across)),
+                             glm::dot(up, up) - fabsf(glm::dot(at, up)));
+    return min(margin, -slope) > 0.0f ? max(distance, 0.0f) : 0.0f;
   }
 
   /// The vector whose component along `axis` is the fraction of a cosine lobe around that axis

@@ -101,11 +101,17 @@ struct BakedLight {
   }
 };
 
-struct Surfel {
+/// What decides a surfel's weight in a blend.
+struct SurfelPlace {
   glm::vec3 position;
   float clearance;  ///< How far it is from other surfaces. 0 if it lies in one.
   glm::vec3 normal;
-  std::uint32_t is_dark;
+  float brightest;  ///< Of the terms of its light.
+
+  HOST_DEVICE bool is_dark() const { return brightest == 0.0f; }
+};
+
+struct Surfel : SurfelPlace {
   BakedLight light;
   /// The mean radiance of the surfaces around, and the variance of its brightness. Each round of
   /// the filter has its own, since a neighbour may be some rounds behind.
@@ -118,16 +124,6 @@ struct SurfelsView : SurfelGrid {
   View<const SurfelCell> cells;
   View<const SurfelSite> sites;
   View<const Surfel> surfels;
-  /// The steps that each has had, where they are baked on demand. Other threads write them.
-  View<const std::uint8_t> steps;
-
-  HOST_DEVICE bool is_baked([[maybe_unused]] std::uint32_t index) const {
-#ifdef __CUDA_ARCH__
-    return true;
-#else
-    return steps.empty() || __atomic_load_n(&steps[index], __ATOMIC_ACQUIRE) == bake_steps;
-#endif
-  }
 
   HOST_DEVICE SurfelCell find(glm::ivec3 cell) const {
     const std::uint32_t key = key_of(cell), size = cells.size();

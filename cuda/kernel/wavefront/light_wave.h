@@ -54,7 +54,6 @@ struct LookUpSurfels : WaveStage {
   };
 
   IndexQueue crevices;
-  IndexQueue waiting;  ///< For surfels that are not baked yet.
 
   template <class Emit>
   HOST_DEVICE void ask(const Frame& frame, std::size_t item, Emit request) const {
@@ -62,22 +61,12 @@ struct LookUpSurfels : WaveStage {
     const std::uint32_t i = active[item];
     const Surface surface = wave.surfaces[i];
     SurfelBlend blend;
-    bool must_wait = false;
-    const auto add = [&](std::uint32_t j, float trilinear) {
-      if ((must_wait |= !all.is_baked(j))) return;
-      const Surfel& surfel = all.surfels[j];
-      blend.look_for_ledge(all, surfel, surface, trilinear);
-      const float weight = trilinear * blend_weight(all, surfel, surface);
-      if (!(weight > tuning::min_surfel_weight)) return;
-      if (is_surely_visible(surfel, surface.position)) {
-        blend.add(surfel.light, weight);
-      } else {
-        request(Request{i, j, weight});
-      }
+    const auto add = [&](std::uint32_t j, const SurfelWeights& weights) {
+      if (weights.sure + weights.ledge > 0.0f) blend.add(all.surfels[j].light, weights);
+      if (weights.if_seen > 0.0f) request(Request{i, j, weights.if_seen});
     };
-    for_each_surfel_to_blend(all, frame.cameras[wave[i].view],
+    for_each_surfel_to_blend(all, frame.cameras[wave[i].view], surface,
                              wave.look_ups[i].served.centred(surface), add);
-    if (must_wait) blend.total = -1.0f;
     wave.baked[i] = blend;
   }
 
@@ -91,10 +80,6 @@ struct LookUpSurfels : WaveStage {
                            const Answers<Request>& answers) const {
     const std::uint32_t i = active[item];
     SurfelBlend blend = wave.baked[i];
-    if (blend.total < 0.0f) {
-      waiting.push(i);
-      return;
-    }
     answers.for_each([&](const Request& request, float transmittance) {
       blend.add(frame.scene.surfels.surfels[request.surfel].light, request.weight * transmittance);
     });
@@ -133,26 +118,9 @@ void look_up_baked_light(Device& device, const WaveStage& all) {
   const IndexQueue crevices = device.template queue<std::uint32_t>(all.active.count);
   device.for_each("share look-ups", all.active.count, ShareLookUps{all, leads});
   const WaveStage leading{all.wave, indices_in(device, leads)};
-  const auto look_up = [&](const WaveStage& some, const IndexQueue& waiting) {
-    cast_shadows(device, "look up surfels", some.active.count, max_look_up_surfels,
-                 LookUpSurfels{some, crevices, waiting});
-  };
-  if constexpr (Device::bakes_on_demand) {
-    const IndexQueue waiting = device.template queue<std::uint32_t>(leading.active.count);
-    look_up(leading, waiting);
-    const WaveStage again{all.wave, indices_in(device, waiting)};
-    device.bake_for(again.active.count, bake_steps,
-                    [&](const Frame& frame, std::size_t item, const auto& need) {
-                      const std::uint32_t i = again.active[item];
-                      for_each_surfel_to_blend(
-                          frame.scene.surfels, frame.cameras[all.wave[i].view],
-                          all.wave.look_ups[i].served.centred(all.wave.surfaces[i]),
-                          [&](std::uint32_t j, float) { need(j); });
-                    });
-    look_up(again, {});
-  } else {
-    look_up(leading, {});
-  }
+  if constexpr (Device::bakes_on_demand) device.bake_around(leading);
+  cast_shadows(device, "look up surfels", leading.active.count, max_look_up_surfels,
+               LookUpSurfels{leading, crevices});
 
   const WaveStage unseen{all.wave, indices_in(device, crevices)};
   const SceneView& scene = device.frame.scene;
@@ -283,7 +251,9 @@ struct LampShadows : WaveStage {
         scene, frame.cameras[point.view], point.site, wave.surfaces[i], lamp, lit_from_behind,
         point.kind == Kind::ground ? nullptr : wave.baked_light(i));
     visibility(frame, i) = rays.known;
-    request_lamp_rays(scene, i, lamp, rays, request);
+    if (rays.count == 0) return;
+    const RayStarts starts(frame.cameras[point.view], point.site, wave.surfaces[i], rays.count);
+    request_lamp_rays(scene, i, lamp, rays, starts, request);
   }
 
   HOST_DEVICE LampOrigin origin(const Frame& frame, const LampRequest& request) const {

@@ -16,6 +16,7 @@
 //   max_glossy_paths                     how many it wants in flight at most
 //   bakes_on_demand                      whether surfels may not be baked yet. If so, it offers:
 //   bake_for(count, steps, needs)        bakes each surfel that needs(frame, i, visit) visits
+//   bake_around(points)                  bakes the surfels that those points look up
 //   queue<T>(capacity), clear(queue)     an empty queue
 //   size(queue)                          waits for it to be filled
 //

@@ -85,11 +85,11 @@ struct LampOrigin {
 
 template <class Emit>
 HOST_DEVICE void request_lamp_rays(const SceneView& scene, std::uint32_t point, std::uint32_t lamp,
-                                   const LampRays& rays, Emit request) {
+                                   const LampRays& rays, const RayStarts& starts, Emit request) {
   NOT_UNROLLED
   for (int i = 0; i < rays.count; ++i) {
     request(LampRequest{point, lamp, rays.first + i, i == 0 ? 1U : 0U,
-                        rays.starts.offset(scene.pattern, i, rays.count), 0.0f});
+                        starts.offset(scene.pattern, i), 0.0f});
   }
 }
 
@@ -103,7 +103,7 @@ struct EstimateLamps {
   template <class Emit>
   HOST_DEVICE void ask(const Frame& frame, std::uint32_t item, Emit request) const {
     const std::uint32_t index = active[item % active.count], lamp = item / active.count;
-    request_lamp_rays(frame.scene, index, lamp, estimates[index].lamp_rays(lamp), request);
+    request_lamp_rays(frame.scene, index, lamp, estimates[index].lamp_rays(lamp), {}, request);
   }
 
   HOST_DEVICE LampOrigin origin(const Frame& frame, const LampRequest& request) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <utility>
 
 #include "kernel/integrator/glossy_rays.h"
@@ -10,7 +11,23 @@
 
 namespace shadecast {
 
+struct GlossyRequest {
+  std::uint32_t point;
+  std::uint32_t number : 31;
+  std::uint32_t lobe : 1;
+  float open;  ///< It is known once the ray has been made.
+};
+
 struct GlossyLobes : WaveStage {
+  HOST_DEVICE const GlossyLobe& lobe_of(const GlossyRequest& request) const {
+    return wave.shaded[request.point].glossy[request.lobe];
+  }
+
+  HOST_DEVICE ReflectionSample sampled(const GlossyRequest& request, glm::vec3 to_eye) const {
+    return {reflecting(lobe_of(request), wave.surfaces[request.point].position, to_eye),
+            wave[request.point].site.tile_seed(), request.number};
+  }
+
   /// None for a lobe that takes the other kind.
   HOST_DEVICE GlossyRays rays_of(const Frame& frame, std::uint32_t i, int number,
                                  bool are_shadow_rays) const {
@@ -33,13 +50,6 @@ struct GlossyLobes : WaveStage {
   }
 };
 
-struct GlossyRequest {
-  std::uint32_t point;
-  std::uint32_t number : 31;
-  std::uint32_t lobe : 1;
-  float open;  ///< It is known once the ray has been made.
-};
-
 struct GlossyShadows : GlossyLobes {
   using Request = GlossyRequest;
 
@@ -55,16 +65,9 @@ struct GlossyShadows : GlossyLobes {
     }
   }
 
-  HOST_DEVICE const GlossyLobe& lobe_of(const Request& request) const {
-    return wave.shaded[request.point].glossy[request.lobe];
-  }
-
   HOST_DEVICE ShadowRay ray(const Frame& frame, Request& request) const {
-    const std::uint32_t i = request.point;
-    const GlossyLobe& lobe = lobe_of(request);
-    const glm::vec2 u = glossy_numbers(wave[i].site.tile_seed(), request.number).next_pair();
-    return ray(frame, request,
-               sample_reflection(lobe.normal, -wave.ray(frame, i).direction, lobe.alpha, u));
+    const glm::vec3 to_eye = -wave.ray(frame, request.point).direction;
+    return ray(frame, request, reflect(frame.scene, sampled(request, to_eye)));
   }
 
   HOST_DEVICE ShadowRay ray(const Frame& frame, Request& request,
@@ -99,6 +102,18 @@ struct StartGlossyPaths : GlossyStage {
   IndexQueue later;  ///< The points whose paths have no room.
 
   HOST_DEVICE void operator()(const Frame& frame, std::size_t item) const {
+    reserve(frame, item, [&](GlossyRequest request, ReflectionSample sample, int count,
+                             std::uint32_t place) {
+      NOT_UNROLLED
+      for (int ray = 0; ray < count; ++ray, ++sample.number) {
+        start(frame, request, sample, reflect(frame.scene, sample), place + ray);
+      }
+    });
+  }
+
+  /// Makes room for an item's paths, and calls `visit(request, sample, count, place)` with the first path of each lobe that has some.
+  template <class Visit>
+  HOST_DEVICE void reserve(const Frame& frame, std::size_t item, Visit visit) const {
     const std::uint32_t i = active[item];
     first_paths[item] = no_item;
     const std::uint32_t count = rays_of(frame, i, 0).count + rays_of(frame, i, 1).count;
@@ -109,19 +124,27 @@ struct StartGlossyPaths : GlossyStage {
       return;
     }
     first_paths[item] = place;
-    const GlossyOrigin origin{
-        wave.surface_point(i), -wave.ray(frame, i).direction, wave[i].site.tile_seed(),
-        wave[i].is_chained ? wave.chains[i].at.reflections_left : frame.scene.transport.bounces};
+    const glm::vec3 to_eye = -wave.ray(frame, i).direction;
     NOT_UNROLLED
-    for (int number = 0; number < 2; ++number) {
-      const GlossyLobe lobe = wave.shaded[i].glossy[number];
-      const GlossyRays rays = rays_of(frame, i, number);
-      NOT_UNROLLED
-      for (int ray = 0; ray < rays.count; ++ray, ++place) {
-        if (start_glossy_path(frame.scene, origin, lobe, rays.first + ray, paths.items[place])) {
-          going_on.push(place);
-        }
-      }
+    for (std::uint32_t lobe = 0; lobe < 2; ++lobe) {
+      const GlossyRays rays = rays_of(frame, i, lobe);
+      if (rays.count == 0) continue;
+      const GlossyRequest request{i, static_cast<std::uint32_t>(rays.first), lobe};
+      visit(request, sampled(request, to_eye), rays.count, place);
+      place += rays.count;
+    }
+  }
+
+  HOST_DEVICE void start(const Frame& frame, const GlossyRequest& request,
+                         const ReflectionSample& sample, const Reflection& reflection,
+                         std::uint32_t place) const {
+    const std::uint32_t i = request.point;
+    const GlossyOrigin origin{
+        wave.surface_point(i), sample.lobe.to_eye, sample.seed,
+        wave[i].is_chained ? wave.chains[i].at.reflections_left : frame.scene.transport.bounces};
+    if (start_glossy_path(frame.scene, origin, lobe_of(request), sample.number, reflection,
+                          paths.items[place])) {
+      going_on.push(place);
     }
   }
 };
@@ -175,8 +198,9 @@ void trace_glossy_paths(Device& device, const WaveStage& shaded) {
   IndexQueue later = device.template queue<std::uint32_t>(count);
   IndexQueue spare = device.template queue<std::uint32_t>(count);
   const View<std::uint32_t> first_paths = device.template allocate<std::uint32_t>(count);
+  const std::size_t max_lobe_rays = std::bit_ceil(static_cast<unsigned>(tuning::max_glossy_rays));
   const std::size_t capacity =
-      std::min({2 * count * GlossyRays::max_count, Device::max_glossy_paths,
+      std::min({2 * count * max_lobe_rays, Device::max_glossy_paths,
                 device.fit(sizeof(GlossyPath) + 2 * sizeof(std::uint32_t))});
   GlossyStage some{{shaded}, device.template queue<GlossyPath>(capacity), first_paths};
   IndexQueue going_on = device.template queue<std::uint32_t>(capacity);

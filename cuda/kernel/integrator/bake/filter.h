@@ -12,7 +12,7 @@ inline constexpr int max_filter_neighbours = 27 * max_cell_surfels;
 
 /// One in the dark has nothing to pool, and nor has one whose paths met no surface.
 HOST_DEVICE inline bool is_filtered(const Surfel& surfel) {
-  return !surfel.is_dark && surfel.light.occlusion != glm::vec4(0.0f);
+  return !surfel.is_dark() && surfel.light.occlusion != glm::vec4(0.0f);
 }
 
 /// Calls `visit(number, nearness)` for the surfels that a round may pool with one. It reads only
@@ -46,7 +46,7 @@ HOST_DEVICE void for_each_filter_neighbour(const SurfelsView& all, std::uint32_t
   const glm::vec4 mine = own.around[round];
   for_each_surfel_in_reach(all, index, round, [&](std::uint32_t j, float nearness) {
     const Surfel& other = all.surfels[j];
-    if (other.is_dark) return;
+    if (other.is_dark()) return;
     const glm::vec4 theirs = other.around[round];
     const float gap = largest(absolute(glm::vec3(theirs - mine)));
     // One surfel's paths are too few for its variance to be trusted in the first round.
@@ -55,7 +55,7 @@ HOST_DEVICE void for_each_filter_neighbour(const SurfelsView& all, std::uint32_t
     float weight =
         nearness * other.light.occluded_fraction(other.normal) / (1.0f + surprise * surprise);
     if (!(weight > min_weight)) return;
-    weight *= geometric_weight(all, other, own.position, own.normal);
+    weight *= geometric_weight(all.spacing, other, own.position, own.normal);
     if (weight > min_weight) visit(j, weight);
   });
 }

@@ -9,23 +9,22 @@ namespace shadecast {
 
 /// How much a surfel can say about a point: nothing if it faces another way, and little if it lies
 /// on another sheet.
-HOST_DEVICE inline float geometric_weight(const SurfelsView& all, const Surfel& surfel,
+HOST_DEVICE inline float geometric_weight(float spacing, const SurfelPlace& surfel,
                                           glm::vec3 position, glm::vec3 normal) {
   const float cosine = glm::dot(surfel.normal, normal);
-  if (cosine <= tuning::min_surfel_cosine || surfel.clearance == 0.0f) return 0.0f;
   // Along an arc of a circle this is zero.
-  const float step = 2.0f * glm::dot(surfel.position - position, surfel.normal + normal);
-  const float square = step * step / (all.spacing * all.spacing);
-  return (cosine * cosine) * (cosine * cosine) / (1.0f + square * square);
+  const float step = glm::dot(surfel.position - position, surfel.normal + normal) * (2.0f / spacing);
+  const float weight = (cosine * cosine) * (cosine * cosine) / (1.0f + (step * step) * (step * step));
+  return min(cosine - tuning::min_surfel_cosine, surfel.clearance) > 0.0f ? weight : 0.0f;
 }
 
 /// Paths find the nearest surface only roughly, so half of the clearance is trusted.
-HOST_DEVICE inline bool is_surely_visible(const Surfel& surfel, glm::vec3 position) {
+HOST_DEVICE inline bool is_surely_visible(const SurfelPlace& surfel, glm::vec3 position) {
   const glm::vec3 apart = surfel.position - position;
   return 4.0f * glm::dot(apart, apart) < surfel.clearance * surfel.clearance;
 }
 
-HOST_DEVICE inline ShadowRay ray_to_surfel(const Surfel& surfel, glm::vec3 position,
+HOST_DEVICE inline ShadowRay ray_to_surfel(const SurfelPlace& surfel, glm::vec3 position,
                                            glm::vec3 normal) {
   const glm::vec3 apart = surfel.position - position;
   // The constant lifts a ray of no length clear of rounding.
@@ -35,42 +34,91 @@ HOST_DEVICE inline ShadowRay ray_to_surfel(const Surfel& surfel, glm::vec3 posit
   return {{position + lift * normal, unit_or(way, normal), 0.0f, glm::length(way)}};
 }
 
-inline constexpr int max_look_up_surfels = 8 * max_cell_surfels;
+/// The eight cells around a point, and the facings of those surfels that may count for it.
+struct CellBlock {
+  static constexpr int corners = 8;
 
-/// Calls `visit(number, trilinear_weight)` for the surfels in the eight cells around a point, but
-/// for those that face away. It reads none of them, and starts with the point's own cell. It stops
-/// after a cell if `has_enough()`.
-template <class Visit, class HasEnough>
-HOST_DEVICE void for_each_surfel_around(const SurfelsView& all, const Surface& surface, Visit visit,
-                                        HasEnough has_enough) {
-  const glm::vec3 at = all.in_cells(surface.position);
-  const glm::ivec3 own(at);
-  const glm::vec3 off = at - glm::vec3(own) - 0.5f, far = absolute(off);
-  const glm::ivec3 way(off.x < 0.0f ? -1 : 1, off.y < 0.0f ? -1 : 1, off.z < 0.0f ? -1 : 1);
-  const unsigned facings = facings_near(surface.face_normal, tuning::min_facing);
-  NOT_UNROLLED
-  for (int corner = 0; corner < 8 && !has_enough(); ++corner) {
-    const glm::ivec3 step(corner & 1, corner >> 1 & 1, corner >> 2);
-    const glm::vec3 linear = absolute(1.0f - glm::vec3(step) - far);
-    const float weight = linear.x * linear.y * linear.z;
-    if (weight < tuning::min_surfel_weight) continue;
-    all.find(own + step * way).for_each(facings, [&](std::uint32_t i) { visit(i, weight); });
+  glm::ivec3 low;
+  glm::vec3 fraction;  ///< Of the way from the middle of that cell to the middle of the highest.
+  unsigned facings;
+
+  HOST_DEVICE CellBlock(const SurfelGrid& grid, const Surface& surface)
+      : facings(facings_near(surface.face_normal, tuning::min_facing)) {
+    const glm::vec3 at = grid.in_cells(surface.position) - 0.5f;
+    low = at;
+    fraction = at - glm::vec3(low);
   }
+
+  HOST_DEVICE static glm::ivec3 step_to(int corner) {
+    return {corner & 1, corner >> 1 & 1, corner >> 2};
+  }
+
+  /// The one whose cell holds the point.
+  HOST_DEVICE int own_corner() const {
+    return (fraction.x < 0.5f ? 0 : 1) | (fraction.y < 0.5f ? 0 : 2) | (fraction.z < 0.5f ? 0 : 4);
+  }
+
+  /// A corner's weight, or 0 where that is too little to count.
+  HOST_DEVICE static float trilinear(glm::vec3 step, glm::vec3 fraction) {
+    const glm::vec3 linear = absolute(1.0f - step - fraction);
+    const float weight = linear.x * linear.y * linear.z;
+    return weight < tuning::min_surfel_weight ? 0.0f : weight;
+  }
+
+  /// Calls `visit(number)` for a corner's surfels. It reads none of them.
+  template <class Visit>
+  HOST_DEVICE void for_each_surfel(const SurfelsView& all, int corner, Visit visit) const {
+    all.find(low + step_to(corner)).for_each(facings, visit);
+  }
+};
+
+inline constexpr int max_look_up_surfels = CellBlock::corners * max_cell_surfels;
+
+/// A camera's point blends no surfels that are too far apart for it.
+HOST_DEVICE inline bool blends_surfels(const SurfelsView& all, const Camera& camera,
+                                       glm::vec3 position) {
+  return all.spacing <= tuning::max_spacing_pixels * camera.pixel_width_at(position);
 }
 
-/// The same for those that a camera's point blends: none, if they are too far apart for it.
+/// A surfel's part in a point's blend.
+struct SurfelWeights {
+  float sure;     ///< Its weight if it is surely visible,
+  float if_seen;  ///< or else the one that a ray's transmittance multiplies.
+  /// Not 0 if it faces the same way from a higher sheet. It is then on a ledge, whose thin shadow
+  /// no surfel need lie in.
+  float ledge;
+};
+
+/// It has no branches, so that it runs in SIMD lanes.
+HOST_DEVICE inline SurfelWeights weigh_surfel(float spacing, const SurfelPlace& surfel,
+                                              glm::vec3 position, glm::vec3 normal,
+                                              float trilinear) {
+  float weight = trilinear * geometric_weight(spacing, surfel, position, normal) *
+                 (surfel.is_dark() ? tuning::dark_surfel_weight : 1.0f);
+  weight = weight > tuning::min_surfel_weight ? weight : 0.0f;
+  const float sure = is_surely_visible(surfel, position) ? weight : 0.0f;
+  const float step = 0.5f * glm::dot(surfel.position - position, surfel.normal + normal);
+  const float margin = min(step - tuning::min_ledge * spacing,
+                           glm::dot(surfel.normal, normal) - tuning::min_ledge_cosine);
+  return {sure, weight - sure, min(margin, surfel.brightest) > 0.0f ? trilinear : 0.0f};
+}
+
+/// Calls `visit(number, SurfelWeights)` for the surfels that a camera's point blends. They are
+/// interpolated at the `centred` surface, and must be visible from `surface`.
 template <class Visit>
 HOST_DEVICE void for_each_surfel_to_blend(const SurfelsView& all, const Camera& camera,
-                                          const Surface& surface, Visit visit) {
-  if (all.spacing > tuning::max_spacing_pixels * camera.pixel_width_at(surface.position)) return;
-  for_each_surfel_around(all, surface, visit, [] { return false; });
-}
-
-/// What multiplies such a surfel's trilinear weight.
-HOST_DEVICE inline float blend_weight(const SurfelsView& all, const Surfel& surfel,
-                                      const Surface& surface) {
-  return geometric_weight(all, surfel, surface.position, surface.normal) *
-         (surfel.is_dark ? tuning::dark_surfel_weight : 1.0f);
+                                          const Surface& surface, const Surface& centred,
+                                          Visit visit) {
+  if (!blends_surfels(all, camera, centred.position)) return;
+  const CellBlock cells(all, centred);
+  NOT_UNROLLED
+  for (int corner = 0; corner < CellBlock::corners; ++corner) {
+    const float trilinear = CellBlock::trilinear(CellBlock::step_to(corner), cells.fraction);
+    if (trilinear == 0.0f) continue;
+    cells.for_each_surfel(all, corner, [&](std::uint32_t i) {
+      visit(i, weigh_surfel(all.spacing, all.surfels[i], surface.position, surface.normal, trilinear));
+    });
+  }
 }
 
 inline constexpr std::uint32_t no_surfel = 0xffffffff;
@@ -79,11 +127,14 @@ inline constexpr std::uint32_t no_surfel = 0xffffffff;
 HOST_DEVICE inline std::uint32_t nearest_surfel(const SurfelsView& all, const Surface& surface) {
   std::uint32_t best = no_surfel;
   float best_cosine = 0.3f;
-  const auto consider = [&](std::uint32_t i, float) {
-    const float cosine = glm::dot(all.sites[i].face_normal, surface.face_normal);
-    if (cosine > best_cosine) best = i, best_cosine = cosine;
-  };
-  for_each_surfel_around(all, surface, consider, [&] { return best != no_surfel; });
+  const CellBlock cells(all, surface);
+  NOT_UNROLLED
+  for (int tried = 0; tried < CellBlock::corners && best == no_surfel; ++tried) {
+    cells.for_each_surfel(all, tried ^ cells.own_corner(), [&](std::uint32_t i) {
+      const float cosine = glm::dot(all.sites[i].face_normal, surface.face_normal);
+      if (cosine > best_cosine) best = i, best_cosine = cosine;
+    });
+  }
   return best;
 }
 
@@ -94,24 +145,18 @@ struct SurfelBlend {
 
   HOST_DEVICE void add(const BakedLight& other, float weight) {
     total += weight;
-    constexpr int count = sizeof(BakedLight) / sizeof(float);
-    float sum[count], term[count];
-    memcpy(sum, &light, sizeof light);
-    memcpy(term, &other, sizeof other);
-    for (int i = 0; i < count; ++i) sum[i] += weight * term[i];
-    memcpy(static_cast<void*>(&light), sum, sizeof light);
+    light.sky += weight * other.sky;
+    light.bounced += weight * other.bounced;
+    light.occlusion += weight * other.occlusion;
+    light.glow += weight * other.glow;
+    for (int i = 0; i < baked_lamps; ++i) light.lamps[i] += weight * other.lamps[i];
+    light.irradiance += weight * other.irradiance;
   }
 
-  /// Takes each surfel around the point, whether it is blended or not. One that faces the same way
-  /// from a higher sheet is on a ledge, whose thin shadow no surfel need lie in.
-  HOST_DEVICE void look_for_ledge(const SurfelsView& all, const Surfel& surfel,
-                                  const Surface& surface, float trilinear) {
-    const float step =
-        0.5f * glm::dot(surfel.position - surface.position, surfel.normal + surface.normal);
-    const bool is_ledge = step > tuning::min_ledge * all.spacing &&
-                          glm::dot(surfel.normal, surface.normal) > tuning::min_ledge_cosine &&
-                          !surfel.is_dark;
-    light.ledge += is_ledge ? trilinear : 0.0f;
+  /// Adds all that needs no ray.
+  HOST_DEVICE void add(const BakedLight& other, const SurfelWeights& weights) {
+    add(other, weights.sure);
+    light.ledge += weights.ledge;
   }
 
   /// Whether too few surfels see the point, so that it must be solved by itself.
@@ -120,6 +165,7 @@ struct SurfelBlend {
   HOST_DEVICE BakedLight mean() const {
     SurfelBlend scaled;
     scaled.add(light, 1.0f / total);
+    scaled.light.ledge = light.ledge / total;
     return scaled.light;
   }
 };

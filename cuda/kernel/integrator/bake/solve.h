@@ -185,15 +185,14 @@ HOST_DEVICE inline LightEstimate crevice_estimate(const SceneView& scene, const 
 
 HOST_DEVICE inline Surfel solved_surfel(const LightEstimate& solved) {
   const Surface& surface = solved.at.surface;
-  Surfel surfel{surface.position, solved.clearance > surface.uncertainty ? solved.clearance : 0.0f,
-                surface.normal, 0, solved.light};
+  const float clearance = solved.clearance > surface.uncertainty ? solved.clearance : 0.0f;
+  Surfel surfel{{surface.position, clearance, surface.normal, 0.0f}, solved.light};
   const float occluded = surfel.light.occluded_fraction(surfel.normal);
   for (glm::vec4& around : surfel.around) {
     around = glm::vec4(surfel.light.bounced, solved.variance / occluded) / occluded;
   }
-  float brightest = largest(surfel.light.sky + surfel.light.bounced);
-  for (const float lamp : surfel.light.lamps) brightest = max(brightest, lamp);
-  surfel.is_dark = brightest == 0.0f;
+  surfel.brightest = largest(surfel.light.sky + surfel.light.bounced);
+  for (const float lamp : surfel.light.lamps) surfel.brightest = max(surfel.brightest, lamp);
   return surfel;
 }
 
