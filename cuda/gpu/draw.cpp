@@ -41,14 +41,14 @@ void PassDrawer::draw(Stream& stream, const DrawJob& job, const Look& look,
     }
     const std::size_t rays_per_row = job.scene.image.width * rays_per_pixel(job, look, camera_pass);
     RunLimits limits{raster_bytes, max_launch_rays / rays_per_row};
-    GlossyRows waiting;
+    WaitingRows waiting;
     if (camera_pass.picture && look.transport.integrator == Integrator::baked) {
       const std::size_t width = job.scene.image.width;
       const std::size_t rows = std::min({limits.rows, cameras.size() * job.scene.image.height,
                                          glossy_bytes / (width * sizeof(FilmSum))});
       limits.rows = std::max<std::size_t>(rows, 1);
-      waiting.rows = limits.rows + GlossyRows::margin;
-      waiting.pixels = glossy_rows_.resize(stream, waiting.rows * width);
+      waiting.rows = limits.rows + WaitingRows::margin;
+      waiting.pixels = waiting_rows_.resize(stream, waiting.rows * width);
     }
     rasteriser_.rasterise(stream, job.scene, job.cameras, camera_pass.pattern, buffers, limits,
                           [&](const ViewRun& views) {

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "gpu/bvh/bvh.h"
-#include "gpu/glossy_rows.h"
+#include "gpu/waiting_rows.h"
 #include "gpu/rasterise.h"
 #include "gpu/runtime/extent.h"
 #include "kernel/film/pass_set.h"
@@ -40,7 +40,7 @@ class PassDrawer {
 
  private:
   GpuRasteriser rasteriser_;
-  DeviceBuffer<FilmSum> glossy_rows_;
+  DeviceBuffer<FilmSum> waiting_rows_;
 };
 
 // The fused kernels of one variant. Two files share the variants, so that they compile side by
@@ -58,7 +58,7 @@ void draw_centres(Stream& stream, const DrawJob& job, const ViewRun& views,
 /// Draws the picture of `traced_features` as a wavefront. `lights` is the host's copy of the
 /// scene's. The runs of a view must come from the top down.
 void draw_waves(Stream& stream, const DrawJob& job, WaveMemory& memory, const ViewRun& views,
-                std::span<const Light> lights, const GlossyRows& waiting, const PassImages& images);
+                std::span<const Light> lights, const WaitingRows& waiting, const PassImages& images);
 
 /// Fills the arrays that the job sees as `scene.surfels.surfels` and `scene.ground_map.texels`.
 void bake(Stream& stream, const DrawJob& job, WaveMemory& memory, View<Surfel> surfels,

@@ -79,7 +79,7 @@ struct DevelopPixels : WaveGroups {
   View<const glm::vec4> colors;
   View<const GlossyRecord> gloss;
   View<FilmSum> carried_in, carried_out;
-  GlossyRows waiting;
+  WaitingRows waiting;
   PassImages images;
 
   HOST_DEVICE void operator()(const Frame& frame, std::uint32_t i) const {
@@ -92,15 +92,17 @@ struct DevelopPixels : WaveGroups {
     FilmSum own = own_first < first ? carried_in[0] : FilmSum{};
     for (std::uint32_t g = glm::max(own_first, first); g < glm::min(own_last, last); ++g) {
       for (std::uint32_t j = first_points[g - first]; j != no_item; j = points.items[j].next) {
-        own.sum += points.items[j].site.weight * colors[j];
+        own.add(points.items[j].site.weight, colors[j]);
         if (points.items[j].has_gloss) own.gloss.add(gloss[j]);
       }
     }
     if (own_last > last) {
       carried_out[0] = own;
-    } else if (own.gloss.is_empty()) {
-      if (!waiting.pixels.empty()) waiting.at(image, at).gloss.importance = 0.0f;
+    } else if (waiting.pixels.empty()) {
       develop(frame, at, own.sum, images);
+    } else if (own.gloss.is_empty()) {
+      FilmSum& kept = waiting.at(image, at);
+      kept.sum = own.sum, kept.squares = own.squares, kept.gloss.importance = 0.0f;
     } else {
       own.gloss.normalise();
       waiting.at(image, at) = own;
@@ -109,27 +111,23 @@ struct DevelopPixels : WaveGroups {
 };
 
 /// Develops the pixels that have waited for their neighbours, in some rows of some views.
-struct FilterGloss {
+struct FilterPixels {
   Groups groups;
-  GlossyRows waiting;
+  WaitingRows waiting;
   PassImages images;
 
   HOST_DEVICE void operator()(const Frame& frame, std::uint32_t i) const {
     const ImageSettings& image = frame.scene.image;
     PixelIndex at;
     if (!groups.find_pixel(image, i, at)) return;
-    const FilmSum& own = waiting.at(image, at);
-    if (own.gloss.is_empty()) return;
-    const auto neighbour = [&](int dx, int dy) -> const GlossyRecord* {
+    const auto neighbour = [&](int dx, int dy) -> const FilmSum* {
       PixelIndex other = at;
       other.x += dx, other.y += dy;
-      if (other.x < 0 || other.x >= image.width || other.y < 0 || other.y >= image.height)
-        return nullptr;
-      const GlossyRecord& record = waiting.at(image, other).gloss;
-      return record.is_empty() ? nullptr : &record;
+      const bool is_inside =
+          other.x >= 0 && other.x < image.width && other.y >= 0 && other.y < image.height;
+      return is_inside ? &waiting.at(image, other) : nullptr;
     };
-    develop(frame, at, with_filtered_gloss(own.sum, own.gloss, frame.cameras[at.view], neighbour),
-            images);
+    develop(frame, at, filtered_sum(image, frame.cameras[at.view], neighbour), images);
   }
 };
 
@@ -143,7 +141,7 @@ ViewRun rows_with_neighbours(ViewRun views, int height) {
 }  // namespace
 
 void draw_waves(Stream& stream, const DrawJob& job, WaveMemory& memory, const ViewRun& views,
-                std::span<const Light> lights, const GlossyRows& waiting,
+                std::span<const Light> lights, const WaitingRows& waiting,
                 const PassImages& images) {
   const NvtxRange range("color");
   const SceneView& scene = job.scene;
@@ -186,8 +184,8 @@ void draw_waves(Stream& stream, const DrawJob& job, WaveMemory& memory, const Vi
   }
   if (waiting.pixels.empty()) return;
   const Groups ready(scene.image, rows_with_neighbours(views, scene.image.height));
-  device.for_each("filter gloss", ready.count() / ready.per_pixel,
-                  FilterGloss{ready, waiting, images});
+  device.for_each("filter pixels", ready.count() / ready.per_pixel,
+                  FilterPixels{ready, waiting, images});
 }
 
 }  // namespace shadecast

@@ -12,12 +12,17 @@ void BandFilm::reset(int top, int bottom, int width) {
   const std::size_t most = std::size_t{1} * (bottom - top) * width;
   places_.resize(most);
   sums_.resize(most);
+  squares_.resize(most);
   bytes_.resize(most);
   glossy_numbers_.clear();
   records_.clear();
 }
 
-void BandFilm::finish_gloss() {
+IN_LANES void BandFilm::finish(const ImageSettings& image) {
+  edges_.assign(count_ > 0 ? places_.size() : 0, {});
+  for (std::uint32_t i = 0; i < count_; ++i)
+    edges_[places_[i]] = edge_record(image, sums_[i], squares_[i]);
+
   if (records_.empty()) return;
   constexpr int margin = glossy_filter_radius;
   record_rows_.assign(std::size_t{1} * (bottom_ - top_) * (width_ + 2 * margin), nullptr);
@@ -31,6 +36,28 @@ void BandFilm::finish_gloss() {
 const GlossyRecord* const* BandFilm::record_row(int y) const {
   if (records_.empty() || y < top_ || y >= bottom_) return nullptr;
   return &record_rows_[(y - top_) * (width_ + 2 * glossy_filter_radius) + glossy_filter_radius];
+}
+
+void BandFilm::filter(const ImageSettings& image, const Camera& camera, const BandFilm* above,
+                      const BandFilm* below) {
+  filter_edges(image, above, below);
+  filter_gloss(camera, above, below);
+}
+
+IN_LANES void BandFilm::filter_edges(const ImageSettings& image, const BandFilm* above,
+                                     const BandFilm* below) {
+  const int size = static_cast<int>(edges_.size());
+  const auto shows = [](const BandFilm* film) { return film != nullptr && film->count_ > 0; };
+  for (std::uint32_t i = 0; i < count_; ++i) {
+    const int place = static_cast<int>(places_[i]), x = place % width_;
+    sums_[i] += edge_correction(image, edges_[place], [&](int dx, int dy) -> EdgeRecord {
+      const int other = place + dy * width_ + dx;
+      if (x + dx < 0 || x + dx >= width_) return {};
+      if (other < 0) return shows(above) ? above->edges_.end()[other] : EdgeRecord{};
+      if (other >= size) return shows(below) ? below->edges_[other - size] : EdgeRecord{};
+      return edges_[other];
+    });
+  }
 }
 
 IN_LANES void BandFilm::filter_gloss(const Camera& camera, const BandFilm* above,

@@ -48,7 +48,7 @@ class BandPicture {
       add_rasterised<features>(samples, width);
     }
     shade();
-    film_.finish_gloss();
+    if (!wave_.baked.empty()) film_.finish(scene.image);
   }
 
  private:
@@ -205,9 +205,13 @@ class BandPicture {
     const std::uint32_t count = CpuDevice::size(wave_.points);
     shade_wave(device_, wave_, count, lights_);
     glm::vec4* const sums = film_.sums();
+    const bool is_baked = !wave_.baked.empty();
     for (std::uint32_t i = 0, sum = 0; i < count; ++i) {
       if (wave_[i].starts_group) sum = group_sums_[i];
       sums[sum] += wave_[i].site.weight * wave_.colors[i];
+      if (!is_baked) continue;
+      const float brightness = edge_brightness(wave_.colors[i]);
+      film_.squares()[sum] += wave_[i].site.weight * brightness * brightness;
       if (wave_[i].has_gloss) film_.add_gloss(sum, wave_.gloss[i]);
     }
     CpuDevice::clear(wave_.points);

@@ -121,7 +121,7 @@ class CpuRenderer final : public HostRenderer {
       const std::size_t ready = drawn < bands ? drawn - 1 : bands;
       in_parallel(ready - developed, 1, [&](std::size_t i) {
         const std::size_t number = developed + i;
-        film_of(number)->filter_gloss(camera, film_of(number - 1), film_of(number + 1));
+        film_of(number)->filter(scene().image, camera, film_of(number - 1), film_of(number + 1));
         film_of(number)->develop(scene(), camera, images, first_pixel);
       });
       developed = ready;

@@ -5,6 +5,7 @@
 #include "cpu/host_renderer.h"
 #include "cpu/parallel.h"
 #include "kernel/integrator/bake/look_up.h"
+#include "kernel/integrator/edge_filter.h"
 #include "kernel/integrator/fused.h"
 #include "kernel/wavefront/wave.h"
 #include "reference/plain_integrator.h"
@@ -14,12 +15,8 @@ namespace {
 
 constexpr Features all = traced_features;
 
-/// A pixel whose picture waits for its neighbours' glossy rays.
-struct GlossyPixel {
-  glm::vec4 sum;
-  GlossyRecord gloss;
-};
-using GlossyRow = std::map<int, GlossyPixel>;
+/// The pixels of a row that wait for their neighbours under `baked`, by their columns.
+using WaitingRow = std::map<int, FilmSum>;
 
 class ReferenceRenderer final : public HostRenderer {
   void bake(View<Surfel> surfels, View<GroundLight> ground,
@@ -46,32 +43,31 @@ class ReferenceRenderer final : public HostRenderer {
       const auto place = [&](int x, std::size_t y) {
         return (y + 1UL * view * height) * width + x;
       };
-      std::vector<GlossyRow> rows(height);
+      std::vector<WaitingRow> rows(height);
       in_parallel(height, 1, [&](int y) {
         counter.begin_one();
         for (int x = 0; x < width; ++x) draw_pixel(view, x, y, images, place(x, y), rows[y]);
       });
       in_parallel(height, 1, [&](int y) {
         for (const auto& [x, own] : rows[y]) {
-          store_picture(scene(), camera, {x, y}, filtered_sum(camera, rows, {x, y}), images,
+          store_picture(scene(), camera, {x, y}, filtered(camera, rows, {x, y}), images,
                         place(x, y));
         }
       });
     }
   }
 
-  static glm::vec4 filtered_sum(const Camera& camera, const std::vector<GlossyRow>& rows,
-                                glm::ivec2 pixel) {
-    const GlossyPixel& own = rows[pixel.y].at(pixel.x);
-    return with_filtered_gloss(own.sum, own.gloss, camera, [&](int dx, int dy) {
+  glm::vec4 filtered(const Camera& camera, const std::vector<WaitingRow>& rows,
+                     glm::ivec2 pixel) const {
+    return filtered_sum(scene().image, camera, [&](int dx, int dy) {
       const int x = pixel.x + dx, y = pixel.y + dy;
-      const bool has_gloss = y >= 0 && y < std::ssize(rows) && rows[y].contains(x);
-      return has_gloss ? &rows[y].at(x).gloss : nullptr;
+      const bool waits = y >= 0 && y < std::ssize(rows) && rows[y].contains(x);
+      return waits ? &rows[y].at(x) : nullptr;
     });
   }
 
   void draw_pixel(int view, int x, int y, const PassImages& images, std::size_t pixel,
-                  GlossyRow& row) const {
+                  WaitingRow& row) const {
     const Camera& camera = frame().cameras[view];
     if (shaders() != nullptr) {
       for (const Purpose purpose : purposes_of(images)) {
@@ -83,13 +79,12 @@ class ReferenceRenderer final : public HostRenderer {
     }
     const EmbreeTracer tracer{tree()};
     if (images.has(Sampling::lit)) {
-      GlossyRecord gloss;
-      const glm::vec4 sum = sum_of_samples(camera, {x, y}, gloss);
-      if (gloss.is_empty()) {
-        store_picture(scene(), camera, {x, y}, sum, images, pixel);
+      FilmSum own = sum_of_samples(camera, {x, y});
+      if (!own.gloss.is_empty()) own.gloss.normalise();
+      if (scene().transport.integrator == Integrator::baked && own.sum.a > 0.0f) {
+        row[x] = own;
       } else {
-        gloss.normalise();
-        row[x] = {sum, gloss};
+        store_picture(scene(), camera, {x, y}, own.sum, images, pixel);
       }
     }
     for_each_pass_on_host([&]<Pass pass>(PassTag<pass>) {
@@ -104,12 +99,12 @@ class ReferenceRenderer final : public HostRenderer {
     }
   }
 
-  glm::vec4 sum_of_samples(const Camera& camera, glm::ivec2 pixel, GlossyRecord& gloss) const {
+  FilmSum sum_of_samples(const Camera& camera, glm::ivec2 pixel) const {
     const EmbreeTracer tracer{tree()};
     const PlainIntegrator integrator(scene(), tree(), camera);
     const SampleBundles<all, Sampling::lit, EmbreeTracer> bundles{
         scene(), tracer, camera, {}, pixel};
-    glm::vec4 sum(0.0f);
+    FilmSum sum;
     const int samples = scene().image.samples;
     for (int first = 0; first < samples; first += group_samples) {
       std::vector<ShadingSite> sites;
@@ -124,8 +119,7 @@ class ReferenceRenderer final : public HostRenderer {
       joiner.flush(keep);
       const std::vector<std::optional<BakedLight>> baked = look_up(integrator, camera, sites);
       for (std::size_t i = 0; i < sites.size(); ++i) {
-        sum +=
-            sites[i].weight * integrator.color(sites[i], baked[i] ? &*baked[i] : nullptr, &gloss);
+        sum.add(sites[i].weight, integrator.color(sites[i], baked[i] ? &*baked[i] : nullptr, &sum.gloss));
       }
     }
     return sum;

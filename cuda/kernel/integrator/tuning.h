@@ -139,6 +139,12 @@ inline constexpr float filter_height_pixels = 2.0f;
 /// or if its normal is turned by the lobe's alpha plus this.
 inline constexpr float min_filter_turn = 0.05f;
 
+// Filtering edges
+
+/// The fraction of their difference that two pixels trade at most. It is worth no more than the
+/// second number of samples, so that the filter fades out as they grow in number.
+inline constexpr float edge_trade = 1.0f / 64.0f, max_edge_trade_samples = 0.25f;
+
 // Paths
 
 inline constexpr int max_refractions = 24;
