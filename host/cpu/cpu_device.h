@@ -121,10 +121,10 @@ class CpuDevice : public Arena {
     const LampOrigin lead = rays.stage.origin(frame, queued->request);
     std::size_t taken = 0;
     for (; taken < count && queued[taken].request.lamp == queued->request.lamp; ++taken) {
-      const LampOrigin origin = rays.stage.origin(frame, queued[taken].request);
-      batch.position.set(taken, origin.surface.position);
-      batch.seed.set(taken, origin.seed);
-      batch.number.set(taken, queued[taken].request.number);
+      const LampRequest& request = queued[taken].request;
+      batch.position.set(taken, rays.stage.origin(frame, request).surface.position);
+      batch.seed.set(taken, request.seed);
+      batch.number.set(taken, request.number);
     }
     if (lead.lamp.has_size()) sample_lamp_lanes(lead.lamp, lead.camera, taken, batch);
     for (std::size_t i = 0; i < taken; ++i) {

@@ -24,7 +24,8 @@ HOST_DEVICE inline EdgeRecord edge_record(const ImageSettings& image, glm::vec4 
   // The bound allows for the rounding of layers' weights. The point filter has nothing to smooth.
   if (!(sum.a > 0.999f * image.samples) || image.lattice_step == 0) return {};
   const float scale = 1.0f / sum.a, mean = edge_brightness(sum) * scale;
-  return {glm::vec3(sum) * scale, sqrtf(max(squares * scale - mean * mean, 0.0f))};
+  const float deviation = sqrtf(max(squares * scale - mean * mean, 0.0f));
+  return {glm::vec3(sum) * scale, min(deviation, tuning::max_edge_deviation / image.gain)};
 }
 
 /// What to add to a pixel's sum. `neighbour(dx, dy)` gives the record of a pixel beside it.

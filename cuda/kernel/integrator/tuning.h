@@ -144,6 +144,8 @@ inline constexpr float min_filter_turn = 0.05f;
 /// The fraction of their difference that two pixels trade at most. It is worth no more than the
 /// second number of samples, so that the filter fades out as they grow in number.
 inline constexpr float edge_trade = 1.0f / 64.0f, max_edge_trade_samples = 0.25f;
+/// A pixel's deviation in R + G + B counts up to this, or a glint of the sun would grow a halo.
+inline constexpr float max_edge_deviation = 12.0f;
 
 // Paths
 

@@ -258,9 +258,8 @@ struct LampShadows : WaveStage {
 
   HOST_DEVICE LampOrigin origin(const Frame& frame, const LampRequest& request) const {
     const WavePoint& point = wave[request.point];
-    const bool is_baked = !wave.baked.empty() && point.kind != Kind::ground;
     return {point.site.hit, wave.surfaces[request.point], frame.scene.lights[lamp],
-            frame.cameras[point.view], is_baked ? point.site.tile_seed() : point.site.seed()};
+            frame.cameras[point.view]};
   }
 
   HOST_DEVICE ShadowRay ray(const Frame& frame, LampRequest& request) const {

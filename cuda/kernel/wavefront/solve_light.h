@@ -51,6 +51,7 @@ struct SumPaths : PathRound {
 struct LampRequest {
   std::uint32_t point;
   std::uint32_t lamp;
+  std::uint32_t seed;
   int number : 31;
   unsigned is_first : 1;
   glm::vec3 offset;  ///< Of its start.
@@ -63,12 +64,11 @@ struct LampOrigin {
   const Surface& surface;
   const Light& lamp;
   const Camera& camera;
-  std::uint32_t seed;
 
   HOST_DEVICE ShadowRay ray(const SceneView& scene, LampRequest& request) const {
     LampSample sample;
     if (lamp.has_size()) {
-      sample = sample_lamp(lamp, camera, surface.position, lamp_sample_numbers(seed, request.number));
+      sample = sample_lamp(lamp, camera, surface.position, lamp_sample_numbers(request.seed, request.number));
     }
     return ray(scene, request, sample);
   }
@@ -88,7 +88,7 @@ HOST_DEVICE void request_lamp_rays(const SceneView& scene, std::uint32_t point, 
                                    const LampRays& rays, const RayStarts& starts, Emit request) {
   NOT_UNROLLED
   for (int i = 0; i < rays.count; ++i) {
-    request(LampRequest{point, lamp, rays.first + i, i == 0 ? 1U : 0U,
+    request(LampRequest{point, lamp, rays.seed, rays.first + i, i == 0 ? 1U : 0U,
                         starts.offset(scene.pattern, i), 0.0f});
   }
 }
@@ -108,8 +108,7 @@ struct EstimateLamps {
 
   HOST_DEVICE LampOrigin origin(const Frame& frame, const LampRequest& request) const {
     const LightEstimate& estimate = estimates[request.point];
-    return {estimate.at.hit, estimate.at.surface, frame.scene.lights[request.lamp], frame.no_camera,
-            estimate.lamp_rays(request.lamp).seed};
+    return {estimate.at.hit, estimate.at.surface, frame.scene.lights[request.lamp], frame.no_camera};
   }
 
   HOST_DEVICE ShadowRay ray(const Frame& frame, LampRequest& request) const {

@@ -167,10 +167,12 @@ class SiteChooser {
   std::vector<glm::vec3> last_small_{6, glm::vec3(far_away)};  ///< For each facing.
 };
 
-/// A cell on a plain surface has two surfels, and one in a tangle four to six.
+/// A cell on a plain surface has two surfels, and one in a tangle four to six. The mean over all
+/// cells takes in the tangle's thin fringe, so its bound is lower than that of `is_in_tangle`.
 bool is_mostly_tangle(const SurfelLayout& layout) {
+  constexpr double min_mean_surfels = 3.8;
   const auto cells = std::ranges::count_if(layout.cells, &SurfelCell::count);
-  return layout.sites.size() > 3.8 * cells;
+  return layout.sites.size() > min_mean_surfels * cells;
 }
 
 double surface_area(const Geometry& geometry) {

@@ -137,8 +137,10 @@ struct SampleBundles {
       const Hit& hit = hits[lowest_bit(rest)];
       if (hit.part != lead.part || hit.back != lead.back) continue;
       if (hit.primitive != lead.primitive) {
-        if (!are_one_piece(scene, lead, hit) ||
-            (is_traced<features>(scene) && (is_bevel(geometry, lead) || is_bevel(geometry, hit)))) {
+        if (!are_one_piece(scene, lead, hit)) continue;
+        // Once a neighbour has joined, the lead is known to be no bevel.
+        if (is_traced<features>(scene) &&
+            ((run.on_neighbours == 0 && is_bevel(geometry, lead)) || is_bevel(geometry, hit))) {
           continue;
         }
         run.on_neighbours |= rest & ~(rest - 1);
