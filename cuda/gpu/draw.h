@@ -4,9 +4,9 @@
 #include <span>
 
 #include "gpu/bvh/bvh.h"
-#include "gpu/waiting_rows.h"
 #include "gpu/rasterise.h"
 #include "gpu/runtime/extent.h"
+#include "gpu/waiting_rows.h"
 #include "kernel/film/pass_set.h"
 #include "kernel/scene/raster_choice.h"
 #include "kernel/wavefront/queue.h"
@@ -58,7 +58,8 @@ void draw_centres(Stream& stream, const DrawJob& job, const ViewRun& views,
 /// Draws the picture of `traced_features` as a wavefront. `lights` is the host's copy of the
 /// scene's. The runs of a view must come from the top down.
 void draw_waves(Stream& stream, const DrawJob& job, WaveMemory& memory, const ViewRun& views,
-                std::span<const Light> lights, const WaitingRows& waiting, const PassImages& images);
+                std::span<const Light> lights, const WaitingRows& waiting,
+                const PassImages& images);
 
 /// Fills the arrays that the job sees as `scene.surfels.surfels` and `scene.ground_map.texels`.
 void bake(Stream& stream, const DrawJob& job, WaveMemory& memory, View<Surfel> surfels,

@@ -5,8 +5,8 @@
 
 namespace shadecast {
 
-/// Where the pixels of `baked` wait for their neighbours. It is a ring of rows, which holds a run of
-/// views and the rows above it that the filters still need.
+/// Where the pixels of `baked` wait for their neighbours. It is a ring of rows, which holds a run
+/// of views and the rows above it that the filters still need.
 struct WaitingRows {
   static constexpr int margin = 2 * glossy_filter_radius;
 

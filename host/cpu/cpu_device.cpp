@@ -83,14 +83,15 @@ void CpuDevice::for_each(const char*, std::size_t count, const Ask<LookUpSurfels
     taken = 0;
   };
   for (std::size_t item = 0; item < count; ++item) {
-    stage.reserve(frame, item, [&](GlossyRequest request, ReflectionSample sample, int rays,
-                                   std::uint32_t place) {
-      for (int ray = 0; ray < rays; ++ray, ++sample.number) {
-        batch.set(taken, sample);
-        starts[taken] = {request, place + ray};
-        if (++taken == batch_size) start_all();
-      }
-    });
+    stage.reserve(
+        frame, item,
+        [&](GlossyRequest request, ReflectionSample sample, int rays, std::uint32_t place) {
+          for (int ray = 0; ray < rays; ++ray, ++sample.number) {
+            batch.set(taken, sample);
+            starts[taken] = {request, place + ray};
+            if (++taken == batch_size) start_all();
+          }
+        });
   }
   start_all();
 }
@@ -104,7 +105,9 @@ void CpuDevice::for_each(const char*, std::size_t count, const Ask<LookUpSurfels
     const GlossyRequest lead = queued[i].request;
     ReflectionSample sample =
         rays.stage.sampled(lead, -rays.stage.wave.ray(frame, lead.point).direction);
-    for (; i < count && queued[i].request.point == lead.point && queued[i].request.lobe == lead.lobe; ++i) {
+    for (;
+         i < count && queued[i].request.point == lead.point && queued[i].request.lobe == lead.lobe;
+         ++i) {
       sample.number = queued[i].request.number;
       batch.set(i, sample);
     }

@@ -48,8 +48,7 @@ class CpuRenderer final : public HostRenderer {
   }
 
  private:
-  void bake(View<Surfel> surfels, View<GroundLight> ground,
-            const DrawObserver& observer) override {
+  void bake(View<Surfel> surfels, View<GroundLight> ground, const DrawObserver& observer) override {
     bake_.reset(surfels);
     const std::size_t size = scene().ground_map.size;
     StepCounter counter{observer, DrawProgress::Stage::baking, size};

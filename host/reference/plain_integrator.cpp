@@ -123,7 +123,8 @@ Illumination PlainIntegrator::illuminate(const ShadingSite& site, const SurfaceP
     if (material != nullptr ? !takes_shadow(*material, lamp) : !lamp.shadows) continue;
     const LampRays rays =
         plan_lamp_rays<all>(scene_, camera_, site, at.surface, i, lit_from_behind, baked);
-    visibility[i] = trace_lamp_rays<all>(scene_, tracer_, camera_, at, lamp, rays, {camera_, site, at.surface, rays.count});
+    visibility[i] = trace_lamp_rays<all>(scene_, tracer_, camera_, at, lamp, rays,
+                                         {camera_, site, at.surface, rays.count});
   }
   return light;
 }
@@ -141,7 +142,8 @@ GlossySum PlainIntegrator::trace_glossy_paths(const GlossyOrigin& origin, const 
   GlossySum sum;
   for (int number = rays.first; number < rays.first + rays.count; ++number) {
     const Reflection reflection =
-        reflect(scene_, {reflecting(lobe, origin.surface.position, origin.to_eye), origin.seed, static_cast<std::uint32_t>(number)});
+        reflect(scene_, {reflecting(lobe, origin.surface.position, origin.to_eye), origin.seed,
+                         static_cast<std::uint32_t>(number)});
     if (lobe.takes_shadow_rays > 0.0f) {
       float open = 0.0f;
       const float seen = trace(glossy_shadow_ray(scene_, origin, lobe, reflection, open));

@@ -19,8 +19,7 @@ constexpr Features all = traced_features;
 using WaitingRow = std::map<int, FilmSum>;
 
 class ReferenceRenderer final : public HostRenderer {
-  void bake(View<Surfel> surfels, View<GroundLight> ground,
-            const DrawObserver& observer) override {
+  void bake(View<Surfel> surfels, View<GroundLight> ground, const DrawObserver& observer) override {
     const Camera no_camera{};
     const PlainIntegrator integrator(scene(), tree(), no_camera);
     in_parallel(ground.size(), 16, [&](std::size_t i) { ground[i] = integrator.solve_ground(i); });
@@ -119,7 +118,8 @@ class ReferenceRenderer final : public HostRenderer {
       joiner.flush(keep);
       const std::vector<std::optional<BakedLight>> baked = look_up(integrator, camera, sites);
       for (std::size_t i = 0; i < sites.size(); ++i) {
-        sum.add(sites[i].weight, integrator.color(sites[i], baked[i] ? &*baked[i] : nullptr, &sum.gloss));
+        sum.add(sites[i].weight,
+                integrator.color(sites[i], baked[i] ? &*baked[i] : nullptr, &sum.gloss));
       }
     }
     return sum;

@@ -50,12 +50,13 @@ def test_compare_does_not_swap_a_missing_gpu_for_the_cpu() -> None:
     assert "there is no GPU" in done.stderr
 
 
-@pytest.mark.parametrize("integrator", ["baked", "path"])
-def test_pixels_do_not_depend_on_the_free_memory(integrator: str) -> None:
+@pytest.mark.parametrize(("integrator", "samples"), [("baked", 9), ("baked", 16), ("path", 9)])
+def test_pixels_do_not_depend_on_the_free_memory(integrator: str, samples: int) -> None:
     """With 48 MB the waves, the bake, the visibility buffer and the film are cut up."""
     steel = 'materials.paint={"model": "pbr", "metallic": 1, "roughness": 0.3}'
     words = ["render", KNOT, "--look", "trellis", "--integrator", integrator, "--set", steel]
-    words += ["--size", 192, "--samples", 16, "--set", "bake.resolution=24", "--backend", "cuda"]
+    words += ["--size", 192, "--samples", samples, "--set", "bake.resolution=24"]
+    words += ["--backend", "cuda"]
     for megabytes in (48, 8000):
         memory = {"SHADECAST_SIM_GPUS": "1", "SHADECAST_SIM_MEMORY": f"{megabytes}000000"}
         run(*words, "-o", f"{megabytes}.png", program="shadecast-sim", variables=memory)

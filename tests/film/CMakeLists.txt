@@ -1,2 +1,2 @@
-shadecast_test(film SOURCES glossy_filter_test.cpp tone_map_test.cpp
+shadecast_test(film SOURCES edge_filter_test.cpp glossy_filter_test.cpp tone_map_test.cpp
   LIBRARIES shadecast_film shadecast_integrator)

@@ -61,6 +61,10 @@ class BakedImage : public RenderTest {
     return std::max({abs(a.r - b.r), abs(a.g - b.g), abs(a.b - b.b), abs(a.a - b.a)});
   }
 
+  static int count_between(const Image& image, int low, int high) {
+    return std::ranges::count_if(image.pixels, [&](Rgba8 p) { return p.g > low && p.g < high; });
+  }
+
   /// Returns the pictures, so that a test can check that `path`'s shows what the test is about.
   Pictures expect_like_path(const std::string& objects, const Overrides& overrides,
                             Allowance allowed) {
@@ -146,6 +150,51 @@ TEST_P(BakedImage, ASmallLampCastsANarrowPenumbra) {
        "environment.color=[0.3, 0.3, 0.3]", "camera.position=[0, 0, 0.5]"},
       {.mean_error = 2.6, .outlier = 20, .outlier_share = 0.04});
   EXPECT_GT(path.at(2, 16).g, path.at(16, 16).g + 100);
+}
+
+TEST_P(BakedImage, AHardShadowOnAPlainFloorIsAntiAliased) {
+  // Such a pixel is shaded once, and casts four rays from different samples. The shadow's edge
+  // crosses three pixels of a column in 32, so one ray would leave every pixel black or fully lit.
+  const Image image = draw(
+      scene(floor + ", {'file': 'square.obj', 'material': 'm', 'rotate': [0, 0, 5], 'scale': 3,"
+                    "'translate': [3, 0, 1]}",
+            {"lights=[{'type': 'directional', 'to_light': [0, 0, 1]}]", "bounces=0",
+             "camera.position=[0, 0, 0.5]"}));
+  const int lit = image.at(2, 16).g;
+  EXPECT_GT(lit, 200);
+  EXPECT_EQ(image.at(29, 16).g, 0);
+  EXPECT_GE(count_between(image, 20, lit - 10), side / 2);
+}
+
+TEST_P(BakedImage, AMirrorThatAMapMakesShowsAntiAliasedEdges) {
+  // The camera looks away from a white square, and sees it in the floor. Two shadings a pixel leave
+  // part of the pixels on its slanted edge half white.
+  write_png("smooth.png", 1, {{0, 0, 255, 255}});
+  const Image image = draw(scene(
+      "{'file': 'square.obj', 'material': 'mirror'}, {'file': 'square.obj', 'material': 'white',"
+      "'rotate': [0, 0, 5], 'scale': 3, 'translate': [3, 0, 1]}",
+      {"materials.mirror={'model': 'pbr', 'color': [1, 1, 1], 'metallic': 1, 'roughness': 1,"
+       "'metallic_roughness_texture': 'smooth.png'}",
+       "materials.white={'model': 'unlit', 'color': [1, 1, 1]}", "camera.position=[0, 0, 0.5]"}));
+  EXPECT_LT(image.at(2, 16).g, 20);
+  EXPECT_GT(image.at(29, 16).g, 240);
+  EXPECT_GE(count_between(image, 100, 230), side / 4);
+}
+
+TEST_P(BakedImage, ANormalMapThatIsFinerThanThePixelsKeepsItsRoughening) {
+  // Grooves half a pixel wide tilt the normal by 45 degrees to either side, so a lamp overhead
+  // gives cos 45 of its light. One shading would read a mipmap in which the floor is flat.
+  std::vector<Rgba8> grooves;
+  for (int i = 0; i < 128 * 128; ++i)
+    grooves.push_back(i % 4 < 2 ? Rgba8{38, 128, 218, 255} : Rgba8{218, 128, 218, 255});
+  write_png("grooves.png", 128, grooves);
+  const auto [baked, path] = expect_like_path(
+      "{'file': 'square.obj', 'material': 'grooved'}",
+      {"materials.grooved={'model': 'pbr', 'color': [0.8, 0.8, 0.8], 'metallic': 0,"
+       "'roughness': 1, 'normal_texture': 'grooves.png'}",
+       "lights=[{'type': 'directional', 'to_light': [0, 0, 1]}]", "camera.ortho_height=2"},
+      {.mean_error = 0.0, .outlier = 12, .outlier_share = 0.02});
+  EXPECT_LT(path.at(16, 16).g, 190);
 }
 
 TEST_P(BakedImage, ALargeLampCastsAWidePenumbra) {

@@ -20,7 +20,8 @@ struct EdgeRecord {
 HOST_DEVICE inline float edge_brightness(glm::vec3 color) { return color.r + color.g + color.b; }
 
 /// `squares` is the sum of its sites' squared brightness, with the weights that they have in `sum`.
-HOST_DEVICE inline EdgeRecord edge_record(const ImageSettings& image, glm::vec4 sum, float squares) {
+HOST_DEVICE inline EdgeRecord edge_record(const ImageSettings& image, glm::vec4 sum,
+                                          float squares) {
   // The bound allows for the rounding of layers' weights. The point filter has nothing to smooth.
   if (!(sum.a > 0.999f * image.samples) || image.lattice_step == 0) return {};
   const float scale = 1.0f / sum.a, mean = edge_brightness(sum) * scale;

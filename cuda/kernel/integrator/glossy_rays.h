@@ -132,7 +132,7 @@ struct GlossyPath {
   glm::vec3 throughput{1.0f};
   glm::vec3 absorption{0.0f};
   float sky_roughness = 0.0f;
-  float lamp_blur = 0.0f;  ///< For lamps that it reaches through glass, as an alpha.
+  float lamp_blur = 0.0f;          ///< For lamps that it reaches through glass, as an alpha.
   float lamp_distance = far_away;  ///< Along its first ray, if that is a reflection.
   int reflections_left = 0;
   int surfaces = 0;            ///< That it has met.
@@ -195,7 +195,9 @@ HOST_DEVICE inline void meet_lights(const SceneView& scene, GlossyPath& path) {
     glm::vec3 seen = environment.sky(ray.direction, path.sky_roughness);
     for_each_area_light(scene, [&](const Light& lamp) {
       const float covered = path.has_refracted ? blurred_coverage(lamp, ray, path.lamp_blur)
-                            : lamp.seen_from(ray.origin).distance_along(ray.direction) > 0.0f ? 1.0f : 0.0f;
+                            : lamp.seen_from(ray.origin).distance_along(ray.direction) > 0.0f
+                                ? 1.0f
+                                : 0.0f;
       seen += lamp.color * covered;
     });
     path.light += path.throughput * seen;

@@ -39,8 +39,9 @@ struct ShadingSite {
   float weight;        ///< The samples' sum of its opacity, times what lies before it lets pass.
   int sample;          ///< The first of them.
   int count;
-  unsigned samples = 1;    ///< As bits, with the first lowest. Of joined sectors, the first one's.
-  bool is_planar = false;  ///< Whether there are several samples, and all lie on the hit's triangle.
+  unsigned samples = 1;  ///< As bits, with the first lowest. Of joined sectors, the first one's.
+  bool is_planar =
+      false;  ///< Whether there are several samples, and all lie on the hit's triangle.
 
   HOST_DEVICE glm::ivec2 pixel() const { return glm::ivec2(position); }
 

@@ -127,8 +127,9 @@ struct EnvironmentView : Environment {
     const auto own = [&](int first, int i) {
       return cdf[first + i] - (i > 0 ? cdf[first + i - 1] : 0.0f);
     };
-    return {direction, light,
-            density(own(width * height, row) * own(row * width, column), sqrtf(d.x * d.x + d.z * d.z))};
+    return {
+        direction, light,
+        density(own(width * height, row) * own(row * width, column), sqrtf(d.x * d.x + d.z * d.z))};
   }
 
  private:

@@ -83,8 +83,8 @@ HOST_DEVICE inline Incidence area_incidence(const Light& light, glm::vec3 point,
   return {unit_or(form_factor, normal), glm::length(seen.center), glm::length(form_factor)};
 }
 
-/// A cheap guess at that, which is good for choosing how many rays to cast. It takes the light for a
-/// disc, and lets it reach every surface in front of it.
+/// A cheap guess at that, which is good for choosing how many rays to cast. It takes the light for
+/// a disc, and lets it reach every surface in front of it.
 HOST_DEVICE inline Incidence rough_area_incidence(const Light& light, glm::vec3 point,
                                                   glm::vec3 normal) {
   const glm::vec3 center = light.position - point;

@@ -68,7 +68,8 @@ struct LampOrigin {
   HOST_DEVICE ShadowRay ray(const SceneView& scene, LampRequest& request) const {
     LampSample sample;
     if (lamp.has_size()) {
-      sample = sample_lamp(lamp, camera, surface.position, lamp_sample_numbers(request.seed, request.number));
+      sample = sample_lamp(lamp, camera, surface.position,
+                           lamp_sample_numbers(request.seed, request.number));
     }
     return ray(scene, request, sample);
   }
@@ -76,8 +77,8 @@ struct LampOrigin {
   /// For a caller that has sampled the lamp itself.
   HOST_DEVICE ShadowRay ray(const SceneView& scene, LampRequest& request,
                             const LampSample& sample) const {
-    ShadowRay made = ray_to_lamp_sample<traced_features>(scene, camera, {hit, surface}, lamp, sample,
-                                                         request.is_first, request.weight);
+    ShadowRay made = ray_to_lamp_sample<traced_features>(scene, camera, {hit, surface}, lamp,
+                                                         sample, request.is_first, request.weight);
     made.ray.origin += request.offset;
     return made;
   }
@@ -108,7 +109,8 @@ struct EstimateLamps {
 
   HOST_DEVICE LampOrigin origin(const Frame& frame, const LampRequest& request) const {
     const LightEstimate& estimate = estimates[request.point];
-    return {estimate.at.hit, estimate.at.surface, frame.scene.lights[request.lamp], frame.no_camera};
+    return {estimate.at.hit, estimate.at.surface, frame.scene.lights[request.lamp],
+            frame.no_camera};
   }
 
   HOST_DEVICE ShadowRay ray(const Frame& frame, LampRequest& request) const {

@@ -102,16 +102,17 @@ struct StartGlossyPaths : GlossyStage {
   IndexQueue later;  ///< The points whose paths have no room.
 
   HOST_DEVICE void operator()(const Frame& frame, std::size_t item) const {
-    reserve(frame, item, [&](GlossyRequest request, ReflectionSample sample, int count,
-                             std::uint32_t place) {
-      NOT_UNROLLED
-      for (int ray = 0; ray < count; ++ray, ++sample.number) {
-        start(frame, request, sample, reflect(frame.scene, sample), place + ray);
-      }
-    });
+    reserve(frame, item,
+            [&](GlossyRequest request, ReflectionSample sample, int count, std::uint32_t place) {
+              NOT_UNROLLED
+              for (int ray = 0; ray < count; ++ray, ++sample.number) {
+                start(frame, request, sample, reflect(frame.scene, sample), place + ray);
+              }
+            });
   }
 
-  /// Makes room for an item's paths, and calls `visit(request, sample, count, place)` with the first path of each lobe that has some.
+  /// Makes room for an item's paths, and calls `visit(request, sample, count, place)` with the
+  /// first path of each lobe that has some.
   template <class Visit>
   HOST_DEVICE void reserve(const Frame& frame, std::size_t item, Visit visit) const {
     const std::uint32_t i = active[item];

@@ -14,7 +14,7 @@ inline constexpr int batch_format_version = 2;
 
 /// Which way of drawing made an asset's files. Raise it in each release that reads, places, lights
 /// or labels any asset differently under the same options, so that no folder mixes the two.
-inline constexpr int drawing_revision = 4;
+inline constexpr int drawing_revision = 5;
 
 struct StoredFile {
   std::string name;  ///< Below the asset's folder.

@@ -13,8 +13,10 @@ HOST_DEVICE inline float geometric_weight(float spacing, const SurfelPlace& surf
                                           glm::vec3 position, glm::vec3 normal) {
   const float cosine = glm::dot(surfel.normal, normal);
   // Along an arc of a circle this is zero.
-  const float step = glm::dot(surfel.position - position, surfel.normal + normal) * (2.0f / spacing);
-  const float weight = (cosine * cosine) * (cosine * cosine) / (1.0f + (step * step) * (step * step));
+  const float step =
+      glm::dot(surfel.position - position, surfel.normal + normal) * (2.0f / spacing);
+  const float weight =
+      (cosine * cosine) * (cosine * cosine) / (1.0f + (step * step) * (step * step));
   return min(cosine - tuning::min_surfel_cosine, surfel.clearance) > 0.0f ? weight : 0.0f;
 }
 
@@ -116,7 +118,8 @@ HOST_DEVICE void for_each_surfel_to_blend(const SurfelsView& all, const Camera& 
     const float trilinear = CellBlock::trilinear(CellBlock::step_to(corner), cells.fraction);
     if (trilinear == 0.0f) continue;
     cells.for_each_surfel(all, corner, [&](std::uint32_t i) {
-      visit(i, weigh_surfel(all.spacing, all.surfels[i], surface.position, surface.normal, trilinear));
+      visit(i,
+            weigh_surfel(all.spacing, all.surfels[i], surface.position, surface.normal, trilinear));
     });
   }
 }

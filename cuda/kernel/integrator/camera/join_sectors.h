@@ -12,7 +12,9 @@ class PixelDetail {
  public:
   HOST_DEVICE PixelDetail(const SceneView& scene, const Camera& camera, const Hit& hit)
       : scene_(scene), hit_(hit), triangle_(scene.geometry, hit), at_(triangle_.positions()) {
-    const auto depth_of = [&](glm::vec3 p) { return glm::dot(p - camera.position, camera.forward); };
+    const auto depth_of = [&](glm::vec3 p) {
+      return glm::dot(p - camera.position, camera.forward);
+    };
     const float depth =
         camera.orthographic ? 1.0f : max(depth_of(at_.a), max(depth_of(at_.b), depth_of(at_.c)));
     const glm::vec3 view = camera.orthographic ? camera.forward : at_.a - camera.position;
@@ -64,6 +66,19 @@ HOST_DEVICE inline bool may_shade_by_halves(const SceneView& scene, const Camera
              .has_few_texels(material.normal_map, tuning::max_halved_normal_texels);
 }
 
+/// Whether the middle of a triangle reflects the scene so sharply that its edges need
+/// anti-aliasing. A map often makes one pane of an asset a mirror.
+HOST_DEVICE inline bool is_polished(const SceneView& scene, const Hit& hit) {
+  const Material& material = scene.material_of(hit);
+  if (material.model != Model::pbr) return false;
+  const Hit middle{
+      .primitive = hit.primitive, .part = hit.part, .u = 1.0f / 3.0f, .v = 1.0f / 3.0f};
+  const PbrInputs in = pbr_inputs<traced_features>(
+      material, MapSampler<traced_features, CoarseReader>(scene, {}, middle), {});
+  return min(in.roughness, in.clearcoat > 0.0f ? in.clearcoat_roughness : 1.0f) <
+         tuning::chain_roughness_high;
+}
+
 /// Whether one does for such a pixel, if it lies inside the triangle.
 HOST_DEVICE inline bool may_shade_once(const SceneView& scene, const Camera& camera,
                                        const Hit& hit) {
@@ -71,7 +86,8 @@ HOST_DEVICE inline bool may_shade_once(const SceneView& scene, const Camera& cam
   const PixelDetail detail(scene, camera, hit);
   return detail.turns_little(tuning::max_whole_turn) &&
          detail.has_few_texels(material.normal_map, tuning::max_whole_normal_texels) &&
-         detail.has_few_texels(material.color_map, tuning::max_whole_color_texels);
+         detail.has_few_texels(material.color_map, tuning::max_whole_color_texels) &&
+         !is_polished(scene, hit);
 }
 
 /// Makes a site that starts with a whole sector stand for `count` samples. A half keeps its place,
