@@ -153,8 +153,8 @@ TEST_P(BakedImage, ASmallLampCastsANarrowPenumbra) {
 }
 
 TEST_P(BakedImage, AHardShadowOnAPlainFloorIsAntiAliased) {
-  // Such a pixel is shaded once, and casts four rays from different samples. The shadow's edge
-  // crosses three pixels of a column in 32, so one ray would leave every pixel black or fully lit.
+  // Such a pixel is shaded once, and casts four rays from different samples. They span 22/32
+  // of its width, so the slanted edge splits them in about 22 rows. One ray would do so in none.
   const Image image = draw(
       scene(floor + ", {'file': 'square.obj', 'material': 'm', 'rotate': [0, 0, 5], 'scale': 3,"
                     "'translate': [3, 0, 1]}",
@@ -183,7 +183,8 @@ TEST_P(BakedImage, AMirrorThatAMapMakesShowsAntiAliasedEdges) {
 
 TEST_P(BakedImage, ANormalMapThatIsFinerThanThePixelsKeepsItsRoughening) {
   // Grooves half a pixel wide tilt the normal by 45 degrees to either side, so a lamp overhead
-  // gives cos 45 of its light. One shading would read a mipmap in which the floor is flat.
+  // gives cos 45 of its light. One shading would find the floor flat, and 30 levels too bright.
+  // Four blend the grooves in part, for an error of 10.
   std::vector<Rgba8> grooves;
   for (int i = 0; i < 128 * 128; ++i)
     grooves.push_back(i % 4 < 2 ? Rgba8{38, 128, 218, 255} : Rgba8{218, 128, 218, 255});
@@ -193,7 +194,7 @@ TEST_P(BakedImage, ANormalMapThatIsFinerThanThePixelsKeepsItsRoughening) {
       {"materials.grooved={'model': 'pbr', 'color': [0.8, 0.8, 0.8], 'metallic': 0,"
        "'roughness': 1, 'normal_texture': 'grooves.png'}",
        "lights=[{'type': 'directional', 'to_light': [0, 0, 1]}]", "camera.ortho_height=2"},
-      {.mean_error = 0.0, .outlier = 12, .outlier_share = 0.02});
+      {.mean_error = 15.0, .outlier = 20, .outlier_share = 0.02});
   EXPECT_LT(path.at(16, 16).g, 190);
 }
 

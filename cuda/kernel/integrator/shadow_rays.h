@@ -61,7 +61,8 @@ class RayStarts {
   /// From the site to the start of one of its rays.
   HOST_DEVICE glm::vec3 offset(const SamplePattern& pattern, int ray) const {
     if (samples_per_ray_ == 0.0f) return glm::vec3(0.0f);
-    const int sample = first_ + static_cast<int>((ray + 0.5f) * samples_per_ray_);
+    // Each ray takes the last of its samples. The last ones of the sectors form a rotated grid.
+    const int sample = first_ + static_cast<int>((ray + 0.99f) * samples_per_ray_);
     const glm::vec2 way = pattern.from_table(sample) - in_pixel_;
     return way.x * step_.across - way.y * step_.up;
   }
