@@ -3,8 +3,11 @@
 // Each test says what a correct bake differs by, and why. The bounds are up to twice that, which is
 // room for another pattern of noise and for samples that share their shading.
 
+#include <algorithm>
 #include <random>
 
+#include "kernel/integrator/bake/solve.h"
+#include "kernel/scene/host_memory.h"
 #include "render/render_fixture.h"
 
 namespace shadecast {
@@ -325,10 +328,18 @@ TEST_P(BakedImage, ATangleKeepsItsLightWithFewerPaths) {
     leaves += "f -3 -2 -1\n";
   }
   folder.write("leaves.obj", leaves);
-  const auto [baked, path] = expect_like_path(
+  const std::string objects =
       floor.substr(0, floor.size() - 1) +
-          ", 'translate': [0, 0, -0.5]}, {'file': 'leaves.obj', 'material': 'm'}",
-      {sky, "bake.resolution=12"}, {.mean_error = 8.0, .outlier = 30, .outlier_share = 0.02});
+      ", 'translate': [0, 0, -0.5]}, {'file': 'leaves.obj', 'material': 'm'}";
+  const Overrides overrides{sky, "bake.resolution=12"};
+  const auto layout = scene(objects, overrides).look->surfels;
+  const SurfelsView surfels{*layout, HostMemory::view(layout->cells), {}, {}};
+  const auto tangled = std::ranges::count_if(
+      layout->sites, [&](const SurfelSite& site) { return is_in_tangle(surfels, site.position); });
+  ASSERT_GT(tangled, std::ssize(layout->sites) / 3);
+
+  const auto [baked, path] = expect_like_path(
+      objects, overrides, {.mean_error = 8.0, .outlier = 30, .outlier_share = 0.02});
   double bias = 0.0;
   for (int i = 0; i < side * side; ++i) bias += baked.pixels[i].g - path.pixels[i].g;
   EXPECT_NEAR(bias / (side * side), 0.0, 1.5);

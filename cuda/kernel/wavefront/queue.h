@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "kernel/integrator/state.h"
 #include "kernel/wavefront/arena.h"
 
@@ -77,5 +79,33 @@ template <class Device>
 Indices indices_in(Device& device, const IndexQueue& queue) {
   return {queue.items, device.size(queue)};
 }
+
+/// For a loop whose stages read one round's items while they queue the next round's.
+template <class Device>
+class DoubleBufferedQueue {
+ public:
+  DoubleBufferedQueue(Device& device, std::size_t capacity)
+      : device_(device),
+        filling_(device.template queue<std::uint32_t>(capacity)),
+        taken_(device.template queue<std::uint32_t>(capacity)) {}
+
+  /// It is another queue after each `take`.
+  const IndexQueue& filling() const { return filling_; }
+
+  /// Waits for the items queued since the last call. They stay valid until the next one.
+  Indices take() {
+    const Indices found = indices_in(device_, filling_);
+    if (found.count > 0) {
+      std::swap(filling_, taken_);
+      device_.clear(filling_);
+    }
+    return found;
+  }
+
+ private:
+  Device& device_;
+  IndexQueue filling_;
+  IndexQueue taken_;
+};
 
 }  // namespace shadecast

@@ -77,15 +77,12 @@ template <class Device>
 void follow_specular_rays(Device& device, const WaveStage& shaded, const IndexQueue& arrived) {
   const Arena::Scope scope(device);
   const std::size_t count = shaded.active.count;
-  IndexQueue with_rays = device.template queue<std::uint32_t>(count);
-  IndexQueue forks = device.template queue<std::uint32_t>(count);
-  device.for_each("leave surfaces", count, LeaveSurfaces{{shaded, with_rays}});
-  for (WaveStage going{shaded.wave}; (going.active = indices_in(device, with_rays)).count > 0;) {
+  DoubleBufferedQueue with_rays(device, count);
+  device.for_each("leave surfaces", count, LeaveSurfaces{{shaded, with_rays.filling()}});
+  for (WaveStage going{shaded.wave}; (going.active = with_rays.take()).count > 0;) {
     device.trace("intersect chains", going.active.count, IntersectChains{going});
     device.for_each("arrive at surfaces", going.active.count,
-                    ArriveAtSurfaces{{going, forks}, arrived});
-    std::swap(with_rays, forks);
-    device.clear(forks);
+                    ArriveAtSurfaces{{going, with_rays.filling()}, arrived});
   }
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <utility>
-
 #include "kernel/integrator/bake/solve.h"
 #include "kernel/wavefront/trace_paths.h"
 
@@ -146,19 +144,12 @@ inline constexpr std::size_t bytes_per_estimate = sizeof(LightEstimate) + 2 * si
 template <class Device>
 void solve_light(Device& device, View<LightEstimate> estimates, int max_paths, bool may_be_dark) {
   const Arena::Scope scope(device);
-  IndexQueue unfinished = device.template queue<std::uint32_t>(estimates.size());
-  IndexQueue spare = device.template queue<std::uint32_t>(estimates.size());
-  const auto take_unfinished = [&] {
-    const Indices found = indices_in(device, unfinished);
-    std::swap(unfinished, spare);
-    device.clear(unfinished);
-    return found;
-  };
+  DoubleBufferedQueue unfinished(device, estimates.size());
   const Indices all{{}, static_cast<std::uint32_t>(estimates.size())};
 
   constexpr int widest_round = 64;
   int first = 0;
-  for (Indices active = all; active.count > 0; active = take_unfinished()) {
+  for (Indices active = all; active.count > 0; active = unfinished.take()) {
     int last = std::min(first + widest_round, max_paths);
     if (may_be_dark && first < tuning::dark_paths) {
       last = first < tuning::buried_paths ? tuning::buried_paths : tuning::dark_paths;
@@ -169,7 +160,7 @@ void solve_light(Device& device, View<LightEstimate> estimates, int max_paths, b
           const PathRound round{estimates, active, item, first, width};
           const View<QueuedPath> paths = device.template allocate<QueuedPath>(count * width);
           trace_paths<Detail::coarse>(device, paths, 0, StartAtEstimates{round});
-          device.for_each("sum paths", count, SumPaths{round, paths, unfinished});
+          device.for_each("sum paths", count, SumPaths{round, paths, unfinished.filling()});
         });
     first = last;
   }
@@ -178,11 +169,11 @@ void solve_light(Device& device, View<LightEstimate> estimates, int max_paths, b
   // A lamp starts with at most one ray for each path, and each round doubles its rays.
   const int widest = tuning::max_lamp_rays_per_path * max_paths;
   int round = 0;
-  for (Indices active = all; active.count * lamps > 0; active = take_unfinished(), ++round) {
+  for (Indices active = all; active.count * lamps > 0; active = unfinished.take(), ++round) {
     cast_shadows(device, "estimate lamps", active.count * lamps,
                  std::min(max_paths << std::clamp(round - 1, 0, 2), widest),
                  EstimateLamps{estimates, active});
-    device.for_each("plan lamp rays", active.count, PlanLampRays{estimates, active, unfinished});
+    device.for_each("plan lamp rays", active.count, PlanLampRays{estimates, active, unfinished.filling()});
   }
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <bit>
-#include <utility>
 
 #include "kernel/integrator/glossy_rays.h"
 #include "kernel/wavefront/trace_paths.h"
@@ -196,34 +195,28 @@ void trace_glossy_paths(Device& device, const WaveStage& shaded) {
   const int shadow_rays = max_site_rays(device.frame.scene, tuning::max_glossy_shadow_rays);
   cast_shadows(device, "glossy shadows", count, 2 * shadow_rays, GlossyShadows{{shaded}});
 
-  IndexQueue later = device.template queue<std::uint32_t>(count);
-  IndexQueue spare = device.template queue<std::uint32_t>(count);
+  DoubleBufferedQueue later(device, count);
   const View<std::uint32_t> first_paths = device.template allocate<std::uint32_t>(count);
   const std::size_t max_lobe_rays = std::bit_ceil(static_cast<unsigned>(tuning::max_glossy_rays));
   const std::size_t capacity =
       std::min({2 * count * max_lobe_rays, Device::max_glossy_paths,
                 device.fit(sizeof(GlossyPath) + 2 * sizeof(std::uint32_t))});
   GlossyStage some{{shaded}, device.template queue<GlossyPath>(capacity), first_paths};
-  IndexQueue going_on = device.template queue<std::uint32_t>(capacity);
-  IndexQueue next = device.template queue<std::uint32_t>(capacity);
+  DoubleBufferedQueue going_on(device, capacity);
   while (some.active.count > 0) {
     device.for_each("start glossy paths", some.active.count,
-                    StartGlossyPaths{some, going_on, later});
-    for (Indices active; (active = indices_in(device, going_on)).count > 0;) {
+                    StartGlossyPaths{some, going_on.filling(), later.filling()});
+    for (Indices active; (active = going_on.take()).count > 0;) {
       device.trace("intersect glossy paths", active.count,
                    IntersectPaths<GlossyPath>{some.paths.items, active});
       device.for_each("shade glossy hits", active.count,
-                      ShadeGlossyHits{some.paths.items, active, next});
-      std::swap(going_on, next);
-      device.clear(next);
+                      ShadeGlossyHits{some.paths.items, active, going_on.filling()});
     }
     // The irradiance is not filtered, so a surfel's first step serves.
     if constexpr (Device::bakes_on_demand)
       device.bake_for(some.active.count, 1, SumGlossyPaths{some});
     device.for_each("sum glossy paths", some.active.count, SumGlossyPaths{some});
-    some.active = indices_in(device, later);
-    std::swap(later, spare);
-    device.clear(later);
+    some.active = later.take();
     device.clear(some.paths);
   }
 }
