@@ -32,7 +32,7 @@ std::size_t rays_per_pixel(const DrawJob& job, const Look& look, const CameraPas
 
 void PassDrawer::draw(Stream& stream, const DrawJob& job, const Look& look,
                       std::span<const Camera> cameras, const RasterChoice& choice,
-                      std::size_t raster_bytes, std::size_t glossy_bytes, WaveMemory& memory,
+                      std::size_t raster_bytes, std::size_t waiting_bytes, WaveMemory& memory,
                       const PassImages& images) {
   for (const CameraPass& camera_pass : camera_passes_of(job.scene, images)) {
     std::vector<VisibilityBuffer> buffers;
@@ -45,7 +45,7 @@ void PassDrawer::draw(Stream& stream, const DrawJob& job, const Look& look,
     if (camera_pass.picture && look.transport.integrator == Integrator::baked) {
       const std::size_t width = job.scene.image.width;
       const std::size_t rows = std::min({limits.rows, cameras.size() * job.scene.image.height,
-                                         glossy_bytes / (width * sizeof(FilmSum))});
+                                         waiting_bytes / (width * sizeof(FilmSum))});
       limits.rows = std::max<std::size_t>(rows, 1);
       waiting.rows = limits.rows + WaitingRows::margin;
       waiting.pixels = waiting_rows_.resize(stream, waiting.rows * width);

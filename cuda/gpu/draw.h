@@ -33,9 +33,9 @@ struct WaveMemory {
 class PassDrawer {
  public:
   /// `cameras` and `look` are the host's copies of what `job` holds. The visibility buffers take at
-  /// most `raster_bytes`, and the pixels that wait for the glossy filter `glossy_bytes`.
+  /// most `raster_bytes`, and the pixels that wait for the filters `waiting_bytes`.
   void draw(Stream& stream, const DrawJob& job, const Look& look, std::span<const Camera> cameras,
-            const RasterChoice& choice, std::size_t raster_bytes, std::size_t glossy_bytes,
+            const RasterChoice& choice, std::size_t raster_bytes, std::size_t waiting_bytes,
             WaveMemory& memory, const PassImages& images);
 
  private:

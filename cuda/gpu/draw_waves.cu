@@ -92,8 +92,9 @@ struct DevelopPixels : WaveGroups {
     FilmSum own = own_first < first ? carried_in[0] : FilmSum{};
     for (std::uint32_t g = glm::max(own_first, first); g < glm::min(own_last, last); ++g) {
       for (std::uint32_t j = first_points[g - first]; j != no_item; j = points.items[j].next) {
-        own.add(points.items[j].site.weight, colors[j]);
-        if (points.items[j].has_gloss) own.gloss.add(gloss[j]);
+        const WavePoint& point = points.items[j];
+        own.add(point.site.weight, colors[j], point.is_unlit(frame.scene));
+        if (point.has_gloss) own.gloss.add(gloss[j]);
       }
     }
     if (own_last > last) {

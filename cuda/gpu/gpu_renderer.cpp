@@ -92,9 +92,9 @@ class CudaRenderer final : public Renderer {
     job_.features = features_of(*geometry_, *look_, image);
     // Half is for a wavefront and a quarter for visibility buffers, which a fused kernel has both
     // of. Under `baked`, the glossy filter takes an eighth from the wavefront's.
-    const std::size_t glossy_bytes =
+    const std::size_t waiting_bytes =
         look_->transport.integrator == Integrator::baked ? budget_ / 8 : 0;
-    wave_memory_.budget = budget_ / 2 - glossy_bytes;
+    wave_memory_.budget = budget_ / 2 - waiting_bytes;
     const std::size_t raster_bytes = budget_ / 4 * (has(direct_features, job_.features) ? 3 : 1);
     if (!baked_ && passes.find(Storage::picture) != nullptr) {
       const View<Surfel> surfels = surfels_.resize(stream_, job_.scene.surfels.sites.size());
@@ -113,7 +113,7 @@ class CudaRenderer final : public Renderer {
     if (look_->shaders) {
       shader_pass_.draw(stream_, geometry_, look_, cameras, job_, wave_memory_, images);
     } else {
-      drawer_.draw(stream_, job_, *look_, cameras, raster_choice_, raster_bytes, glossy_bytes,
+      drawer_.draw(stream_, job_, *look_, cameras, raster_choice_, raster_bytes, waiting_bytes,
                    wave_memory_, images);
     }
   }

@@ -147,11 +147,14 @@ class BandPicture {
                       : may_shade_once(scene, band_.camera, hit)     ? joinable_samples
                                                                      : joinable_samples / 2;
     }
-    widen_site(wave_[first].site, site_samples_);
-    for (int sample = site_samples_; sample < joinable_samples; sample += site_samples_) {
+    const bool is_mirror =
+        site_samples_ == joinable_samples && is_polished(scene, band_.camera, hit, pixel);
+    const int samples = is_mirror ? joinable_samples / 2 : site_samples_;
+    widen_site(wave_[first].site, samples);
+    for (int sample = samples; sample < joinable_samples; sample += samples) {
       const std::uint32_t place = wave_.points.reserve() + 1;
       place_site(hit, pixel, sample, max_sharing_samples, wave_[place]);
-      widen_site(wave_[place].site, site_samples_);
+      widen_site(wave_[place].site, samples);
       wave_[place].starts_group = false;
       wave_[place - 1].next = place;
     }
@@ -210,8 +213,8 @@ class BandPicture {
       if (wave_[i].starts_group) sum = group_sums_[i];
       sums[sum] += wave_[i].site.weight * wave_.colors[i];
       if (!is_baked) continue;
-      const float brightness = edge_brightness(wave_.colors[i]);
-      film_.squares()[sum] += wave_[i].site.weight * brightness * brightness;
+      film_.squares()[sum] +=
+          weighted_square(wave_[i].site.weight, wave_.colors[i], wave_[i].is_unlit(band_.scene));
       if (wave_[i].has_gloss) film_.add_gloss(sum, wave_.gloss[i]);
     }
     CpuDevice::clear(wave_.points);

@@ -119,7 +119,8 @@ class ReferenceRenderer final : public HostRenderer {
       const std::vector<std::optional<BakedLight>> baked = look_up(integrator, camera, sites);
       for (std::size_t i = 0; i < sites.size(); ++i) {
         sum.add(sites[i].weight,
-                integrator.color(sites[i], baked[i] ? &*baked[i] : nullptr, &sum.gloss));
+                integrator.color(sites[i], baked[i] ? &*baked[i] : nullptr, &sum.gloss),
+                sites[i].is_unlit(scene()));
       }
     }
     return sum;

@@ -7,17 +7,18 @@
 namespace shadecast {
 namespace {
 
-/// A pixel of which `bright` samples show that grey, and `dark` ones black.
-FilmSum pixel_of(float grey, int bright, int dark) {
+/// A pixel whose samples show two greys in equal parts.
+FilmSum halves(float first, float second, float samples = 16.0f) {
   FilmSum pixel;
-  pixel.add(static_cast<float>(bright), {grey, grey, grey, 1.0f});
-  pixel.add(static_cast<float>(dark), {0.0f, 0.0f, 0.0f, 1.0f});
+  for (const float grey : {first, second}) pixel.add(samples / 2.0f, {grey, grey, grey, 1.0f});
   return pixel;
 }
 
+FilmSum plain(float grey, float samples = 16.0f) { return halves(grey, grey, samples); }
+
 /// The green of each pixel in a picture of one row.
-std::vector<float> filtered(const std::vector<FilmSum>& row,
-                            ImageSettings image = {.samples = 16}) {
+std::vector<float> filtered(const std::vector<FilmSum>& row, int samples = 16) {
+  const ImageSettings image{.samples = samples};
   std::vector<float> means(row.size());
   for (int x = 0; x < std::ssize(row); ++x) {
     const auto neighbour = [&](int dx, int dy) {
@@ -31,37 +32,45 @@ std::vector<float> filtered(const std::vector<FilmSum>& row,
 using Means = std::vector<float>;
 
 TEST(EdgeFilter, LeavesAnEdgeBetweenPlainPixels) {
-  EXPECT_EQ(filtered({pixel_of(4, 16, 0), pixel_of(4, 0, 16)}), (Means{4.0f, 0.0f}));
+  EXPECT_EQ(filtered({plain(4), plain(1)}), (Means{4.0f, 1.0f}));
 }
 
 TEST(EdgeFilter, AHalfCoveredPixelTradesWithBothSides) {
   // The middle's deviation is 1, which is its difference from each side. So it trades all of a
-  // 64th.
-  EXPECT_EQ(filtered({pixel_of(2, 16, 0), pixel_of(2, 8, 8), pixel_of(2, 0, 16)}),
-            (Means{2.0f - 1.0f / 64, 1.0f, 1.0f / 64}));
+  // 48th.
+  const Means found = filtered({plain(3), halves(3, 1), plain(1)});
+  EXPECT_FLOAT_EQ(found[0], 3.0f - 1.0f / 48);
+  EXPECT_FLOAT_EQ(found[1], 2.0f);
+  EXPECT_FLOAT_EQ(found[2], 1.0f + 1.0f / 48);
 }
 
 TEST(EdgeFilter, TradesNoMoreThanTheDeviationAllows) {
   // The difference is 8, and the deviation 1.
-  EXPECT_EQ(filtered({pixel_of(9, 16, 0), pixel_of(2, 8, 8)}),
-            (Means{9.0f - 1.0f / 64, 1.0f + 1.0f / 64}));
+  EXPECT_FLOAT_EQ(filtered({plain(9), halves(2, 0)})[0], 9.0f - 1.0f / 48);
 }
 
-TEST(EdgeFilter, AGlintGrowsNoHalo) {
-  // The deviation counts up to 12 in R + G + B, which is 4 in each.
-  EXPECT_FLOAT_EQ(filtered({pixel_of(4096, 8, 8), pixel_of(0, 0, 16)})[1], 4.0f / 64);
+TEST(EdgeFilter, AGlintAddsAtMostHalfToItsNeighbourAndNothingToBlack) {
+  const Means found = filtered({plain(0), halves(4096, 0), plain(0.25f)});
+  EXPECT_EQ(found[0], 0.0f);
+  EXPECT_FLOAT_EQ(found[2], 0.375f);
 }
 
-TEST(EdgeFilter, LeavesASilhouetteAndThePointFilterAlone) {
-  EXPECT_EQ(filtered({pixel_of(2, 8, 8), pixel_of(2, 0, 15)}), (Means{1.0f, 0.0f}));
-  EXPECT_EQ(filtered({pixel_of(2, 8, 8), pixel_of(2, 0, 16)}, {.samples = 16, .lattice_step = 0}),
-            (Means{1.0f, 0.0f}));
+TEST(EdgeFilter, LeavesASilhouetteAlone) {
+  EXPECT_EQ(filtered({halves(4, 2), plain(1, 8)}), (Means{3.0f, 0.5f}));
+}
+
+TEST(EdgeFilter, LeavesAnUnlitSurfaceAlone) {
+  FilmSum unlit;
+  unlit.add(16.0f, glm::vec4(1.0f), true);
+  EXPECT_EQ(filtered({halves(4, 2), unlit}), (Means{3.0f, 1.0f}));
+}
+
+TEST(EdgeFilter, LeavesSingleSamplesAloneThoughTheyHaveLayers) {
+  EXPECT_EQ(filtered({halves(4, 2, 1), plain(1, 1)}, 1), (Means{3.0f, 1.0f}));
 }
 
 TEST(EdgeFilter, FadesOutWithMoreSamples) {
-  // It trades a quarter of one sample in 256.
-  EXPECT_EQ(filtered({pixel_of(2, 128, 128), pixel_of(2, 0, 256)}, {.samples = 256})[1],
-            1.0f / 1024);
+  EXPECT_FLOAT_EQ(filtered({halves(3, 1, 256), plain(1, 256)}, 256)[1], 1.0f + 1.0f / 48 / 16);
 }
 
 }  // namespace

@@ -124,6 +124,27 @@ TEST(Bsdf, ALobesCoverageByALampFollowsItsIntegralIntoTheTail) {
   }
 }
 
+TEST(Bsdf, ADarkMetalsLobeHasAShapeOfItsOwn) {
+  // It reflects mostly at flat angles, as a dielectric does, so a bright metal's shape fits it
+  // badly.
+  const auto metal = [](float grey) {
+    return seen_at({.color = glm::vec3(grey), .metallic = 1.0f, .roughness = 0.5f}, 0.3f);
+  };
+  const Bsdf dark = metal(0.04f);
+  const auto error_with_shape_of = [&](const Bsdf& other) {
+    double sum = 0.0;
+    for (const float degrees : {-70.0f, -30.0f, 0.0f, 40.0f, 80.0f}) {
+      const Light lamp = square_lamp(degrees, 1.0f);
+      const double exact =
+          over_lamp(lamp, [&](glm::vec3 l) { return dark.glossy(l).g; }) / dark.glossy_albedo().g;
+      const Incidence in = area_incidence(lamp, {}, up);
+      sum += std::abs(lobe_coverage(lamp, {}, other.base_cosine_lobe(), up, in).fraction - exact);
+    }
+    return sum;
+  };
+  EXPECT_LT(error_with_shape_of(dark), 0.5 * error_with_shape_of(metal(0.6f)));
+}
+
 TEST(Bsdf, AMappedNormalUnderALargeLampGetsTheMeanOfItsLight) {
   for (const float tilt : {-0.1f, 0.0f, 0.05f, 0.1f}) {
     for (const float degrees : {0.0f, 45.0f, 90.0f}) {

@@ -84,6 +84,19 @@ class BakedImage : public RenderTest {
     return {found, wanted};
   }
 
+  /// Returns the reference's picture. It differs only by rounding, but for a rare ray that grazes
+  /// an edge.
+  Image expect_like_reference(const Scene& drawn) {
+    const Image found = draw(drawn);
+    renderer = make_renderer(choose_processor(Backend::reference));
+    Image wanted = draw(drawn);
+    int outliers = 0;
+    for (std::size_t i = 0; i < found.pixels.size(); ++i)
+      outliers += difference(found.pixels[i], wanted.pixels[i]) > 1 ? 1 : 0;
+    EXPECT_LE(outliers, 3);
+    return wanted;
+  }
+
   const std::string floor = "{'file': 'square.obj', 'material': 'm'}";
   const std::string sky = "environment.color=[0.8, 0.8, 0.8]";
 };
@@ -169,19 +182,63 @@ TEST_P(BakedImage, AHardShadowOnAPlainFloorIsAntiAliased) {
   EXPECT_GE(count_between(image, 20, lit - 10), side / 2);
 }
 
+TEST_P(BakedImage, AShadeCloseToALampCastsASharpShadow) {
+  // The edge of the shade is magnified 40 times. It crosses about one pixel in each row.
+  const Image image = draw(
+      scene(floor + ", {'file': 'square.obj', 'material': 'm', 'rotate': [0, 0, 5], 'scale': 0.1,"
+                    "'translate': [0.1, 0, 1.95]}",
+            {"lights=[{'type': 'point', 'position': [0, 0, 2], 'falloff': 'inverse-square',"
+             "'intensity': 4}]",
+             "bounces=0", "camera.position=[0, 0, 0.5]"}));
+  EXPECT_GT(image.at(10, 16).g, 190);
+  EXPECT_EQ(image.at(21, 16).g, 0);
+  EXPECT_LE(count_between(image, 0, 150), 2 * side);
+}
+
+TEST_P(BakedImage, AWallJustBehindALampCastsNoShadow) {
+  // The floor's pixels are 50 times as wide as the gap. Only the rounding to bytes is left.
+  const auto [baked, path] = expect_like_path(
+      floor +
+          ", {'file': 'square.obj', 'material': 'm', 'rotate': [0, 90, 0],"
+          "'translate': [-1, 0, 1]}",
+      {"lights=[{'type': 'point', 'position': [-0.999, 0, 1], 'falloff': 'inverse-square',"
+       "'intensity': 1}]",
+       "bounces=0"},
+      {.mean_error = 0.5, .outlier = 1, .outlier_share = 0.0});
+  EXPECT_GT(path.at(16, 16).g, 100);
+}
+
+TEST_P(BakedImage, AnUnlitSurfaceKeepsItsBytesBesideAnEdge) {
+  // Only the pixels that the slanted edge crosses, about one in each row, lie between the colours.
+  const Image image = draw(scene(
+      "{'file': 'square.obj', 'material': 'dark'}, {'file': 'square.obj', 'material': 'white',"
+      "'rotate': [0, 0, 5], 'scale': 3, 'translate': [3, 0, 1]}",
+      {"materials.dark={'model': 'unlit', 'color': '#404040'}",
+       "materials.white={'model': 'unlit', 'color': '#ffffff'}"}));
+  EXPECT_EQ(image.at(2, 16).g, 64);
+  EXPECT_LE(count_between(image, 64, 255), side + 4);
+}
+
 TEST_P(BakedImage, AMirrorThatAMapMakesShowsAntiAliasedEdges) {
   // The camera looks away from a white square, and sees it in the floor. Two shadings a pixel leave
-  // part of the pixels on its slanted edge half white.
-  write_png("smooth.png", 1, {{0, 0, 255, 255}});
+  // part of the pixels on its slanted edge half white. The mirror is a strip along that edge, and
+  // the middles of the floor's triangles are rough.
+  std::vector<Rgba8> strip(16, {0, 255, 255, 255});
+  std::fill_n(strip.begin() + 6, 4, Rgba8{0, 0, 255, 255});
+  write_png("smooth.png", 16, strip);
   const Image image = draw(scene(
       "{'file': 'square.obj', 'material': 'mirror'}, {'file': 'square.obj', 'material': 'white',"
       "'rotate': [0, 0, 5], 'scale': 3, 'translate': [3, 0, 1]}",
       {"materials.mirror={'model': 'pbr', 'color': [1, 1, 1], 'metallic': 1, 'roughness': 1,"
        "'metallic_roughness_texture': 'smooth.png'}",
        "materials.white={'model': 'unlit', 'color': [1, 1, 1]}", "camera.position=[0, 0, 0.5]"}));
-  EXPECT_LT(image.at(2, 16).g, 20);
-  EXPECT_GT(image.at(29, 16).g, 240);
-  EXPECT_GE(count_between(image, 100, 230), side / 4);
+  EXPECT_LT(image.at(13, 16).g, 20);
+  EXPECT_GT(image.at(18, 16).g, 240);
+  int half_white = 0;
+  for (int y = 0; y < side; ++y) {
+    for (int x = 14; x < 18; ++x) half_white += abs(image.at(x, y).g - 188) < 20 ? 1 : 0;
+  }
+  EXPECT_GE(half_white, side / 4);
 }
 
 TEST_P(BakedImage, ANormalMapThatIsFinerThanThePixelsKeepsItsRoughening) {
@@ -347,20 +404,25 @@ TEST_P(BakedImage, ATangleKeepsItsLightWithFewerPaths) {
 
 TEST_P(BakedImage, TheGlossyFilterHasNoSeamsInATallPicture) {
   // The CPU develops such a picture in several rounds of bands. The reference holds all rows at
-  // once, and differs only by rounding, but for a rare ray that grazes an edge.
+  // once.
   const Scene tall = scene(
       "{'file': 'square.obj', 'material': 'steel'}, {'file': 'square.obj', 'material': 'red',"
       "'rotate': [0, 90, 0], 'translate': [0.05, 0, 0]}",
       {sky, "materials.steel={'model': 'pbr', 'metallic': 1, 'roughness': 0.4}", "image.width=6",
        "image.height=300", "image.samples=4"});
-  const Image found = draw(tall);
-  renderer = make_renderer(choose_processor(Backend::reference));
-  const Image wanted = draw(tall);
-  int outliers = 0;
-  for (std::size_t i = 0; i < found.pixels.size(); ++i)
-    outliers += difference(found.pixels[i], wanted.pixels[i]) > 1 ? 1 : 0;
-  EXPECT_LE(outliers, 3);
+  const Image wanted = expect_like_reference(tall);
   EXPECT_GT(wanted.at(2, 256).r, wanted.at(2, 256).g + 15);
+}
+
+TEST_P(BakedImage, AGlowingMetalTakesTheSameRaysOnEveryBackEnd) {
+  // A brighter point takes fewer glossy rays, and its emission counts for that.
+  const Image wanted = expect_like_reference(
+      scene("{'file': 'square.obj', 'material': 'steel'}, {'file': 'square.obj', 'material': 'red',"
+            "'rotate': [0, 90, 0], 'translate': [0.05, 0, 0]}",
+            {sky,
+             "materials.steel={'model': 'pbr', 'metallic': 1, 'roughness': 0.4,"
+             "'emission': [0.6, 0.6, 0.6]}"}));
+  EXPECT_GT(wanted.at(12, 16).r, wanted.at(12, 16).g + 5);
 }
 
 TEST_P(BakedImage, AViewDoesNotDependOnWhatWasDrawnBefore) {

@@ -3,46 +3,55 @@
 #include "kernel/integrator/glossy_filter.h"
 
 // A few samples leave steps in an edge that is much brighter on one side, and sparkle in fine
-// foliage. So under `baked` a pixel trades a little light with each of its four neighbours. The
-// trade is bounded by how much the two pixels' own shadings differ, and so stays within their
-// sampling error. An edge that runs between two plain pixels stays exact, and so does a silhouette.
+// foliage, both of which Cycles' denoiser softens. So under `baked` a pixel trades a little light
+// with each of its four neighbours. The trade is bounded by how much the two pixels' own shadings
+// differ, and by the darker one's brightness. Black stays black, and a silhouette stays exact.
 
 namespace shadecast {
 
-/// What the filter reads of a pixel. By default it is not opaque, and takes no part.
+/// What the filter reads of a pixel. By default it takes no part.
 struct EdgeRecord {
   glm::vec3 color{0.0f};
   float deviation = -1.0f;  ///< Of its shadings' brightness.
 
-  HOST_DEVICE bool is_opaque() const { return deviation >= 0.0f; }
+  HOST_DEVICE bool takes_part() const { return deviation >= 0.0f; }
 };
 
 HOST_DEVICE inline float edge_brightness(glm::vec3 color) { return color.r + color.g + color.b; }
 
-/// `squares` is the sum of its sites' squared brightness, with the weights that they have in `sum`.
+/// A site's part in its pixel's variance. An unlit surface must keep its exact colour, and marks
+/// the pixel by making the sum negative.
+HOST_DEVICE inline float weighted_square(float weight, glm::vec4 color, bool is_unlit) {
+  return is_unlit ? -INFINITY : weight * edge_brightness(color) * edge_brightness(color);
+}
+
+/// `squares` is the sum of that over its sites.
 HOST_DEVICE inline EdgeRecord edge_record(const ImageSettings& image, glm::vec4 sum,
                                           float squares) {
-  // The bound allows for the rounding of layers' weights. The point filter has nothing to smooth.
-  if (!(sum.a > 0.999f * image.samples) || image.lattice_step == 0) return {};
+  // The bound allows for the rounding of layers' weights. One sample has no steps to smooth.
+  if (!(sum.a > 0.999f * image.samples) || squares < 0.0f || image.samples == 1) return {};
   const float scale = 1.0f / sum.a, mean = edge_brightness(sum) * scale;
-  const float deviation = sqrtf(max(squares * scale - mean * mean, 0.0f));
-  return {glm::vec3(sum) * scale, min(deviation, tuning::max_edge_deviation / image.gain)};
+  return {glm::vec3(sum) * scale, sqrtf(max(squares * scale - mean * mean, 0.0f))};
 }
 
 /// What to add to a pixel's sum. `neighbour(dx, dy)` gives the record of a pixel beside it.
 template <class Neighbour>
 HOST_DEVICE glm::vec4 edge_correction(const ImageSettings& image, const EdgeRecord& own,
                                       Neighbour neighbour) {
-  if (!own.is_opaque()) return glm::vec4(0.0f);
+  if (!own.takes_part()) return glm::vec4(0.0f);
   glm::vec3 gained(0.0f);
   for (int side = 0; side < 4; ++side) {
     const int way = side % 2 * 2 - 1;
     const EdgeRecord other = side < 2 ? neighbour(way, 0) : neighbour(0, way);
     const glm::vec3 step = other.color - own.color;
-    const float limit = other.is_opaque() ? own.deviation + other.deviation : 0.0f;
+    const float darker = max(min(edge_brightness(own.color), edge_brightness(other.color)), 0.0f);
+    const float limit = other.takes_part() ? min(own.deviation + other.deviation,
+                                                 tuning::max_edge_contrast * darker)
+                                           : 0.0f;
     gained += step * (limit / max(edge_brightness(absolute(step)), limit + 1e-20f));
   }
-  return {gained * min(tuning::edge_trade * image.samples, tuning::max_edge_trade_samples), 0.0f};
+  const float traded_samples = tuning::edge_trade * glm::min(image.samples, +joinable_samples);
+  return {gained * traded_samples, 0.0f};
 }
 
 /// All that the two filters need of a pixel's sites.
@@ -51,9 +60,9 @@ struct FilmSum {
   float squares = 0.0f;
   GlossyRecord gloss;
 
-  HOST_DEVICE void add(float weight, glm::vec4 color) {
+  HOST_DEVICE void add(float weight, glm::vec4 color, bool is_unlit = false) {
     sum += weight * color;
-    squares += weight * edge_brightness(color) * edge_brightness(color);
+    squares += weighted_square(weight, color, is_unlit);
   }
 };
 

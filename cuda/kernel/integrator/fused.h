@@ -22,7 +22,7 @@ HOST_DEVICE float trace_lamp_rays(const SceneView& scene, const Tracer& tracer,
     float weight = 0.0f;
     ShadowRay ray = lamp_shadow_ray<features>(scene, camera, at, lamp, rays.seed, rays.first + i,
                                               i == 0, weight);
-    if (has(features, feature::traced)) ray.ray.origin += starts.offset(scene.pattern, i);
+    if (has(features, feature::traced)) ray.move_start(starts.offset(scene.pattern, i));
     const float seen = transmittance<features>(scene, tracer, ray);
     if (!has(features, feature::soft_lights)) return seen;
     visibility.add(weight, seen);

@@ -97,17 +97,16 @@ HOST_DEVICE_INLINED Shaded shade_point(const SceneView& scene, const Camera& cam
                                        const MaterialPoint<features>& point, glm::vec3 to_eye,
                                        const Illumination& light, float min_fork) {
   const Hit& hit = point.hit;
-  Shaded shaded{point.emission()};
-  if (point.material.model == Model::unlit) {
-    shaded.radiance += point.albedo(to_eye);
-    return shaded;
-  }
+  const glm::vec3 emission = point.emission();
+  if (point.material.model == Model::unlit) return {emission + point.albedo(to_eye)};
+  Shaded shaded{glm::vec3(0.0f)};
   const OnePoint batch{light.visibility};
   const bool at_corners = has(features, feature::corners) &&
                           point.material.shading == Shading::vertex &&
                           !scene.geometry.is_sphere(hit.primitive);
   for (int i = 0; i < (at_corners ? 3 : 1); ++i) {
-    ShadingPoints<OnePoint> points{{point.surface}, {to_eye}, {glm::vec3(0.0f)}};
+    // The emission counts from the start, since a brighter point takes fewer glossy rays.
+    ShadingPoints<OnePoint> points{{point.surface}, {to_eye}, {emission}};
     Surface& site = points.surface.value;
     float weight = 1.0f;
     if (at_corners) {

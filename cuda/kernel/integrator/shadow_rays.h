@@ -22,15 +22,17 @@ HOST_DEVICE ShadowRay shadow_ray_from(const SceneView& scene, const SurfacePoint
   const float over_face = glm::dot(surface.face_normal, direction);
   const bool lit = glm::dot(surface.normal, direction) > 0.0f;
   const float side = lit || over_face > 0.0f ? 1.0f : -1.0f;
-  glm::vec3 origin = surface.position + side * surface.uncertainty * surface.face_normal;
+  const glm::vec3 origin = surface.position + side * surface.uncertainty * surface.face_normal;
+  // Under `direct` no refracted ray carries light into glass's shadow, so this one goes through.
+  ShadowRay made{{origin, direction, 0.0f, max(reach, 0.0f)},
+                 {scene.geometry, at.hit},
+                 is_traced<features>(scene) ? 1.0f : plain_glass};
   const float lift = saturated(1.0f - over_face * (1.0f / tuning::terminator_fade));
   if (lit && lift > 0.0f && surface.normal != surface.face_normal) {
-    origin += lift * smooth_surface_offset<features>(scene.geometry, at.hit, surface.position);
+    made.move_start(lift *
+                    smooth_surface_offset<features>(scene.geometry, at.hit, surface.position));
   }
-  // Under `direct` no refracted ray carries light into glass's shadow, so this one goes through.
-  return {{origin, direction, 0.0f, max(reach, 0.0f)},
-          {scene.geometry, at.hit},
-          is_traced<features>(scene) ? 1.0f : plain_glass};
+  return made;
 }
 
 /// The same towards a light. A flat face may still see one that has set behind the smooth shape

@@ -43,6 +43,10 @@ struct ShadingSite {
   bool is_planar =
       false;  ///< Whether there are several samples, and all lie on the hit's triangle.
 
+  HOST_DEVICE bool is_unlit(const ObjectsView& objects) const {
+    return hit && objects.material_of(hit).model == Model::unlit;
+  }
+
   HOST_DEVICE glm::ivec2 pixel() const { return glm::ivec2(position); }
 
   /// For `Sequence`. It depends on the pixel alone, so every back end and run agrees.
@@ -151,6 +155,14 @@ struct ShadowRay {
   float glass_opacity = 1.0f;  ///< How much of it clear `pbr` glass stops.
 
   HOST_DEVICE bool is_blocked() const { return ray.far < 0.0f; }
+
+  /// Its end stays on the lamp. Else it would meet the ceiling or the shade that lies beside that.
+  HOST_DEVICE void move_start(glm::vec3 offset) {
+    if (!(ray.far > 0.0f) || offset == glm::vec3(0.0f)) return;
+    const glm::vec3 way = ray.direction - offset * (1.0f / ray.far);
+    const float stretch = max(glm::length(way), 1e-12f);
+    ray = {ray.origin + offset, way * (1.0f / stretch), 0.0f, ray.far * stretch};
+  }
 };
 
 /// What the intersect stage takes.

@@ -141,11 +141,12 @@ inline constexpr float min_filter_turn = 0.05f;
 
 // Filtering edges
 
-/// The fraction of their difference that two pixels trade at most. It is worth no more than the
-/// second number of samples, so that the filter fades out as they grow in number.
-inline constexpr float edge_trade = 1.0f / 64.0f, max_edge_trade_samples = 0.25f;
-/// A pixel's deviation in R + G + B counts up to this, or a glint of the sun would grow a halo.
-inline constexpr float max_edge_deviation = 12.0f;
+/// The fraction of their difference that two pixels trade at most. Past 16 samples it falls with
+/// their number.
+inline constexpr float edge_trade = 1.0f / 48.0f;
+/// The difference counts up to this times the darker pixel. So that gains at most half of its own
+/// light from one neighbour, however bright an emitter or a glint is.
+inline constexpr float max_edge_contrast = 24.0f;
 
 // Paths
 

@@ -123,6 +123,8 @@ class Bsdf {
     base = pbr_base(in.color, left * in.metallic, rest * (1.0f - in.transmission),
                     saturated(facing * in.specular_color), (1.0f + root) / (1.0f - root),
                     max(in.roughness, min_roughness), nv_);
+    const glm::vec3 f0 = glm::mix(facing * in.specular_color, in.color, in.metallic);
+    f0_ = (f0.r + f0.g + f0.b) * (1.0f / 3.0f);
     if (in.transmission > 0.0f) {
       glass = rest * in.transmission;
       glass_ior = from_behind ? 1.0f / in.ior : in.ior;
@@ -195,17 +197,17 @@ class Bsdf {
   }
 
   HOST_DEVICE RoundLobe base_lobe() const {
-    return ggx_round_lobe(glossy_normal, to_eye, base.alpha, metallic_);
+    return ggx_round_lobe(glossy_normal, to_eye, base.alpha, metallic_, f0_);
   }
   HOST_DEVICE RoundLobe coat_lobe() const {
-    return ggx_round_lobe(coat_normal_, to_eye, coat_alpha_, 0.0f);
+    return ggx_round_lobe(coat_normal_, to_eye, coat_alpha_, 0.0f, glass_f0);
   }
 
   HOST_DEVICE CosineLobe base_cosine_lobe() const {
-    return ggx_cosine_lobe(glossy_normal, to_eye, base.alpha, metallic_);
+    return ggx_cosine_lobe(glossy_normal, to_eye, base.alpha, f0_);
   }
   HOST_DEVICE CosineLobe coat_cosine_lobe() const {
-    return ggx_cosine_lobe(coat_normal_, to_eye, coat_alpha_, 0.0f);
+    return ggx_cosine_lobe(coat_normal_, to_eye, coat_alpha_, glass_f0);
   }
   HOST_DEVICE CosineLobe sheen_cosine_lobe() const { return sheen_.shape(normal, to_eye); }
 
@@ -258,6 +260,7 @@ class Bsdf {
   glm::vec3 smooth_normal_;
   float nv_ = 0.0f;  ///< 0 for Lambert's, which has no glossy lobe.
   float metallic_ = 0.0f;
+  float f0_ = 0.0f;  ///< The mean of the base's channels.
   Sheen sheen_;
   glm::vec3 sheen_albedo_{0.0f};
   float coat_ = 0.0f;

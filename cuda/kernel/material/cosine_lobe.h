@@ -6,6 +6,9 @@
 
 namespace shadecast {
 
+/// The reflectance at normal incidence for an index of 1.5.
+inline constexpr float glass_f0 = 0.04f;
+
 /// A lobe as a blurred panorama has it.
 struct RoundLobe {
   glm::vec3 normal;  ///< Of the surface that reflects it.
@@ -26,9 +29,10 @@ HOST_DEVICE inline glm::vec3 leaning_mirror(glm::vec3 normal, glm::vec3 to_eye, 
 }
 
 HOST_DEVICE inline RoundLobe ggx_round_lobe(glm::vec3 normal, glm::vec3 to_eye, float alpha,
-                                            float metallic) {
+                                            float metallic, float f0) {
+  // The bound keeps the weights of a black metal's taps from summing to zero.
   return {normal, leaning_mirror(normal, to_eye, ggx_lean(alpha, metallic)), sqrtf(alpha),
-          glm::mix(0.04f, 0.7f, metallic)};
+          max(f0, 0.01f)};
 }
 
 /// A lobe as a linearly transformed cosine (Heitz et al. 2016), plus a tail that is nearly matte.
@@ -92,25 +96,27 @@ HOST_DEVICE inline LobeTap lobe_tap(const RoundLobe& lobe, glm::vec3 to_eye, glm
 }
 
 /// GGX's reflection with its Fresnel term. The numbers are least-squares fits to the logarithm of
-/// the light from random squares over a dim sky, from small ones to half-spaces. The error is 5%
-/// for a metal, and 2% for a dark dielectric with its diffuse light.
+/// the light from random squares over a dim sky, from small ones to half-spaces. The RMS error is
+/// 5% for a metal, and 4% for a dielectric with a diffuse albedo of 0.015.
 HOST_DEVICE inline CosineLobe ggx_cosine_lobe(glm::vec3 normal, glm::vec3 to_eye, float alpha,
-                                              float metallic) {
+                                              float f0) {
   // Rows: the lean, the width, its narrowing across, the shear, the tail, and its slope.
-  constexpr float metal[6][6] = {{0.294f, 1.026f, 3.384f, -3.348f, -0.348f, -0.114f},
-                                 {2.360f, -1.614f, -0.812f, -0.469f, 0.808f, 1.368f},
-                                 {0.910f, 0.040f, 0.522f, 0.051f, -1.643f, -0.365f},
-                                 {0.146f, 1.171f, 1.146f, -0.963f, -0.784f, 0.095f},
-                                 {-0.562f, 3.355f, 0.308f, -0.204f, -2.323f, 0.172f},
-                                 {0.658f, -1.124f, 1.232f, 0.571f, -0.872f, -1.229f}};
-  constexpr float dielectric[6][6] = {{1.261f, 0.519f, 1.866f, -0.375f, -1.233f, -2.031f},
-                                      {2.302f, -0.895f, 0.366f, -1.546f, 0.638f, -0.481f},
-                                      {1.207f, -0.251f, -0.121f, 0.105f, -1.187f, -0.011f},
-                                      {0.310f, 1.531f, 1.806f, 0.991f, -2.020f, -2.239f},
-                                      {-0.379f, 2.040f, -0.037f, 0.404f, -1.452f, -0.143f},
-                                      {0.701f, -1.310f, 1.487f, 0.074f, -1.429f, -0.180f}};
+  constexpr float metal[6][6] = {{3.800f, -4.400f, 1.682f, -1.689f, 1.617f, -0.063f},
+                                 {2.418f, -1.706f, -1.146f, 1.939f, 0.778f, 0.855f},
+                                 {0.833f, 0.696f, 0.624f, -0.339f, -1.316f, -0.696f},
+                                 {1.607f, -0.073f, 1.360f, -0.470f, -1.806f, -0.842f},
+                                 {-0.838f, 3.781f, 0.839f, -0.900f, -2.225f, 0.032f},
+                                 {1.778f, -1.189f, -2.039f, 1.502f, -0.369f, 0.491f}};
+  constexpr float dielectric[6][6] = {{2.287f, -2.181f, 2.015f, -1.768f, 0.801f, -0.249f},
+                                      {2.920f, -3.392f, -0.653f, 2.027f, 2.302f, -0.742f},
+                                      {1.377f, -0.480f, -0.303f, 0.136f, -0.319f, -0.222f},
+                                      {0.585f, 1.646f, 1.800f, -0.771f, -2.244f, -0.334f},
+                                      {-0.648f, 3.359f, -0.123f, -0.219f, -1.944f, -0.099f},
+                                      {1.275f, -0.870f, -0.806f, 0.628f, -0.148f, 0.390f}};
   const float nv = saturated(glm::dot(normal, to_eye)), r = sqrtf(alpha), m = 1.0f - nv;
-  // A metal reflects about ten times as much.
+  // The lobe's shape follows `f0` alone, so a dark metal has a dielectric's. The metal of the fit
+  // has 0.6, and reflects about ten times as much as the dielectric over all angles.
+  const float metallic = saturated((f0 - glass_f0) * (1.0f / (0.6f - glass_f0)));
   const float of_metal = metallic / (0.1f + 0.9f * metallic);
   const auto fitted = [&](int row) {
     const auto sum = [&](const float(&c)[6]) {

@@ -77,7 +77,7 @@ struct LampOrigin {
                             const LampSample& sample) const {
     ShadowRay made = ray_to_lamp_sample<traced_features>(scene, camera, {hit, surface}, lamp,
                                                          sample, request.is_first, request.weight);
-    made.ray.origin += request.offset;
+    made.move_start(request.offset);
     return made;
   }
 };
@@ -173,7 +173,8 @@ void solve_light(Device& device, View<LightEstimate> estimates, int max_paths, b
     cast_shadows(device, "estimate lamps", active.count * lamps,
                  std::min(max_paths << std::clamp(round - 1, 0, 2), widest),
                  EstimateLamps{estimates, active});
-    device.for_each("plan lamp rays", active.count, PlanLampRays{estimates, active, unfinished.filling()});
+    device.for_each("plan lamp rays", active.count,
+                    PlanLampRays{estimates, active, unfinished.filling()});
   }
 }
 

@@ -26,6 +26,11 @@ struct WavePoint {
   bool starts_group = true;
   bool is_chained = false;  ///< Whether it has left the surface that the camera saw.
   bool has_gloss = false;   ///< Whether it has a record in `Wave::gloss`.
+
+  /// Of the surface that the camera saw.
+  HOST_DEVICE bool is_unlit(const SceneView& scene) const {
+    return !is_chained && site.is_unlit(scene);
+  }
 };
 
 inline constexpr int group_samples = SamplePattern::table_size;

@@ -33,6 +33,12 @@ class PixelDetail {
     return texels * barycentric_area_ <= most;
   }
 
+  /// The same for a material's normal maps.
+  HOST_DEVICE bool has_smooth_normals(const Material& material, float most) const {
+    return has_few_texels(material.normal_map, most) &&
+           has_few_texels(material.coat_normal_map, most);
+  }
+
   /// Whether the smooth normal turns by at most that angle over a pixel's width.
   HOST_DEVICE bool turns_little(float angle) const {
     const Corners normals = triangle_.normals(true);
@@ -61,33 +67,33 @@ HOST_DEVICE inline bool may_shade_by_halves(const SceneView& scene, const Camera
       is_bevel(scene.geometry, hit)) {
     return false;
   }
-  return !material.normal_map ||
-         PixelDetail(scene, camera, hit)
-             .has_few_texels(material.normal_map, tuning::max_halved_normal_texels);
+  if (!material.normal_map && !material.coat_normal_map) return true;
+  return PixelDetail(scene, camera, hit)
+      .has_smooth_normals(material, tuning::max_halved_normal_texels);
 }
 
-/// Whether the middle of a triangle reflects the scene so sharply that its edges need
-/// anti-aliasing. A map often makes one pane of an asset a mirror.
-HOST_DEVICE inline bool is_polished(const SceneView& scene, const Hit& hit) {
+/// Whether a pixel inside a triangle reflects the scene so sharply that the reflection's edges need
+/// anti-aliasing. A map often makes a mirror of one pane or puddle in a large triangle.
+HOST_DEVICE inline bool is_polished(const SceneView& scene, const Camera& camera, Hit hit,
+                                    glm::ivec2 pixel) {
   const Material& material = scene.material_of(hit);
   if (material.model != Model::pbr) return false;
-  const Hit middle{
-      .primitive = hit.primitive, .part = hit.part, .u = 1.0f / 3.0f, .v = 1.0f / 3.0f};
+  const glm::vec2 middle = glm::vec2(pixel) + 0.5f;
+  locate<traced_features>(scene.geometry, camera, middle, camera.ray_through(middle), 0.0f, hit);
   const PbrInputs in = pbr_inputs<traced_features>(
-      material, MapSampler<traced_features, CoarseReader>(scene, {}, middle), {});
+      material, MapSampler<traced_features, CoarseReader>(scene, {}, hit), {});
   return min(in.roughness, in.clearcoat > 0.0f ? in.clearcoat_roughness : 1.0f) <
          tuning::chain_roughness_high;
 }
 
-/// Whether one does for such a pixel, if it lies inside the triangle.
+/// Whether one does for such a pixel, if it lies inside the triangle and is not polished.
 HOST_DEVICE inline bool may_shade_once(const SceneView& scene, const Camera& camera,
                                        const Hit& hit) {
   const Material& material = scene.material_of(hit);
   const PixelDetail detail(scene, camera, hit);
   return detail.turns_little(tuning::max_whole_turn) &&
-         detail.has_few_texels(material.normal_map, tuning::max_whole_normal_texels) &&
-         detail.has_few_texels(material.color_map, tuning::max_whole_color_texels) &&
-         !is_polished(scene, hit);
+         detail.has_smooth_normals(material, tuning::max_whole_normal_texels) &&
+         detail.has_few_texels(material.color_map, tuning::max_whole_color_texels);
 }
 
 /// Makes a site that starts with a whole sector stand for `count` samples. A half keeps its place,
@@ -148,7 +154,8 @@ class SectorJoiner {
              may_shade_by_halves(scene_, camera_, own);
     }
     return held_.is_planar && next.is_planar && own.primitive == other.primitive &&
-           (held_.count == 3 * sector || may_shade_once(scene_, camera_, own));
+           (held_.count == 3 * sector || (may_shade_once(scene_, camera_, own) &&
+                                          !is_polished(scene_, camera_, own, held_.pixel())));
   }
 
   const SceneView& scene_;
