@@ -145,6 +145,29 @@ TEST(Bsdf, ADarkMetalsLobeHasAShapeOfItsOwn) {
   EXPECT_LT(error_with_shape_of(dark), 0.5 * error_with_shape_of(metal(0.6f)));
 }
 
+TEST(Bsdf, AMirrorShowsARoundLampWithoutAGlow) {
+  // A lamp that gives a facing surface 1 has a radiance of 1 / sine^2, which a white mirror shows.
+  constexpr float sine = 0.05f;
+  const Bsdf mirror = seen_at({.metallic = 1.0f, .roughness = 0.0f}, 1.0f);
+  const auto shown = [&](float angle) {
+    return mirror.glossy_under_disc({std::sin(angle), 0.0f, std::cos(angle)}, sine).g * sine * sine;
+  };
+  // The edge is soft, and the middle a tenth darker to make up for that.
+  EXPECT_NEAR(shown(0.0f), 0.9f, 0.01f);
+  EXPECT_NEAR(shown(sine), 0.45f, 0.01f);
+  // GGX of the disc's width would still show a hundredth here.
+  EXPECT_LT(shown(3.0f * sine), 2e-4f);
+}
+
+TEST(Bsdf, ALampWithoutSizeHasTheHighlightOfAPoint) {
+  const Bsdf bsdf = seen_at(
+      {.roughness = 0.3f, .clearcoat = 1.0f, .clearcoat_roughness = 0.2f, .clearcoat_normal = up},
+      0.6f);
+  const glm::vec3 to_light = unit({-0.7f, 0.1f, 0.6f});
+  EXPECT_GT(bsdf.glossy(to_light).g, 0.01f);
+  EXPECT_FLOAT_EQ(bsdf.glossy_under_disc(to_light, 0.0f).g, bsdf.glossy(to_light).g);
+}
+
 TEST(Bsdf, AMappedNormalUnderALargeLampGetsTheMeanOfItsLight) {
   for (const float tilt : {-0.1f, 0.0f, 0.05f, 0.1f}) {
     for (const float degrees : {0.0f, 45.0f, 90.0f}) {

@@ -241,6 +241,19 @@ TEST_P(BakedImage, AMirrorThatAMapMakesShowsAntiAliasedEdges) {
   EXPECT_GE(half_white, side / 4);
 }
 
+TEST_P(BakedImage, ASharpLobeThatGrazesItsFaceLeavesNoBlackSpecks) {
+  // The normals lean away from the camera, as near a smooth mesh's outline, so the lobe lies along
+  // the face. Nothing is in its way, and so every pixel shows the same even sky.
+  folder.write("leaning.obj", "v -9 -9 0\nv 9 -9 0\nv 0 9 0\nvn 0 0.8 0.6\nf 1//1 2//1 3//1\n");
+  const Image image = draw(scene("{'file': 'leaning.obj', 'material': 'lacquer'}",
+                                 {sky,
+                                  "materials.lacquer={'model': 'pbr', 'color': [0, 0, 0], "
+                                  "'metallic': 0, 'roughness': 0.14}"}));
+  const auto [darkest, brightest] = std::ranges::minmax(image.pixels, {}, &Rgba8::g);
+  EXPECT_GT(darkest.g, 20);
+  EXPECT_LE(brightest.g - darkest.g, 2);
+}
+
 TEST_P(BakedImage, ANormalMapThatIsFinerThanThePixelsKeepsItsRoughening) {
   // Grooves half a pixel wide tilt the normal by 45 degrees to either side, so a lamp overhead
   // gives cos 45 of its light. One shading would find the floor flat, and 30 levels too bright.

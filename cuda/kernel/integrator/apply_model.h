@@ -367,7 +367,6 @@ class PbrShading {
     }
   }
 
-  /// A disc of half-angle t spreads the half vector about as GGX of alpha t / 2 does.
   HOST_DEVICE_INLINED void add_round_lamp(glm::vec3 color, const Lanes<Incidence>& incidence,
                                           const Lanes<float>& visibility) {
     batch_.specialise(has_glass_ || has_coat_ || has_sheen_, [&](auto has_layers) {
@@ -376,7 +375,9 @@ class PbrShading {
         if constexpr (std::is_same_v<decltype(has_layers), std::false_type>) bsdf.keep_only_base();
         const Incidence in = incidence.get(i);
         const glm::vec3 light =
-            bsdf.diffuse(in.to_light) + bsdf.glossy(in.to_light, 0.45f * in.sine);
+            bsdf.diffuse(in.to_light) + (has(features, feature::soft_lights)
+                                             ? bsdf.glossy_under_disc(in.to_light, in.sine)
+                                             : bsdf.glossy(in.to_light));
         points_.add(i, color * light * (in.falloff * visibility.get(i)));
       });
     });

@@ -51,10 +51,19 @@ struct ReflectionSample {
   std::uint32_t seed, number;
 };
 
+HOST_DEVICE inline bool takes_lone_ray(const GlossyLobe& lobe) {
+  return lobe.rays < tuning::min_glossy_rays;
+}
+
+/// A direction, or its mirror image if it lies under the face.
+HOST_DEVICE inline glm::vec3 folded_over(glm::vec3 face, glm::vec3 direction) {
+  return direction - 2.0f * min(glm::dot(direction, face), 0.0f) * face;
+}
+
 HOST_DEVICE inline ReflectingLobe reflecting(const GlossyLobe& lobe, glm::vec3 position,
                                              glm::vec3 to_eye) {
   return {position, lobe.normal, to_eye, lobe.alpha,
-          lobe.rays < tuning::min_glossy_rays ? tuning::sharp_lobe_core : 1.0f};
+          takes_lone_ray(lobe) ? tuning::sharp_lobe_core : 1.0f};
 }
 
 struct Reflection {
@@ -166,11 +175,15 @@ HOST_DEVICE inline bool start_glossy_path(const SceneView& scene, const GlossyOr
           .has_refracted = lobe.ior > 0.0f};
   const glm::vec2 u = path.numbers.next_pair();
   if (path.is_reflection) {
-    path.ray = ray_across(at.surface, reflection.direction);
+    const glm::vec3 face = at.surface.face_normal;
+    // Near a smooth mesh's outline, a lone ray that was lost under the face would leave a black
+    // speck.
+    const glm::vec3 direction =
+        takes_lone_ray(lobe) ? folded_over(face, reflection.direction) : reflection.direction;
+    path.ray = ray_across(at.surface, direction);
     path.weight = reflection.weight;
     --path.reflections_left;
-    if (!(path.weight > 0.0f && glm::dot(reflection.direction, at.surface.face_normal) > 0.0f))
-      return false;
+    if (!(path.weight > 0.0f && glm::dot(direction, face) > 0.0f)) return false;
     path.open = reflection.lamp_light;
     path.lamp_distance = reflection.lamp_distance;
     return true;
@@ -221,8 +234,7 @@ HOST_DEVICE inline BsdfSample bounce_off_metal(const PbrInputs& in, const Surfac
   const glm::vec3 face = surface.face_normal;
   const glm::vec3 normal = glm::dot(in.normal, to_eye) > 0.0f ? in.normal : face;
   const glm::vec3 facet = sample_visible_facet(normal, to_eye, ggx_alpha(in.roughness), u);
-  const glm::vec3 direction = glm::reflect(-to_eye, facet);
-  return {BsdfSample::Lobe::glossy, direction - 2.0f * min(glm::dot(direction, face), 0.0f) * face,
+  return {BsdfSample::Lobe::glossy, folded_over(face, glm::reflect(-to_eye, facet)),
           glm::mix(saturated(in.color), glm::vec3(1.0f), schlick_weight(glm::dot(facet, to_eye)))};
 }
 

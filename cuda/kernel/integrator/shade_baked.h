@@ -16,6 +16,17 @@ HOST_DEVICE inline float part_of_light(const Light& lamp, const Incidence& in, g
   return min(own / max(largest(baked.irradiance) + (0.5f - stored) * own, 1e-20f), 1.0f);
 }
 
+/// The same for its highlight on a dark surface. A low sun gives little matte light, and yet glares
+/// when the camera faces it.
+HOST_DEVICE inline float part_of_glare(const Light& lamp, const Incidence& in, glm::vec3 normal,
+                                       glm::vec3 to_eye, const BakedLight& baked) {
+  const glm::vec3 halfway = unit(in.to_light + to_eye);
+  const float nv = max(glm::dot(normal, to_eye), 1e-4f);
+  const float own = largest(lamp.color) * in.falloff * schlick_weight(glm::dot(to_eye, halfway)) *
+                    ggx_lobe(tuning::glare_alpha, normal, halfway, in.to_light, nv);
+  return own / (own + tuning::glare_albedo * largest(baked.irradiance) + 1e-20f);
+}
+
 /// The rays that a site spends on a lamp, by the lamp's number.
 HOST_DEVICE inline LampRays baked_lamp_rays(const SceneView& scene, const Camera& camera,
                                             const ShadingSite& site, const Surface& surface,
@@ -34,8 +45,11 @@ HOST_DEVICE inline LampRays baked_lamp_rays(const SceneView& scene, const Camera
   const Incidence in = lamp.type == Light::Type::area
                            ? rough_area_incidence(lamp, surface.position, surface.normal)
                            : round_incidence(lamp, camera, surface.position);
-  const float part = is_stored ? part_of_light(lamp, in, surface.normal, baked, stored) : 1.0f;
-  if (lamp.from_sky && !has_soft_shadow && part < tuning::min_traced_part) return {.known = stored};
+  float part = is_stored ? part_of_light(lamp, in, surface.normal, baked, stored) : 1.0f;
+  if (lamp.from_sky && !has_soft_shadow && part < tuning::min_traced_part) {
+    part = part_of_glare(lamp, in, surface.normal, camera.to_eye(surface.position), baked);
+    if (part < tuning::min_traced_part) return {.known = stored};
+  }
   if (!(in.falloff > 0.0f)) return {};
   if (!is_up(in, surface.normal)) return {site.tile_seed(), site.sample, lit_from_behind ? 1 : 0};
 

@@ -44,6 +44,8 @@ inline constexpr int penumbra_rays = 32;
 inline constexpr int min_settled_rays = 2, min_penumbra_rays = 4;
 /// A panorama's sun that gives less of a point's light than this has only the surfels' shadows.
 inline constexpr float min_traced_part = 0.15f;
+/// Its highlight counts too, as on a surface with this lobe and albedo.
+inline constexpr float glare_alpha = 0.25f, glare_albedo = 0.3f;
 /// A shadow ray starts from the smooth surface that the normals suggest. That moves cast shadows,
 /// so the offset fades out by this sine of the ray's height over the face, where it is not needed.
 inline constexpr float terminator_fade = 0.25f;

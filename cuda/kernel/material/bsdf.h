@@ -176,19 +176,19 @@ class Bsdf {
                                                   glm::dot(normal, to_light)));
   }
 
-  /// `blur` widens the lobes, for a lamp that is not a point.
+  /// `blur` widens the lobes, for light that is spread about that direction.
   HOST_DEVICE glm::vec3 glossy(glm::vec3 to_light, float blur = 0.0f, bool of_base = true,
                                bool of_coat = true) const {
-    if (!(min(nv_, glm::dot(smooth_normal_, to_light)) > 0.0f)) return glm::vec3(0.0f);
-    const glm::vec3 halfway = unit(to_light + to_eye);
-    const float cosine = saturated(glm::dot(to_eye, halfway));
-    const auto widened = [=](float alpha) { return min(sqrtf(alpha * alpha + blur * blur), 1.0f); };
-    glm::vec3 sum = facet_reflectance(base, cosine);
-    if (glass > 0.0f) sum += glass * fresnel(cosine, glass_ior);
-    sum *= of_base ? ggx_lobe(widened(base.alpha), glossy_normal, halfway, to_light, nv_) : 0.0f;
-    if (!of_coat || coat_ == 0.0f) return sum;
-    return sum + coat_ * fresnel(cosine, 1.5f) *
-                     ggx_lobe(widened(coat_alpha_), coat_normal_, halfway, to_light, coat_nv_);
+    return reflect_with(to_light, of_base, of_coat, [=](float alpha, auto... directions) {
+      return ggx_lobe(widened(alpha, blur), directions...);
+    });
+  }
+
+  /// For a round lamp, whose disc has a half-angle of that sine.
+  HOST_DEVICE glm::vec3 glossy_under_disc(glm::vec3 to_light, float sine) const {
+    return reflect_with(to_light, true, true, [=](float alpha, auto... directions) {
+      return ggx_lobe_under_disc(sine, alpha, directions...);
+    });
   }
 
   /// Reflection alone. Only `sample` finds the ways through glass.
@@ -251,6 +251,21 @@ class Bsdf {
   }
 
  private:
+  /// `lobe` has the arguments and the meaning of `ggx_lobe`.
+  template <class Lobe>
+  HOST_DEVICE glm::vec3 reflect_with(glm::vec3 to_light, bool of_base, bool of_coat,
+                                     Lobe lobe) const {
+    if (!(min(nv_, glm::dot(smooth_normal_, to_light)) > 0.0f)) return glm::vec3(0.0f);
+    const glm::vec3 halfway = unit(to_light + to_eye);
+    const float cosine = saturated(glm::dot(to_eye, halfway));
+    glm::vec3 sum = facet_reflectance(base, cosine);
+    if (glass > 0.0f) sum += glass * fresnel(cosine, glass_ior);
+    sum *= of_base ? lobe(base.alpha, glossy_normal, halfway, to_light, nv_) : 0.0f;
+    if (!of_coat || coat_ == 0.0f) return sum;
+    return sum + coat_ * fresnel(cosine, 1.5f) *
+                     lobe(coat_alpha_, coat_normal_, halfway, to_light, coat_nv_);
+  }
+
   /// Of the diffuse lobes, the base's glossy one, the clearcoat and the glass.
   HOST_DEVICE glm::vec4 lobe_pmf() const {
     const glm::vec4 albedos(largest(diffuse_albedo()), largest(base.specular), coat_albedo_, glass);

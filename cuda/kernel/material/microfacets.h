@@ -146,6 +146,26 @@ HOST_DEVICE inline float ggx_lean(float alpha, float metallic) {
 }
 // END SHARED
 
+HOST_DEVICE inline float widened(float alpha, float blur) {
+  return min(sqrtf(alpha * alpha + blur * blur), 1.0f);
+}
+
+/// The mean of `ggx_lobe` over a disc whose half-angle has that sine. The disc spreads the half
+/// vector by about half of that angle, but adds nothing to GGX's long tail. So its part of the
+/// width goes to a peak with a steep edge, or a mirror would show a wide glow around the sun.
+HOST_DEVICE inline float ggx_lobe_under_disc(float sine, float alpha, glm::vec3 normal,
+                                             glm::vec3 halfway, glm::vec3 to_light, float nv) {
+  const float blur = 0.5f * sine, width = widened(alpha, blur);
+  const float per_square = 1.0f / (alpha * alpha + blur * blur);
+  const glm::vec3 tilt = glm::cross(normal, halfway);
+  // The bound keeps the power finite. The integral of 1 / (1 + x^4) is 1 / 0.9.
+  const float x = min(glm::dot(tilt, tilt) * per_square, 1e4f);
+  const float peak = 0.9f * per_square / (1.0f + x * x * x * x);
+  const float facets = glm::mix(ggx(normal, halfway, width), peak, blur * blur * per_square);
+  const float nl = glm::dot(normal, to_light);
+  return nl > 0.0f ? nl * facets * smith_visibility(nl, nv, width) : 0.0f;
+}
+
 /// A facet's normal, in proportion to how much of it the eye sees (Dupuy and Benyoub 2023). The
 /// surface's is +Z. `around` is a point on the unit circle, and `outward` in 0..1. Not unit length.
 HOST_DEVICE inline glm::vec3 visible_facet(glm::vec3 to_eye, float alpha, glm::vec2 around,

@@ -1,14 +1,17 @@
 #include "scene/look/suns.h"
 
 #include <algorithm>
+#include <array>
+#include <numeric>
 #include <tuple>
 
 namespace shadecast {
 namespace {
 
 constexpr int max_suns = 5;
-constexpr double widest_sun_degrees = 12.0;  ///< From its brightest texel.
-constexpr double sky_ceiling = 8.0;          ///< What stays of a sun, in means of the panorama.
+/// A sun reaches this far from its brightest texel, at least and at most.
+constexpr double narrowest_sun_degrees = 2.0, widest_sun_degrees = 12.0;
+constexpr double sky_ceiling = 8.0;  ///< What stays of a sun, in means of the panorama.
 /// Of all light. A weaker spot leaves no copies of itself in a glossy lobe's few lookups.
 constexpr double min_share = 0.005;
 
@@ -27,10 +30,30 @@ void for_each_texel(HdrImage& image, Visit visit) {
   }
 }
 
+/// The cosine of the cone about `peak` that a sun fills: twice as wide as the one with two thirds
+/// of the light over the `ceiling`. That parts a sun from its faint halo, which would blur its
+/// shadows.
+double sun_cone(HdrImage& panorama, glm::dvec3 peak, double ceiling) {
+  constexpr int steps = 48;
+  constexpr double step = glm::radians(widest_sun_degrees) / steps;
+  const double widest = std::cos(steps * step);
+  std::array<double, steps + 1> within{};
+  for_each_texel(panorama, [&](glm::vec3 texel, glm::dvec3 direction, double solid_angle) {
+    const double cosine = std::min(glm::dot(direction, peak), 1.0);
+    if (largest(texel) > ceiling && cosine > widest)
+      within[static_cast<int>(std::acos(cosine) / step)] +=
+          (largest(texel) - ceiling) * solid_angle;
+  });
+  std::partial_sum(within.begin(), within.end(), within.begin());
+  const auto rings =
+      std::ranges::lower_bound(within, within.back() * 2.0 / 3.0) - within.begin() + 1;
+  return std::max(std::cos(std::max(2.0 * rings * step, glm::radians(narrowest_sun_degrees))),
+                  widest);
+}
+
 }  // namespace
 
 std::vector<Light> take_suns(HdrImage& panorama) {
-  const double widest = std::cos(glm::radians(widest_sun_degrees));
   std::vector<Light> suns;
   while (suns.size() < max_suns) {
     double total = 0.0;
@@ -42,8 +65,9 @@ std::vector<Light> take_suns(HdrImage& panorama) {
         std::tie(brightest, peak) = std::pair(largest(texel), direction);
     });
     const double ceiling = sky_ceiling * total / (4.0 * pi);
+    const double cone = sun_cone(panorama, peak, ceiling);
     const auto taken_share = [&](glm::vec3 texel, glm::dvec3 direction) {
-      return largest(texel) > ceiling && glm::dot(direction, peak) > widest
+      return largest(texel) > ceiling && glm::dot(direction, peak) > cone
                  ? 1.0 - ceiling / largest(texel)
                  : 0.0;
     };
