@@ -217,6 +217,7 @@ TEST_F(GltfMaterial, Extensions) {
   const Material glossy = read(R"('extensions':{'KHR_materials_pbrSpecularGlossiness':{
       'diffuseFactor':[1,0,0,1],'specularFactor':[0,1,0],'glossinessFactor':0.75}})");
   EXPECT_TRUE(glossy.specular_glossiness);
+  EXPECT_TRUE(glossy.even_reflectance);
   EXPECT_EQ(glossy.color, glm::vec4(1, 0, 0, 1));
   EXPECT_EQ(glossy.specular, glm::vec3(0, 1, 0));
   EXPECT_EQ(glossy.roughness, 0.25f);

@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include "kernel/light/lamp.h"
+#include "kernel/material/material_point.h"
 
 namespace shadecast {
 namespace {
@@ -53,6 +54,29 @@ TEST(Bsdf, AHighIndexWithADarkTintReflectsNoNegativeLight) {
       }
     }
   }
+}
+
+/// The maps of a material that has none.
+struct NoMaps {
+  static glm::vec4 vertex_color() { return glm::vec4(1.0f); }
+  static glm::vec4 color(const TextureMap&) { return glm::vec4(1.0f); }
+  static float number(const TextureMap&) { return 1.0f; }
+  static glm::vec2 numbers(const TextureMap&, const TextureMap&) { return glm::vec2(1.0f); }
+  static glm::vec3 mapped_normal(const TextureMap&, float, glm::vec3 normal) { return normal; }
+};
+
+TEST(Bsdf, AnEvenReflectanceDoesNotRiseAtFlatAngles) {
+  const auto reflected = [](bool is_even, float nv) {
+    const Material material{.specular_glossiness = true,
+                            .even_reflectance = is_even,
+                            .specular = glm::vec3(0.2f),
+                            .roughness = 0.1f};
+    return seen_at(pbr_inputs<traced_features>(material, NoMaps{}, up), nv).glossy_albedo().g;
+  };
+  // The albedos are fits to within about 0.01.
+  for (const float nv : {0.15f, 0.5f, 1.0f}) EXPECT_NEAR(reflected(true, nv), 0.2f, 0.01f) << nv;
+  // Schlick's curve gives 0.2 + 0.8 * 0.85^5, which is 0.55.
+  EXPECT_GT(reflected(false, 0.15f), 0.45f);
 }
 
 TEST(Bsdf, WhiteMaterialsLoseAndGainNoEnergy) {
@@ -157,6 +181,22 @@ TEST(Bsdf, AMirrorShowsARoundLampWithoutAGlow) {
   EXPECT_NEAR(shown(sine), 0.45f, 0.01f);
   // GGX of the disc's width would still show a hundredth here.
   EXPECT_LT(shown(3.0f * sine), 2e-4f);
+}
+
+TEST(Bsdf, ARoundLampsHighlightIsItsMeanOverTheDiscAtFlatAnglesToo) {
+  constexpr float sine = 0.1f;
+  for (const float nv : {0.1f, 0.25f, 0.8f}) {
+    const Bsdf bsdf = seen_at({.metallic = 1.0f, .roughness = 0.25f}, nv);
+    const glm::vec3 mirrored = glm::reflect(-bsdf.to_eye, up), sideways(0.0f, 1.0f, 0.0f);
+    const glm::vec3 upward = glm::cross(sideways, mirrored);
+    const double exact = mean_of([&](glm::vec2 u) {
+      const glm::vec2 on_disc = sine * std::sqrt(u.y) * around_circle(u.x);
+      return bsdf.glossy(unit(mirrored + on_disc.x * sideways + on_disc.y * upward)).g;
+    });
+    // The soft edge takes up to a tenth from the middle. A spread that is the same both ways would
+    // be six times too bright at the flattest angle.
+    EXPECT_NEAR(bsdf.glossy_under_disc(mirrored, sine).g, exact, 0.12 * exact) << nv;
+  }
 }
 
 TEST(Bsdf, ALampWithoutSizeHasTheHighlightOfAPoint) {

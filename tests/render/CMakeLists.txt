@@ -2,7 +2,7 @@ find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
 
 # The same tests run on the CPU, the reference and the simulator, and as gpu-tests on a real GPU.
-add_library(render-cases OBJECT baked_image_test.cpp
+add_library(render-cases OBJECT baked_gloss_test.cpp baked_light_test.cpp
   formulas_test.cpp frames_test.cpp instances_test.cpp layers_test.cpp rasteriser_test.cpp
   picture_test.cpp rays_test.cpp render_fixture.cpp self_check_test.cpp shader_test.cpp
   transport_test.cpp)

@@ -259,7 +259,7 @@ HOST_DEVICE inline bool shade_glossy_hit(const SceneView& scene, GlossyPath& pat
   if (is_specular(in, tuning::max_glossy_roughness)) {
     const float pick = path.numbers.next_pair().x;
     const glm::vec2 u = path.numbers.next_pair();
-    if (in.transmission + in.clearcoat > 0.0f) {
+    if (in.transmission + in.clearcoat > 0.0f || in.metallic <= 0.5f) {
       next = Bsdf(in, point.surface, hit.back, to_eye).sample(pick, u);
     } else if (pick < in.metallic) {
       next = bounce_off_metal(in, point.surface, to_eye, u);

@@ -76,10 +76,9 @@ class SpecularChain {
   /// Adds the light that the surface in hand sends back itself, and turns to its specular lobes.
   HOST_DEVICE void leave(const SceneView& scene, const MaterialPoint<features>& point,
                          glm::vec3 light, SpecularLobes lobes) {
-    // The camera stage has blended the first surface. What goes through a later one is its only
-    // branch.
+    // The camera stage has blended the first surface.
     const float alpha = surfaces_ == 0 ? 1.0f : opacity<features>(scene, at.ray, at.hit);
-    if (alpha < 1.0f) lobes = {.refracted = {glm::vec3(1.0f - alpha), at.ray.direction}};
+    if (alpha < 1.0f) lobes = blended(lobes, alpha, may_fork(scene));
     // As in `path`, the ray after the last bounce finds only light, though it may pass glass.
     radiance += at.throughput * alpha * (at.reflections_left >= 0 ? light : point.emission());
     if (lobes.is_empty()) {
@@ -130,6 +129,17 @@ class SpecularChain {
 
   HOST_DEVICE bool may_fork(const SceneView& scene) const {
     return is_traced<features>(scene) && !has_fork() && at.reflections_left >= 0;
+  }
+
+  /// A blended surface has one straight ray for all that goes through it. Where no fork can wait,
+  /// that ray stands for the reflection too, so that no light is lost.
+  HOST_DEVICE SpecularLobes blended(SpecularLobes lobes, float alpha, bool forks) const {
+    const glm::vec3 reflected = alpha * lobes.reflected.weight;
+    lobes.reflected.weight = forks ? reflected : glm::vec3(0.0f);
+    lobes.refracted = {
+        1.0f - alpha + alpha * lobes.refracted.weight + reflected - lobes.reflected.weight,
+        at.ray.direction};
+    return lobes;
   }
 
   HOST_DEVICE Branch along(const SpecularLobe& lobe, const Surface& surface) const {

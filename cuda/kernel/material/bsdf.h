@@ -23,15 +23,22 @@ struct PbrInputs {
   glm::vec3 clearcoat_normal{0.0f};
 };
 
+/// What the dielectric reflects at normal incidence. Specular-glossiness makes its metals of this.
+HOST_DEVICE inline glm::vec3 dielectric_f0(const PbrInputs& in) {
+  return f0_from_ior(in.ior) * in.specular * in.specular_color;
+}
+
 /// Whether a material must be more than matte even to light that is about to be blurred.
 HOST_DEVICE inline bool is_specular(const PbrInputs& in, float max_roughness) {
-  return in.transmission > 0.0f || (in.metallic > 0.5f && in.roughness < max_roughness);
+  return in.transmission > 0.0f ||
+         (in.roughness < max_roughness && max(in.metallic, largest(dielectric_f0(in))) > 0.5f);
 }
 
 /// What a matte surface must reflect to stand in for any other material.
 HOST_DEVICE inline glm::vec3 matte_albedo(const PbrInputs& in) {
-  // Over all angles, a rough dielectric reflects about 1.5 times what it does head on.
-  const glm::vec3 gloss = saturated(1.5f * f0_from_ior(in.ior) * in.specular * in.specular_color);
+  // Over all angles, a rough dielectric reflects about 6% where it reflects 4% head on.
+  const glm::vec3 f0 = dielectric_f0(in);
+  const glm::vec3 gloss = saturated(f0 + min(0.5f * largest(f0), 0.02f));
   return glm::mix(gloss + (1.0f - largest(gloss)) * in.color, in.color, in.metallic);
 }
 
@@ -101,8 +108,7 @@ class Bsdf {
         normal(in.normal),
         glossy_normal(clearing_the_face(in.normal, surface.face_normal, eye)),
         smooth_normal_(surface.normal),
-        nv_(max(glm::dot(glossy_normal, eye), 1e-4f)),
-        metallic_(in.metallic) {
+        nv_(max(glm::dot(glossy_normal, eye), 1e-4f)) {
     float left = 1.0f;
     if (largest(in.sheen) > 0.0f) {
       sheen_ = Sheen(in.sheen_roughness, saturated(glm::dot(normal, eye)));
@@ -124,7 +130,10 @@ class Bsdf {
                     saturated(facing * in.specular_color), (1.0f + root) / (1.0f - root),
                     max(in.roughness, min_roughness), nv_);
     const glm::vec3 f0 = glm::mix(facing * in.specular_color, in.color, in.metallic);
-    f0_ = (f0.r + f0.g + f0.b) * (1.0f / 3.0f);
+    // A very high index reflects alike at all angles, so its lobe has the shape of a white metal's.
+    const float evenness = 2.0f * facing - 1.0f;
+    metallic_ = max(in.metallic, evenness);
+    f0_ = max((f0.r + f0.g + f0.b) * (1.0f / 3.0f), evenness);
     if (in.transmission > 0.0f) {
       glass = rest * in.transmission;
       glass_ior = from_behind ? 1.0f / in.ior : in.ior;

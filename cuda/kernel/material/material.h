@@ -55,6 +55,8 @@ struct Material {
   /// KHR_materials_pbrSpecularGlossiness: `specular` is the reflectance at normal incidence,
   /// 1 - `roughness` is the glossiness, and the alpha of `specular_map` multiplies that.
   bool specular_glossiness = false;
+  /// Whether that reflectance holds at every angle, as it does when Blender reads that extension.
+  bool even_reflectance = false;
   /// A glTF material without `doubleSided`. Its back faces give way to what lies behind them.
   bool single_sided = false;
   bool culled = false;  ///< The camera sees no back face.

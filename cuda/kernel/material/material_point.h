@@ -25,6 +25,8 @@ HOST_DEVICE PbrInputs pbr_inputs(const Material& m, const Maps& maps, glm::vec3 
   PbrInputs in{base_color(m, maps), maps.mapped_normal(m.normal_map, m.normal_scale, normal)};
   if (m.specular_glossiness) {
     const glm::vec4 texel = maps.color(m.specular_map);
+    // At so high an index Fresnel's curve is flat. Glass must keep an index that lets light in.
+    if (m.even_reflectance && m.transmission == 0.0f) in.ior = 100.0f;
     in.specular_color = m.specular * glm::vec3(texel) / f0_from_ior(in.ior);
     in.roughness = 1.0f - (1.0f - m.roughness) * texel.a;
   } else {

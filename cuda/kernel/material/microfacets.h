@@ -156,12 +156,19 @@ HOST_DEVICE inline float widened(float alpha, float blur) {
 HOST_DEVICE inline float ggx_lobe_under_disc(float sine, float alpha, glm::vec3 normal,
                                              glm::vec3 halfway, glm::vec3 to_light, float nv) {
   const float blur = 0.5f * sine, width = widened(alpha, blur);
-  const float per_square = 1.0f / (alpha * alpha + blur * blur);
-  const glm::vec3 tilt = glm::cross(normal, halfway);
+  const float square = alpha * alpha + blur * blur, per_square = 1.0f / square;
+  // Across the plane of the reflection, the disc spreads it by as much again as 1 / cosine.
+  const float cosine = max(glm::dot(halfway, to_light), 0.01f);
+  const float per_across = 1.0f / (cosine * cosine * alpha * alpha + blur * blur);
+  const glm::vec3 sines = glm::cross(normal, halfway);
+  const float across = glm::dot(sines, to_light), upright = max(glm::dot(normal, halfway), 0.0f);
+  const float tilt = max(glm::dot(sines, sines) - across * across * blur * blur * per_across, 0.0f);
   // The bound keeps the power finite. The integral of 1 / (1 + x^4) is 1 / 0.9.
-  const float x = min(glm::dot(tilt, tilt) * per_square, 1e4f);
+  const float x = min(tilt * per_square, 1e4f);
   const float peak = 0.9f * per_square / (1.0f + x * x * x * x);
-  const float facets = glm::mix(ggx(normal, halfway, width), peak, blur * blur * per_square);
+  const float d = upright * upright * width * width + tilt;
+  const float facets = glm::mix(width * width / (d * d), peak, blur * blur * per_square) * cosine *
+                       sqrtf(square * per_across);
   const float nl = glm::dot(normal, to_light);
   return nl > 0.0f ? nl * facets * smith_visibility(nl, nv, width) : 0.0f;
 }

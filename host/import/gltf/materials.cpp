@@ -70,7 +70,7 @@ std::vector<Slot> read_factors(const Value& json, Material& material) {
   const bool unlit = static_cast<bool>(json.extension("KHR_materials_unlit"));
   if (const Value glossy = json.extension("KHR_materials_pbrSpecularGlossiness");
       glossy && !unlit) {
-    material.specular_glossiness = true;
+    material.specular_glossiness = material.even_reflectance = true;
     material.color = color<4>(glossy["diffuseFactor"], 1);
     material.specular = glm::min(color<3>(glossy["specularFactor"], 1), 1.0f);
     material.roughness = 1 - fraction(glossy["glossinessFactor"], 1);

@@ -201,9 +201,12 @@ class SharedLookUps {
     for (int i = 0; i < count_ && i < size; ++i) {
       const Lead& lead = leads_[i];
       const glm::vec3 turn = at.surface.normal - lead.normal;
+      const glm::vec3 apart = at.surface.position - lead.position;
+      // A point under a ledge must find that out for itself, or its thin shadow would be lost.
+      const float step = fabsf(glm::dot(apart, lead.normal + 0.5f * turn));
       if (at.hit.part == lead.part && glm::dot(turn, turn) < angle * angle &&
-          largest(absolute(at.surface.position - lead.position)) <
-              tuning::shared_look_up_reach * all.spacing) {
+          largest(absolute(apart)) < tuning::shared_look_up_reach * all.spacing &&
+          step < tuning::min_ledge * all.spacing) {
         return lead.number;
       }
     }

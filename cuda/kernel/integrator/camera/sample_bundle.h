@@ -23,7 +23,10 @@ HOST_DEVICE void locate_site(const GeometryView& geometry, const Camera& camera,
 
 /// Whether it is a metal that reflects the scene sharply all over.
 HOST_DEVICE inline bool is_mirror(const Material& material) {
-  return material.model == Model::pbr && material.metallic > 0.5f && !material.metallic_map &&
+  const bool is_metal = material.specular_glossiness
+                            ? largest(material.specular) > 0.5f && !material.specular_map
+                            : material.metallic > 0.5f && !material.metallic_map;
+  return material.model == Model::pbr && is_metal &&
          material.roughness < tuning::chain_roughness_high;
 }
 
