@@ -28,7 +28,7 @@ void LazyBake::complete(CpuDevice& device, std::vector<std::uint32_t> wanted, in
     std::ranges::for_each(wanted, need);
     complete(device, std::exchange(before, {}), steps - 1);
     for (const std::uint32_t surfel : wanted) {
-      if (has_had(surfel, steps) || !is_filtered(surfels_[surfel])) continue;
+      if (has_had(surfel, steps) || !is_filtered(surfels_[surfel], steps - 2)) continue;
       for_each_surfel_in_reach(device.frame.scene.surfels, surfel, steps - 2, need);
     }
     complete(device, std::move(before), steps - 1);

@@ -29,9 +29,9 @@ PathLight PlainIntegrator::trace_path(PathState path, const Vertex& first) const
 }
 
 void PlainIntegrator::solve(LightEstimate& estimate) const {
-  for (int number = 0; estimate.wants_paths(); ++number) {
-    estimate.add(
-        trace_path<Detail::coarse>(estimate.path(scene_, number), white_vertex(estimate.at)));
+  for (int number = 0; estimate.wants_paths(scene_); ++number) {
+    estimate.add(scene_, trace_path<Detail::coarse>(estimate.path(scene_, number),
+                                                    white_vertex(estimate.at)));
   }
   estimate.finish_paths(scene_);
   do {
@@ -68,11 +68,11 @@ Surfel PlainIntegrator::solve_surfel(std::uint32_t index) const {
 }
 
 void PlainIntegrator::filter_surfel(std::uint32_t index, int round, Surfel& surfel) const {
-  if (!is_filtered(surfel)) return;
+  if (!is_filtered(surfel, round)) return;
   FilterSum sum(surfel, round);
   for_each_filter_neighbour(scene_.surfels, index, round, [&](std::uint32_t i, float weight) {
     const Surfel& other = scene_.surfels.surfels[i];
-    if (!is_surely_visible(other, surfel.position)) {
+    if (needs_ray(surfel, other, round)) {
       weight *= trace(ray_to_surfel(other, surfel.position, surfel.normal));
     }
     sum.add(other, weight);

@@ -54,6 +54,21 @@ TEST_P(BakedLight, AFloorInBouncedLightHasNoBlotches) {
   EXPECT_GT(path.at(16, 16).g, 100);
 }
 
+TEST_P(BakedLight, ARoomWithOneWindowHasNoSpecks) {
+  // The sky comes in through a third of the ceiling, so many surfels' few paths find none of it.
+  // The camera sees back faces, whose surfels give up soonest. Faint blotches leave a mean error
+  // of 4.
+  folder.write("room.obj",
+               "v -1 -1 -1\nv -1 -1 1\nv -1 1 -1\nv -1 1 1\nv 1 -1 -1\nv 1 -1 1\nv 1 1 -1\n"
+               "v 1 1 1\nv 0.33 -1 1\nv 0.33 1 1\n"
+               "f 1 2 4 3\nf 5 7 8 6\nf 1 5 6 2\nf 3 4 8 7\nf 1 3 7 5\nf 2 9 10 4\n");
+  const auto [baked, path] =
+      expect_like_path("{'file': 'room.obj', 'material': 'm'}",
+                       {sky, "bounces=4", "bake.resolution=24", "camera.position=[0, 0, 0.9]"},
+                       {.mean_error = 6.0, .outlier = 16, .outlier_share = 0.01});
+  EXPECT_GT(path.at(16, 16).g, 50);
+}
+
 TEST_P(BakedLight, ACornerHasNoBlotchesAndTakesOnItsWallsColour) {
   // Noise and the filter leave a mean error of 1.5 levels, and up to about 8 where the walls meet.
   const auto [baked, path] = expect_like_path(

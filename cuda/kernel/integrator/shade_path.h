@@ -116,6 +116,12 @@ HOST_DEVICE inline float sky_sampling_rate(const SceneView& scene, const PathSta
   return path.depth == 0 ? 0.5f : 0.0f;
 }
 
+HOST_DEVICE inline int max_lamps_after_bounce(const SceneView& scene) {
+  if (scene.transport.integrator != Integrator::baked) return tuning::max_sampled_lamps;
+  return scene.environment.has_panorama() ? tuning::max_sampled_lamps_under_panorama
+                                          : tuning::max_baked_sampled_lamps;
+}
+
 /// Next-event estimation: one sample of each lamp, of the panorama, and of the emitters.
 template <class Vertex, class Emit>
 HOST_DEVICE void sample_lights(const SceneView& scene, const Camera& camera, PathState& path,
@@ -136,9 +142,7 @@ HOST_DEVICE void sample_lights(const SceneView& scene, const Camera& camera, Pat
   };
 
   const int lamps = gathers_lamps(path) ? static_cast<int>(scene.lights.size()) : 0;
-  const int most = scene.transport.integrator == Integrator::baked ? tuning::max_baked_sampled_lamps
-                                                                   : tuning::max_sampled_lamps;
-  const int stride = path.depth > 0 ? (lamps - 1) / most + 1 : 1;
+  const int stride = path.depth > 0 ? (lamps - 1) / max_lamps_after_bounce(scene) + 1 : 1;
   for (auto i = static_cast<int>(pick * stride); i < lamps; i += stride) {
     const Light& lamp = scene.lights[i];
     if (!reaches_paths(scene, lamp)) continue;

@@ -154,8 +154,9 @@ inline constexpr float max_edge_contrast = 24.0f;
 
 inline constexpr int max_refractions = 24;
 /// Past its first vertex, a path samples at most this many lamps. The bake's filter makes up for
-/// fewer.
-inline constexpr int max_sampled_lamps = 4, max_baked_sampled_lamps = 2;
+/// fewer, and for fewer still under a panorama, where lamps give only a part of the light.
+inline constexpr int max_sampled_lamps = 4, max_baked_sampled_lamps = 2,
+                     max_sampled_lamps_under_panorama = 1;
 /// To the bake's paths, a rougher metal is matte.
 inline constexpr float max_polished_roughness = 0.3f;
 /// Russian roulette starts below this throughput. The bake's filter makes up for an earlier start.
@@ -167,9 +168,10 @@ inline constexpr float emitter_reach = 0.995f;
 
 // Solving the light at a point
 
-/// Half of all surfels face the dark inside of a closed shape. One whose paths all end in the dark
-/// stops after the first count if they mostly met back faces, and else after the second.
-inline constexpr int buried_paths = 8, dark_paths = 16;
+/// A surfel in the dark stops after an eighth of the paths at the earliest, and not before these.
+inline constexpr int min_dark_paths = 4;
+/// A surface within this many cells of a surfel may cover it.
+inline constexpr float covering_distance = 2.0f;
 /// A surfel is in a tangle if the six cells beside its own hold this many, of at most 36. It then
 /// takes a quarter of the paths, but at least the second number.
 inline constexpr int tangle_surfels = 26, min_tangle_paths = 8;
@@ -193,6 +195,9 @@ inline constexpr int max_lamp_rays_per_path = 4;
 inline constexpr float filter_variances = 4.0f;
 /// A neighbour that weighs less than this, against the surfel itself, is not worth a ray.
 inline constexpr float min_filter_weight = 0.02f;
+/// Where less than the first fraction of the sky is open, too few paths find it, so it is pooled as
+/// well. Above the second fraction it stays sharp.
+inline constexpr float faint_sky_low = 0.15f, faint_sky_high = 0.3f;
 
 // Looking light up
 

@@ -73,6 +73,9 @@ struct SurfelGrid {
 inline constexpr int baked_lamps = 6;
 
 inline constexpr int filter_rounds = 3;
+/// The first rounds also fill in where few paths find any light, as in a room with one window. They
+/// pool a faint sky, and take in the surfels whose own paths all ended in the dark.
+inline constexpr int filling_rounds = 2;
 /// A surfel is solved in one step, and then takes one for each round of the filter.
 inline constexpr int bake_steps = 1 + filter_rounds;
 
@@ -118,6 +121,16 @@ struct Surfel : SurfelPlace {
   glm::vec4 around[filter_rounds];
   /// The fraction of its sky that they fill, pooled with its nearest neighbours'.
   float surrounded;
+  glm::vec3 sky[filling_rounds];  ///< `light.sky` before each of those rounds.
+  std::uint16_t paths;            ///< That have gathered its bounced light.
+  bool found_light;               ///< Whether any of its own rays did.
+  bool is_hidden;  ///< It found none, and lies close under another surface. So it stays dark.
+
+  /// Whether it has no light yet as that round of the filter starts.
+  HOST_DEVICE bool is_dark_before(int round) const {
+    return !found_light &&
+           largest(glm::vec3(around[round]) + sky[glm::min(round, filling_rounds - 1)]) == 0.0f;
+  }
 };
 
 struct SurfelsView : SurfelGrid {

@@ -55,14 +55,14 @@ struct FilterSurfels : SurfelRun {
   template <class Emit>
   HOST_DEVICE void ask(const Frame& frame, std::size_t i, Emit request) const {
     const Surfel& own = surfels[index(i)];
-    if (!is_filtered(own)) return;
+    if (!is_filtered(own, round)) return;
     FilterSum sum(own, round);
     for_each_filter_neighbour(frame.scene.surfels, index(i), round,
                               [&](std::uint32_t j, float weight) {
-                                if (is_surely_visible(surfels[j], own.position)) {
-                                  sum.add(surfels[j], weight);
-                                } else {
+                                if (needs_ray(own, surfels[j], round)) {
                                   request(Request{index(i), j, weight});
+                                } else {
+                                  sum.add(surfels[j], weight);
                                 }
                               });
     sums[i] = sum;
@@ -75,7 +75,7 @@ struct FilterSurfels : SurfelRun {
 
   HOST_DEVICE void collect(const Frame&, std::size_t i, const Answers<Request>& answers) const {
     Surfel& own = surfels[index(i)];
-    if (!is_filtered(own)) return;
+    if (!is_filtered(own, round)) return;
     FilterSum sum = sums[i];
     answers.for_each([&](const Request& request, float transmittance) {
       sum.add(surfels[request.other], request.weight * transmittance);

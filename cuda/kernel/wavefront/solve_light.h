@@ -33,10 +33,10 @@ struct SumPaths : PathRound {
   HOST_DEVICE void operator()(const Frame& frame, std::size_t i) const {
     const std::uint32_t index = active[first_item + i];
     LightEstimate estimate = estimates[index];
-    for (std::uint32_t j = 0; j < width && estimate.wants_paths(); ++j) {
-      estimate.add(paths[i * width + j].light);
+    for (std::uint32_t j = 0; j < width && estimate.wants_paths(frame.scene); ++j) {
+      estimate.add(frame.scene, paths[i * width + j].light);
     }
-    if (estimate.wants_paths()) {
+    if (estimate.wants_paths(frame.scene)) {
       unfinished.push(index);
     } else {
       estimate.finish_paths(frame.scene);
@@ -151,8 +151,9 @@ void solve_light(Device& device, View<LightEstimate> estimates, int max_paths, b
   int first = 0;
   for (Indices active = all; active.count > 0; active = unfinished.take()) {
     int last = std::min(first + widest_round, max_paths);
-    if (may_be_dark && first < tuning::dark_paths) {
-      last = first < tuning::buried_paths ? tuning::buried_paths : tuning::dark_paths;
+    for (const Darkness darkness : {Darkness::inside, Darkness::buried, Darkness::open}) {
+      const int stop = paths_before_stopping(device.frame.scene, darkness);
+      if (may_be_dark && first < stop) last = std::min(last, stop);
     }
     const auto width = static_cast<std::uint32_t>(last - first);
     device.in_chunks(

@@ -40,24 +40,25 @@ HdrImage blurred(const HdrImage& source, double roughness) {
   const auto polar = [&](int row) { return (row + 0.5) / height * pi; };
   HdrImage image(width, height);
   tbb::parallel_for(0, height, [&](int y) {
-    std::vector<glm::dvec3> sums(width, glm::dvec3(0.0));
+    std::vector<glm::vec3> sums(width, glm::vec3(0.0f)), twice(2 * width);
     double total = 0.0;
     for (int row = 0; row < height; ++row) {
       const double level = std::cos(polar(y)) * std::cos(polar(row));
       const double around = std::sin(polar(y)) * std::sin(polar(row));
-      for (int shift = 0; shift < width; ++shift) {
+      for (int x = 0; x < width; ++x) twice[x] = twice[x + width] = source.at(x, row);
+      for (int shift = 0; 2 * shift <= width; ++shift) {
         const double cosine = level + around * std::cos(2.0 * pi * shift / width);
         if (cosine <= 0.0) continue;
         const double d = 1.0 + (alpha_squared - 1.0) * (1.0 + cosine) / 2.0;
         const double weight = cosine * std::sin(polar(row)) / (d * d);
-        total += weight;
-        for (int x = 0; x < width; ++x) {
-          const int column = x + shift < width ? x + shift : x + shift - width;
-          sums[x] += weight * glm::dvec3(source.at(column, row));
-        }
+        // It is the same to the left and to the right, unless those are one texel.
+        const auto each = static_cast<float>(2 * shift % width == 0 ? weight / 2.0 : weight);
+        total += 2.0 * each;
+        const glm::vec3 *right = &twice[shift], *left = &twice[width - shift];
+        for (int x = 0; x < width; ++x) sums[x] += each * (left[x] + right[x]);
       }
     }
-    for (int x = 0; x < width; ++x) image.at(x, y) = sums[x] / total;
+    for (int x = 0; x < width; ++x) image.at(x, y) = sums[x] / static_cast<float>(total);
   });
   return image;
 }

@@ -4,15 +4,21 @@
 
 // Bounced light is the bake's noisiest part and its smoothest, so an edge-avoiding à-trous filter
 // pools it among neighbours (Dammertz et al. 2010). Each round reaches twice as far, and stops at
-// differences that the variance does not explain (Schied et al. 2017).
+// differences that the variance does not explain (Schied et al. 2017). A faint sky is as noisy, and
+// is pooled with the same weights.
 
 namespace shadecast {
 
 inline constexpr int max_filter_neighbours = 27 * max_cell_surfels;
 
-/// One in the dark has nothing to pool, and nor has one whose paths met no surface.
-HOST_DEVICE inline bool is_filtered(const Surfel& surfel) {
-  return !surfel.is_dark() && surfel.light.occlusion != glm::vec4(0.0f);
+/// A surfel that the filling rounds have left dark is most likely inside a closed shape.
+HOST_DEVICE inline bool is_left_out(const Surfel& surfel, int round) {
+  return surfel.is_hidden || (round >= filling_rounds && surfel.is_dark_before(round));
+}
+
+/// One whose paths met no surface has nothing to pool.
+HOST_DEVICE inline bool is_filtered(const Surfel& surfel, int round) {
+  return !is_left_out(surfel, round) && surfel.light.occlusion != glm::vec4(0.0f);
 }
 
 /// Calls `visit(number, nearness)` for the surfels that a round may pool with one. It reads only
@@ -36,28 +42,38 @@ HOST_DEVICE void for_each_surfel_in_reach(const SurfelsView& all, std::uint32_t 
   }
 }
 
-/// Calls `visit(number, weight)` for the neighbours of a surfel that `is_filtered`. One that is not
-/// surely visible must be weighted by a shadow ray too.
+/// Calls `visit(number, weight)` for the neighbours of a surfel that `is_filtered`. One that
+/// `needs_ray` must be weighted by a shadow ray too.
 template <class Visit>
 HOST_DEVICE void for_each_filter_neighbour(const SurfelsView& all, std::uint32_t index, int round,
                                            Visit visit) {
   const Surfel& own = all.surfels[index];
   const float min_weight = tuning::min_filter_weight * own.light.occluded_fraction(own.normal);
   const glm::vec4 mine = own.around[round];
+  // One surfel's paths are too few for that in the first round, and paths that found no light say
+  // nothing about it.
+  const bool trusts_variance = round > 0 && own.found_light;
   for_each_surfel_in_reach(all, index, round, [&](std::uint32_t j, float nearness) {
     const Surfel& other = all.surfels[j];
-    if (other.is_dark()) return;
+    if (is_left_out(other, round)) return;
     const glm::vec4 theirs = other.around[round];
     const float gap = largest(absolute(glm::vec3(theirs - mine)));
-    // One surfel's paths are too few for its variance to be trusted in the first round.
     const float surprise =
-        round == 0 ? 0.0f : gap * gap / (tuning::filter_variances * (mine.w + theirs.w) + 1e-20f);
+        trusts_variance ? gap * gap / (tuning::filter_variances * (mine.w + theirs.w) + 1e-20f)
+                        : 0.0f;
     float weight =
         nearness * other.light.occluded_fraction(other.normal) / (1.0f + surprise * surprise);
     if (!(weight > min_weight)) return;
     weight *= geometric_weight(all.spacing, other, own.position, own.normal);
-    if (weight > min_weight) visit(j, weight);
+    // Those that found no light have stopped early. Weighted alike, they would darken the mean.
+    if (weight > min_weight) visit(j, round == 0 ? weight * other.paths / own.paths : weight);
   });
+}
+
+/// No light can leak between two dark surfels.
+HOST_DEVICE inline bool needs_ray(const Surfel& own, const Surfel& other, int round) {
+  return !is_surely_visible(other, own.position) &&
+         !(own.is_dark_before(round) && other.is_dark_before(round));
 }
 
 /// One surfel's weighted sum in one round.
@@ -69,6 +85,7 @@ class FilterSum {
 
   HOST_DEVICE void add(const Surfel& other, float weight) {
     sum_ += glm::vec4(glm::vec3(weight), weight * weight) * other.around[round_];
+    if (round_ < filling_rounds) sky_ += weight * other.sky[round_];
     total_ += weight;
     neighbours_ += weight / other.light.occluded_fraction(other.normal);
   }
@@ -82,11 +99,21 @@ class FilterSum {
     } else {
       own.light.bounced = glm::vec3(mean) * own.surrounded;
     }
+    if (round_ < filling_rounds) {
+      const glm::vec3 pooled = sky_ / total_;
+      const float faintness = own.found_light ? smooth_step(tuning::faint_sky_high,
+                                                            tuning::faint_sky_low, largest(pooled))
+                                              : 1.0f;
+      (round_ + 1 < filling_rounds ? own.sky[round_ + 1] : own.light.sky) =
+          glm::mix(own.sky[round_], pooled, faintness);
+    }
+    own.brightest = max(own.brightest, largest(own.light.sky + own.light.bounced));
   }
 
  private:
   int round_;
   glm::vec4 sum_{0.0f};
+  glm::vec3 sky_{0.0f};
   float total_ = 0.0f;
   float neighbours_ = 0.0f;
 };

@@ -7,6 +7,22 @@
 
 namespace shadecast {
 
+/// Half of all surfels face the dark inside of a closed shape. One whose paths all end in the dark
+/// stops early, and the earlier the more it looks like such an inside.
+enum class Darkness {
+  inside,  ///< It lies on a back face, and most of its paths met back faces.
+  buried,  ///< Only the second holds, as within another shape, but also between a book's pages.
+  open
+};
+
+HOST_DEVICE inline int paths_before_stopping(const SceneView& scene, Darkness darkness) {
+  const int paths = scene.transport.bake_paths;
+  const int fewest = glm::max(paths / 8, +tuning::min_dark_paths);
+  return darkness == Darkness::inside   ? fewest
+         : darkness == Darkness::buried ? 2 * fewest
+                                        : 4 * fewest;
+}
+
 class LightEstimate {
  public:
   SurfacePoint at;
@@ -15,10 +31,13 @@ class LightEstimate {
   float clearance = far_away;  ///< To the nearest surface that rises well above the tangent plane.
   float variance = 0.0f;       ///< Of the brightness of `light.bounced`.
 
-  HOST_DEVICE LightEstimate(const SurfacePoint& point, std::uint32_t seed, int paths)
-      : at(point), seed_(seed), paths_(paths) {}
+  HOST_DEVICE LightEstimate(const SurfacePoint& point, std::uint32_t seed, int paths,
+                            bool may_stop_early)
+      : at(point), seed_(seed), paths_(paths), may_stop_early_(may_stop_early) {}
 
   HOST_DEVICE int paths() const { return paths_; }
+  /// How many of those that it has taken went on to bounce.
+  HOST_DEVICE int bounced_paths() const { return glm::min(count_, bouncing_paths()); }
 
   /// Path `number`, which starts at `white_vertex(at)`.
   HOST_DEVICE PathState path(const SceneView& scene, int number) const {
@@ -27,7 +46,7 @@ class LightEstimate {
   }
 
   /// Takes the paths in the order of their numbers.
-  HOST_DEVICE void add(const PathLight& path) {
+  HOST_DEVICE void add(const SceneView& scene, const PathLight& path) {
     light.sky += path.sky;
     open_sky_ += path.open_sky;
     if (count_++ < bouncing_paths()) {
@@ -38,16 +57,22 @@ class LightEstimate {
     if (!path.met_surface()) return;
     const float height = glm::dot(path.direction, at.surface.normal);
     ++met_;
+    close_ += path.distance < tuning::covering_distance * scene.surfels.spacing ? 1 : 0;
     backs_ += path.met_back ? 1 : 0;
     sideways_ += path.direction - height * at.surface.normal;
     upwards_ += height - 2.0f / 3.0f;
     if (height > tuning::clearance_height) clearance = min(clearance, path.distance);
   }
 
-  HOST_DEVICE bool wants_paths() const {
+  HOST_DEVICE bool wants_paths(const SceneView& scene) const {
     const bool is_dark = met_ == count_ && largest(light.bounced + light.sky) == 0.0f;
     return count_ < paths_ &&
-           !(is_dark && count_ == (is_buried() ? tuning::buried_paths : tuning::dark_paths));
+           !(may_stop_early_ && is_dark && count_ == paths_before_stopping(scene, darkness()));
+  }
+
+  /// Whether it lies in a narrow gap, or just within another shape. A room's corner is neither.
+  HOST_DEVICE bool is_covered() const {
+    return darkness() == Darkness::buried ? close_ > 0 : 4 * close_ > 3 * count_;
   }
 
   HOST_DEVICE void finish_paths(const SceneView& scene) {
@@ -130,6 +155,9 @@ class LightEstimate {
   /// Bounced light is the dearest part, and the filter will pool it, so it takes half of the paths.
   HOST_DEVICE int bouncing_paths() const { return paths_ / 2; }
   HOST_DEVICE bool is_buried() const { return 2 * backs_ > count_; }
+  HOST_DEVICE Darkness darkness() const {
+    return !is_buried() ? Darkness::open : at.hit.back ? Darkness::inside : Darkness::buried;
+  }
 
   struct Lamp {
     float strength = 0.0f;  ///< Of its unshadowed light, if it is soft.
@@ -139,7 +167,8 @@ class LightEstimate {
 
   std::uint32_t seed_;
   int paths_;
-  int count_ = 0, met_ = 0, backs_ = 0;
+  bool may_stop_early_;  ///< In the dark. No neighbour makes up for a crevice that does.
+  int count_ = 0, met_ = 0, backs_ = 0, close_ = 0;
   glm::vec3 open_sky_{0.0f}, sideways_{0.0f};
   float upwards_ = 0.0f, squares_ = 0.0f;
   Lamp lamps_[baked_lamps];
@@ -167,7 +196,8 @@ HOST_DEVICE inline LightEstimate surfel_estimate(const SceneView& scene, std::ui
   const int fewer = glm::min(paths, glm::max(paths / 8 * 2, +tuning::min_tangle_paths));
   return {{site.hit, surface},
           mixed_bits(index),
-          is_in_tangle(scene.surfels, site.position) ? fewer : paths};
+          is_in_tangle(scene.surfels, site.position) ? fewer : paths,
+          true};
 }
 
 /// A pixel's crevices share half of a surfel's paths, by the `samples` that each stands for. Layers
@@ -180,7 +210,7 @@ HOST_DEVICE inline int crevice_paths(const SceneView& scene, int samples) {
 
 HOST_DEVICE inline LightEstimate crevice_estimate(const SceneView& scene, const ShadingSite& site,
                                                   const SurfacePoint& at, int samples) {
-  return {at, site.seed() + site.sample, crevice_paths(scene, samples)};
+  return {at, site.seed() + site.sample, crevice_paths(scene, samples), false};
 }
 
 HOST_DEVICE inline Surfel solved_surfel(const LightEstimate& solved) {
@@ -193,6 +223,10 @@ HOST_DEVICE inline Surfel solved_surfel(const LightEstimate& solved) {
   }
   surfel.brightest = largest(surfel.light.sky + surfel.light.bounced);
   for (const float lamp : surfel.light.lamps) surfel.brightest = max(surfel.brightest, lamp);
+  for (glm::vec3& sky : surfel.sky) sky = surfel.light.sky;
+  surfel.paths = solved.bounced_paths();
+  surfel.found_light = !surfel.is_dark();
+  surfel.is_hidden = !surfel.found_light && solved.is_covered();
   return surfel;
 }
 
