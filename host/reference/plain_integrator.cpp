@@ -29,7 +29,7 @@ PathLight PlainIntegrator::trace_path(PathState path, const Vertex& first) const
 }
 
 void PlainIntegrator::solve(LightEstimate& estimate) const {
-  for (int number = 0; estimate.wants_paths(scene_); ++number) {
+  for (int number = 0; estimate.wants_paths(); ++number) {
     estimate.add(scene_, trace_path<Detail::coarse>(estimate.path(scene_, number),
                                                     white_vertex(estimate.at)));
   }

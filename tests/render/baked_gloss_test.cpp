@@ -114,6 +114,22 @@ TEST_P(BakedGloss, BlendedGlassBehindGlassLosesNoLight) {
   EXPECT_NEAR(image.at(16, 16).g, 0.8 * 255, 1.0);
 }
 
+TEST_P(BakedGloss, ANearlyOpaqueMirrorBehindGlassHidesWhatIsBehindIt) {
+  // Glass of this index reflects enough to take the chain's only fork. The red floor lies behind
+  // the mirror, and at most a hundredth of it may show, which is 25 levels.
+  const Image image = draw(scene(
+      "{'file': 'square.obj', 'material': 'glass', 'translate': [0, 0, 2]},"
+      "{'file': 'square.obj', 'material': 'mirror', 'translate': [0, 0, 1]},"
+      "{'file': 'square.obj', 'material': 'card'}",
+      {"environment.color=[0, 0, 1]", "materials.card={'model': 'unlit', 'color': [1, 0, 0]}",
+       "materials.glass={'model': 'pbr', 'color': [1, 1, 1], 'transmission': 1, 'roughness': 0,"
+       "'ior': 2.4}",
+       "materials.mirror={'model': 'pbr', 'color': [1, 1, 1, 0.99], 'alpha_mode': 'blend',"
+       "'metallic': 1, 'roughness': 0}"}));
+  EXPECT_LE(image.at(16, 16).r, 25);
+  EXPECT_GT(image.at(16, 16).b, 150);
+}
+
 TEST_P(BakedGloss, AStrongNormalMapGetsNoLightFromBehindItsSurface) {
   // Half of the lamp lies behind the floor's plane. The map tilts the normal towards the lamp on
   // the left, and away from it on the right. The lobes' fits leave a mean error of 3.2.

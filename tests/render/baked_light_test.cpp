@@ -42,6 +42,17 @@ TEST_P(BakedLight, NoLightLeaksThroughAThinWall) {
   }
 }
 
+TEST_P(BakedLight, NoLightLeaksIntoAnAcuteCorner) {
+  // The wall leans over the dark side, where the camera is, and meets the floor at 50 degrees.
+  const Image image =
+      draw(scene("{'file': 'cube.obj', 'material': 'm'},"
+                 "{'file': 'square.obj', 'material': 'm', 'scale': 3, 'rotate': [0, 50, 10]}",
+                 {"lights=[{'type': 'point', 'position': [0.8, 0, 0.8], 'intensity': 6}]",
+                  "camera={'position': [-0.5, 0, -0.5], 'look_at': [0.84, 0, -1], 'up': [0, 0, 1], "
+                  "'fov': 70}"}));
+  EXPECT_EQ(count_between(image, 1, 256), 0);
+}
+
 TEST_P(BakedLight, AFloorInBouncedLightHasNoBlotches) {
   // The lamp faces the ceiling, so all of the floor's light is the bake's, and it varies slowly.
   // The filter lowers the middle by 4 levels and raises the rim by 5, for a mean error of 1.6.

@@ -132,13 +132,15 @@ class SpecularChain {
   }
 
   /// A blended surface has one straight ray for all that goes through it. Where no fork can wait,
-  /// that ray stands for the reflection too, so that no light is lost.
+  /// the heavier of that ray and the reflection stands for both, so that no light is lost.
   HOST_DEVICE SpecularLobes blended(SpecularLobes lobes, float alpha, bool forks) const {
     const glm::vec3 reflected = alpha * lobes.reflected.weight;
-    lobes.reflected.weight = forks ? reflected : glm::vec3(0.0f);
-    lobes.refracted = {
-        1.0f - alpha + alpha * lobes.refracted.weight + reflected - lobes.reflected.weight,
-        at.ray.direction};
+    const glm::vec3 passed = 1.0f - alpha + alpha * lobes.refracted.weight;
+    lobes.reflected.weight = forks                                  ? reflected
+                             : largest(reflected) > largest(passed) ? reflected + passed
+                                                                    : glm::vec3(0.0f);
+    lobes.refracted = {forks ? passed : reflected + passed - lobes.reflected.weight,
+                       at.ray.direction};
     return lobes;
   }
 

@@ -209,8 +209,8 @@ inline constexpr float min_facing = -0.2f;
 inline constexpr float min_surfel_weight = 0.015f;
 /// A surfel in the dark is most likely buried, where no camera looks.
 inline constexpr float dark_surfel_weight = 0.03f;
-/// A ray to a surfel rises off the surface by this fraction of its length, to clear a convex bend.
-inline constexpr float surfel_ray_lift = 0.15f;
+/// A ray to a surfel ends above it by this fraction of its length, to clear a convex bend.
+inline constexpr float surfel_ray_lift = 0.3f;
 /// A point whose surfels weigh less than this together lies in a crevice, and is solved by itself.
 inline constexpr float min_look_up_weight = 0.05f;
 /// So is one whose surfels lie this many pixels apart, as on a vast floor. They would lose shadows.

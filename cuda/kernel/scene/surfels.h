@@ -126,10 +126,10 @@ struct Surfel : SurfelPlace {
   bool found_light;               ///< Whether any of its own rays did.
   bool is_hidden;  ///< It found none, and lies close under another surface. So it stays dark.
 
-  /// Whether it has no light yet as that round of the filter starts.
+  /// Whether that round of the filter would read no light from it.
   HOST_DEVICE bool is_dark_before(int round) const {
-    return !found_light &&
-           largest(glm::vec3(around[round]) + sky[glm::min(round, filling_rounds - 1)]) == 0.0f;
+    return !found_light && largest(glm::vec3(around[round])) == 0.0f &&
+           (round >= filling_rounds || largest(sky[round]) == 0.0f);
   }
 };
 

@@ -33,10 +33,10 @@ struct SumPaths : PathRound {
   HOST_DEVICE void operator()(const Frame& frame, std::size_t i) const {
     const std::uint32_t index = active[first_item + i];
     LightEstimate estimate = estimates[index];
-    for (std::uint32_t j = 0; j < width && estimate.wants_paths(frame.scene); ++j) {
+    for (std::uint32_t j = 0; j < width && estimate.wants_paths(); ++j) {
       estimate.add(frame.scene, paths[i * width + j].light);
     }
-    if (estimate.wants_paths(frame.scene)) {
+    if (estimate.wants_paths()) {
       unfinished.push(index);
     } else {
       estimate.finish_paths(frame.scene);
@@ -152,7 +152,7 @@ void solve_light(Device& device, View<LightEstimate> estimates, int max_paths, b
   for (Indices active = all; active.count > 0; active = unfinished.take()) {
     int last = std::min(first + widest_round, max_paths);
     for (const Darkness darkness : {Darkness::inside, Darkness::buried, Darkness::open}) {
-      const int stop = paths_before_stopping(device.frame.scene, darkness);
+      const int stop = first_dark_stop(device.frame.scene) << static_cast<int>(darkness);
       if (may_be_dark && first < stop) last = std::min(last, stop);
     }
     const auto width = static_cast<std::uint32_t>(last - first);

@@ -37,6 +37,8 @@ HdrImage resized(const HdrImage& source, int width, int height) {
 HdrImage blurred(const HdrImage& source, double roughness) {
   const int width = source.width, height = source.height;
   const double alpha_squared = std::pow(roughness, 4.0);
+  // With this the weights add up to less than 1, so no sum can overflow.
+  const double scale = alpha_squared * alpha_squared / (width * height);
   const auto polar = [&](int row) { return (row + 0.5) / height * pi; };
   HdrImage image(width, height);
   tbb::parallel_for(0, height, [&](int y) {
@@ -50,7 +52,7 @@ HdrImage blurred(const HdrImage& source, double roughness) {
         const double cosine = level + around * std::cos(2.0 * pi * shift / width);
         if (cosine <= 0.0) continue;
         const double d = 1.0 + (alpha_squared - 1.0) * (1.0 + cosine) / 2.0;
-        const double weight = cosine * std::sin(polar(row)) / (d * d);
+        const double weight = scale * cosine * std::sin(polar(row)) / (d * d);
         // It is the same to the left and to the right, unless those are one texel.
         const auto each = static_cast<float>(2 * shift % width == 0 ? weight / 2.0 : weight);
         total += 2.0 * each;

@@ -70,10 +70,11 @@ HOST_DEVICE void for_each_filter_neighbour(const SurfelsView& all, std::uint32_t
   });
 }
 
-/// No light can leak between two dark surfels.
+/// Any light that leaks to a surfel in the dark would show, so it never goes by clearance alone. It
+/// saves the ray to a dark neighbour, which at worst dims it beside a wall.
 HOST_DEVICE inline bool needs_ray(const Surfel& own, const Surfel& other, int round) {
-  return !is_surely_visible(other, own.position) &&
-         !(own.is_dark_before(round) && other.is_dark_before(round));
+  if (own.found_light) return !is_surely_visible(other, own.position);
+  return !own.is_dark_before(round) || !other.is_dark_before(round);
 }
 
 /// One surfel's weighted sum in one round.

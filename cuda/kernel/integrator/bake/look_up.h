@@ -26,14 +26,15 @@ HOST_DEVICE inline bool is_surely_visible(const SurfelPlace& surfel, glm::vec3 p
   return 4.0f * glm::dot(apart, apart) < surfel.clearance * surfel.clearance;
 }
 
+/// Only its end is lifted, where the clearance is known. In an acute corner, a lifted start would
+/// lie beyond the wall.
 HOST_DEVICE inline ShadowRay ray_to_surfel(const SurfelPlace& surfel, glm::vec3 position,
                                            glm::vec3 normal) {
   const glm::vec3 apart = surfel.position - position;
-  // The constant lifts a ray of no length clear of rounding.
-  const float lift =
-      min(tuning::surfel_ray_lift * glm::length(apart), 0.5f * surfel.clearance) + 1e-5f;
-  const glm::vec3 way = apart + lift * (surfel.normal - normal);
-  return {{position + lift * normal, unit_or(way, normal), 0.0f, glm::length(way)}};
+  const float lift = min(tuning::surfel_ray_lift * glm::length(apart), 0.5f * surfel.clearance);
+  constexpr float rounding = 1e-5f;  // It lifts even a ray of no length clear of its surface.
+  const glm::vec3 way = apart + (lift + rounding) * surfel.normal - rounding * normal;
+  return {{position + rounding * normal, unit_or(way, normal), 0.0f, glm::length(way)}};
 }
 
 /// The eight cells around a point, and the facings of those surfels that may count for it.

@@ -15,12 +15,10 @@ enum class Darkness {
   open
 };
 
-HOST_DEVICE inline int paths_before_stopping(const SceneView& scene, Darkness darkness) {
-  const int paths = scene.transport.bake_paths;
-  const int fewest = glm::max(paths / 8, +tuning::min_dark_paths);
-  return darkness == Darkness::inside   ? fewest
-         : darkness == Darkness::buried ? 2 * fewest
-                                        : 4 * fewest;
+/// After how many paths a surfel stops that is `Darkness::inside`. Each further kind takes twice as
+/// many.
+HOST_DEVICE inline int first_dark_stop(const SceneView& scene) {
+  return glm::max(scene.transport.bake_paths / 8, +tuning::min_dark_paths);
 }
 
 class LightEstimate {
@@ -32,8 +30,8 @@ class LightEstimate {
   float variance = 0.0f;       ///< Of the brightness of `light.bounced`.
 
   HOST_DEVICE LightEstimate(const SurfacePoint& point, std::uint32_t seed, int paths,
-                            bool may_stop_early)
-      : at(point), seed_(seed), paths_(paths), may_stop_early_(may_stop_early) {}
+                            int first_stop)
+      : at(point), seed_(seed), paths_(paths), first_stop_(first_stop) {}
 
   HOST_DEVICE int paths() const { return paths_; }
   /// How many of those that it has taken went on to bounce.
@@ -64,10 +62,10 @@ class LightEstimate {
     if (height > tuning::clearance_height) clearance = min(clearance, path.distance);
   }
 
-  HOST_DEVICE bool wants_paths(const SceneView& scene) const {
+  HOST_DEVICE bool wants_paths() const {
     const bool is_dark = met_ == count_ && largest(light.bounced + light.sky) == 0.0f;
     return count_ < paths_ &&
-           !(may_stop_early_ && is_dark && count_ == paths_before_stopping(scene, darkness()));
+           !(is_dark && count_ > 0 && count_ == first_stop_ << static_cast<int>(darkness()));
   }
 
   /// Whether it lies in a narrow gap, or just within another shape. A room's corner is neither.
@@ -167,7 +165,7 @@ class LightEstimate {
 
   std::uint32_t seed_;
   int paths_;
-  bool may_stop_early_;  ///< In the dark. No neighbour makes up for a crevice that does.
+  int first_stop_;  ///< In the dark. It is 0 for a crevice, which no neighbour would fill in.
   int count_ = 0, met_ = 0, backs_ = 0, close_ = 0;
   glm::vec3 open_sky_{0.0f}, sideways_{0.0f};
   float upwards_ = 0.0f, squares_ = 0.0f;
@@ -197,7 +195,7 @@ HOST_DEVICE inline LightEstimate surfel_estimate(const SceneView& scene, std::ui
   return {{site.hit, surface},
           mixed_bits(index),
           is_in_tangle(scene.surfels, site.position) ? fewer : paths,
-          true};
+          first_dark_stop(scene)};
 }
 
 /// A pixel's crevices share half of a surfel's paths, by the `samples` that each stands for. Layers
@@ -210,7 +208,7 @@ HOST_DEVICE inline int crevice_paths(const SceneView& scene, int samples) {
 
 HOST_DEVICE inline LightEstimate crevice_estimate(const SceneView& scene, const ShadingSite& site,
                                                   const SurfacePoint& at, int samples) {
-  return {at, site.seed() + site.sample, crevice_paths(scene, samples), false};
+  return {at, site.seed() + site.sample, crevice_paths(scene, samples), 0};
 }
 
 HOST_DEVICE inline Surfel solved_surfel(const LightEstimate& solved) {
