@@ -24,7 +24,7 @@ patchelf --set-rpath '$ORIGIN:$ORIGIN/../lib:$ORIGIN/../../lib' "${programs[@]}"
 python3 "$root/host/python/notices.py" "$bundle/share/doc/shadecast/licenses" "$bundle"/lib/*
 
 mkdir -p "$(dirname "$archive")"
-tar -C "$work" --sort=name --owner=0 --group=0 -cf - shadecast | xz --x86 --lzma2=preset=6,dict=32M >"$work/archive"
+tar -C "$work" --sort=name --owner=0 --group=0 -cf - shadecast | xz --x86 --lzma2=preset=9e >"$work/archive"
 mv "$work/archive" "$archive"
 glibc=$(objdump -T "${programs[@]}" "$bundle"/lib/* | grep -oE 'GLIBC_[0-9.]+' | sort -Vu | tail -1)
 echo "$archive: $(($(stat -c %s "$archive") / 100000 + 1))00 kB, for glibc ${glibc#*_} or later"

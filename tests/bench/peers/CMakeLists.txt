@@ -1,13 +1,15 @@
 # Other renderers, to time shadecast against. The target `peers` builds all that this machine can.
 find_package(CLI11 REQUIRED)
-add_library(peer-main OBJECT main.cpp stock_stb.cpp)
-target_link_libraries(peer-main PUBLIC shadecast_bench shadecast_integrator shadecast_cpu TBB::tbb CLI11::CLI11)
+# They never draw with our kernels, so they take the stand-in for the CUDA back end.
+add_library(peer-main OBJECT main.cpp stock_stb.cpp ${PROJECT_SOURCE_DIR}/cuda/gpu/no_cuda.cpp)
+target_link_libraries(peer-main PUBLIC shadecast_bench shadecast_device shadecast_integrator
+  shadecast_cpu TBB::tbb CLI11::CLI11)
 target_compile_options(peer-main PRIVATE -Wno-unused-function)
 add_custom_target(peers)
 
 function(shadecast_peer name)
   add_executable(peer-${name} ${name}_peer.cpp)
-  target_link_libraries(peer-${name} PRIVATE peer-main shadecast_cuda ${ARGN})
+  target_link_libraries(peer-${name} PRIVATE peer-main ${ARGN})
   add_dependencies(peers peer-${name})
 endfunction()
 
