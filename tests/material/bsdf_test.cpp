@@ -6,6 +6,7 @@
 
 #include "kernel/light/lamp.h"
 #include "kernel/material/material_point.h"
+#include "kernel/material/opacity.h"
 
 namespace shadecast {
 namespace {
@@ -56,11 +57,9 @@ TEST(Bsdf, AHighIndexWithADarkTintReflectsNoNegativeLight) {
   }
 }
 
-/// The maps of a material that has none.
-struct NoMaps {
-  static glm::vec4 vertex_color() { return glm::vec4(1.0f); }
+/// `NoMaps`, with what `pbr_inputs` reads besides.
+struct NoPbrMaps : NoMaps {
   static glm::vec4 color(const TextureMap&) { return glm::vec4(1.0f); }
-  static float number(const TextureMap&) { return 1.0f; }
   static glm::vec2 numbers(const TextureMap&, const TextureMap&) { return glm::vec2(1.0f); }
   static glm::vec3 mapped_normal(const TextureMap&, float, glm::vec3 normal) { return normal; }
 };
@@ -71,7 +70,7 @@ TEST(Bsdf, AnEvenReflectanceDoesNotRiseAtFlatAngles) {
                             .even_reflectance = is_even,
                             .specular = glm::vec3(0.2f),
                             .roughness = 0.1f};
-    return seen_at(pbr_inputs<traced_features>(material, NoMaps{}, up), nv).glossy_albedo().g;
+    return seen_at(pbr_inputs<traced_features>(material, NoPbrMaps{}, up), nv).glossy_albedo().g;
   };
   // The albedos are fits to within about 0.01.
   for (const float nv : {0.15f, 0.5f, 1.0f}) EXPECT_NEAR(reflected(true, nv), 0.2f, 0.01f) << nv;

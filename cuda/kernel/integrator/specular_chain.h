@@ -134,13 +134,15 @@ class SpecularChain {
   /// A blended surface has one straight ray for all that goes through it. Where no fork can wait,
   /// the heavier of that ray and the reflection stands for both, so that no light is lost.
   HOST_DEVICE SpecularLobes blended(SpecularLobes lobes, float alpha, bool forks) const {
-    const glm::vec3 reflected = alpha * lobes.reflected.weight;
-    const glm::vec3 passed = 1.0f - alpha + alpha * lobes.refracted.weight;
-    lobes.reflected.weight = forks                                  ? reflected
-                             : largest(reflected) > largest(passed) ? reflected + passed
-                                                                    : glm::vec3(0.0f);
-    lobes.refracted = {forks ? passed : reflected + passed - lobes.reflected.weight,
-                       at.ray.direction};
+    glm::vec3 reflected = alpha * lobes.reflected.weight;
+    glm::vec3 passed = 1.0f - alpha + alpha * lobes.refracted.weight;
+    if (!forks) {
+      const glm::vec3 both = reflected + passed;
+      reflected = largest(reflected) > largest(passed) ? both : glm::vec3(0.0f);
+      passed = both - reflected;
+    }
+    lobes.reflected.weight = reflected;
+    lobes.refracted = {passed, at.ray.direction};
     return lobes;
   }
 

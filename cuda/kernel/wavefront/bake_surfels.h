@@ -38,7 +38,8 @@ void solve_surfels(Device& device, View<Surfel> surfels, Indices chosen) {
     const SurfelRun chunk{surfels, chosen, first};
     const View<LightEstimate> estimates = device.template allocate<LightEstimate>(size);
     device.for_each("start surfels", size, StartSurfels{chunk, estimates});
-    solve_light(device, estimates, device.frame.scene.transport.bake_paths, true);
+    solve_light(device, estimates, device.frame.scene.transport.bake_paths,
+                first_dark_stop(device.frame.scene));
     device.for_each("store surfels", size, StoreSurfels{chunk, estimates});
   });
 }

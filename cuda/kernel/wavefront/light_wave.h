@@ -130,7 +130,7 @@ void look_up_baked_light(Device& device, const WaveStage& all) {
       unseen.active.count, 4 * bytes_per_estimate, [&](std::size_t first, std::size_t count) {
         const View<LightEstimate> estimates = device.template allocate<LightEstimate>(count);
         device.for_each("start crevices", count, StartCrevices{unseen, first, estimates});
-        solve_light(device, estimates, max_paths, false);
+        solve_light(device, estimates, max_paths, 0);
         device.for_each("store crevices", count, StoreCrevices{unseen, first, estimates});
       });
 }

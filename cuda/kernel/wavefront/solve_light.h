@@ -140,9 +140,10 @@ struct PlanLampRays {
 
 inline constexpr std::size_t bytes_per_estimate = sizeof(LightEstimate) + 2 * sizeof(std::uint32_t);
 
-/// No estimate has more than `max_paths`. If some `may_be_dark`, they get the chance to stop early.
+/// No estimate has more than `max_paths`. A round ends wherever one in the dark may stop, which
+/// follows from their `first_stop`.
 template <class Device>
-void solve_light(Device& device, View<LightEstimate> estimates, int max_paths, bool may_be_dark) {
+void solve_light(Device& device, View<LightEstimate> estimates, int max_paths, int first_stop) {
   const Arena::Scope scope(device);
   DoubleBufferedQueue unfinished(device, estimates.size());
   const Indices all{{}, static_cast<std::uint32_t>(estimates.size())};
@@ -152,8 +153,8 @@ void solve_light(Device& device, View<LightEstimate> estimates, int max_paths, b
   for (Indices active = all; active.count > 0; active = unfinished.take()) {
     int last = std::min(first + widest_round, max_paths);
     for (const Darkness darkness : {Darkness::inside, Darkness::buried, Darkness::open}) {
-      const int stop = first_dark_stop(device.frame.scene) << static_cast<int>(darkness);
-      if (may_be_dark && first < stop) last = std::min(last, stop);
+      const int stop = dark_stop(first_stop, darkness);
+      if (first < stop) last = std::min(last, stop);
     }
     const auto width = static_cast<std::uint32_t>(last - first);
     device.in_chunks(

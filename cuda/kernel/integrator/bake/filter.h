@@ -50,8 +50,8 @@ HOST_DEVICE void for_each_filter_neighbour(const SurfelsView& all, std::uint32_t
   const Surfel& own = all.surfels[index];
   const float min_weight = tuning::min_filter_weight * own.light.occluded_fraction(own.normal);
   const glm::vec4 mine = own.around[round];
-  // One surfel's paths are too few for that in the first round, and paths that found no light say
-  // nothing about it.
+  // One surfel's paths are too few to trust its variance in the first round, and paths that found
+  // no light say nothing about it.
   const bool trusts_variance = round > 0 && own.found_light;
   for_each_surfel_in_reach(all, index, round, [&](std::uint32_t j, float nearness) {
     const Surfel& other = all.surfels[j];

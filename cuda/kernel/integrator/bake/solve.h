@@ -15,10 +15,14 @@ enum class Darkness {
   open
 };
 
-/// After how many paths a surfel stops that is `Darkness::inside`. Each further kind takes twice as
-/// many.
+/// After how many paths a surfel stops that is `Darkness::inside`.
 HOST_DEVICE inline int first_dark_stop(const SceneView& scene) {
   return glm::max(scene.transport.bake_paths / 8, +tuning::min_dark_paths);
+}
+
+/// Each further kind takes twice as many.
+HOST_DEVICE inline int dark_stop(int first_stop, Darkness darkness) {
+  return first_stop << static_cast<int>(darkness);
 }
 
 class LightEstimate {
@@ -65,7 +69,7 @@ class LightEstimate {
   HOST_DEVICE bool wants_paths() const {
     const bool is_dark = met_ == count_ && largest(light.bounced + light.sky) == 0.0f;
     return count_ < paths_ &&
-           !(is_dark && count_ > 0 && count_ == first_stop_ << static_cast<int>(darkness()));
+           !(is_dark && count_ > 0 && count_ == dark_stop(first_stop_, darkness()));
   }
 
   /// Whether it lies in a narrow gap, or just within another shape. A room's corner is neither.
